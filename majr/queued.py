@@ -1,4 +1,4 @@
-"""The process of a queued job: python -m majr.queued NUMBER"""
+"""The process of a queued job: python -m majr.queued NUMBER site|terminal"""
 
 import sys
 from pathlib import Path
@@ -11,6 +11,7 @@ from majr_catalog.job_rows import find_job
 from majr_catalog.process import tune_process
 from majr_catalog.settings import load_settings
 from majr_catalog.state import State
+from majr_catalog.wording import on_site
 from majr_ingest.enrich.enrich import Enrich
 from majr_ingest.enrich.from_index import IngestIndex
 from majr_ingest.ingest import Ingest
@@ -60,4 +61,5 @@ def main(number: int) -> None:
 
 
 if __name__ == "__main__":
+    on_site.set(sys.argv[2] == "site")
     main(int(sys.argv[1]))

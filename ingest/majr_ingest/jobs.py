@@ -20,6 +20,7 @@ from majr_catalog.errors import EXPECTED, CancelledError, InputError, explain
 from majr_catalog.job_rows import WRITING, Progress, add_job, cancel_mark, job_lock, join_line, reopen_job
 from majr_catalog.settings import Settings
 from majr_catalog.state import State, now
+from majr_catalog.wording import on_site
 from majr_ingest.job_records import ErrorLog, Notes, Pace
 from majr_ingest.job_services import resumed_settings, services_of
 from majr_ingest.turns import turn
@@ -129,7 +130,7 @@ def start_process(settings: Settings, number: int) -> None:
     (settings.home / "jobs").mkdir(exist_ok=True)
     with (settings.home / "jobs" / f"{number}.log").open("ab") as output:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "majr.queued", str(number)],
+            [sys.executable, "-P", "-m", "majr.queued", str(number), "site" if on_site.get() else "terminal"],
             env=os.environ | variables,
             stdin=subprocess.DEVNULL,
             stdout=output,

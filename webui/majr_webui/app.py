@@ -9,6 +9,7 @@ from majr_catalog.annotation import Kind
 from majr_catalog.search.facets import FACETS
 from majr_catalog.search.profile import CONCEPT_FACETS
 from majr_catalog.settings import Settings
+from majr_catalog.wording import counted
 from majr_topics.pools import Pools
 from majr_topics.screening import Desks
 from majr_webui import context, links
@@ -64,6 +65,8 @@ def create_app(
     app.config.update(READ_ONLY=read_only)
     app.extensions.update(pools=Pools(settings), desks=Desks(), attempts=Attempts())
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    app.before_request(context.enter_site)
+    app.teardown_request(context.leave_site)
     guard(app, settings.home, names)
     control_access(app, shared)
     # Last, since it reads the request's body.
@@ -78,6 +81,7 @@ def create_app(
     app.add_template_global(links.search_url)
     app.jinja_env.globals.update(facets=FACETS, concept_facets=CONCEPT_FACETS, kinds=list(Kind))
     app.add_template_filter("{:,}".format, "number")
+    app.add_template_filter(counted)
     for pages in _PAGES:
         app.register_blueprint(pages.blueprint)
     return app

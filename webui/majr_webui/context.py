@@ -13,6 +13,7 @@ from majr_catalog.search.request import SearchRequest, read_request
 from majr_catalog.settings import Settings
 from majr_catalog.state import State
 from majr_catalog.topics import Topic, find_topic, list_topics
+from majr_catalog.wording import on_site
 from majr_topics.labels import default_reviewer, reviewer_name
 
 
@@ -23,6 +24,14 @@ class Visitor:
     is_admitted: bool = False
     account: str | None = None
     has_token: bool = False
+
+
+def enter_site() -> None:
+    on_site.set(True)
+
+
+def leave_site(error: BaseException | None) -> None:
+    on_site.set(False)
 
 
 def visitor() -> Visitor:

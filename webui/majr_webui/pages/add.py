@@ -1,4 +1,4 @@
-"""Adding articles, from files or from PubMed, and the page of each job. Neither needs an index or an engine."""
+"""Adding articles, from files or from PubMed. It needs neither an index nor an engine."""
 
 from dataclasses import dataclass, replace
 
@@ -6,11 +6,9 @@ from flask import Blueprint, Response, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from majr_catalog.collections import checked_name, collection_names
-from majr_catalog.duplicates.listing import Overlap, count_duplicates
 from majr_catalog.errors import InputError
 from majr_catalog.library import Library
-from majr_catalog.topics import list_topics, topic_id
-from majr_ingest.additions import ADDING, Addition, find_addition, latest_additions
+from majr_ingest.additions import Addition, latest_additions
 from majr_ingest.jobs import Task, queue_task
 from majr_ingest.pubmed.fetch import Fetch
 from majr_ingest.pubmed.terms import read_terms
@@ -52,19 +50,8 @@ def _collection(typed: dict[str, str]) -> str | None:
     return checked_name(typed["collection"]) if typed.get("collection", "").strip() else None
 
 
-def _overlaps(addition: Addition) -> list[Overlap]:
-    """Of a finished job's collections that still have their names, as they are now."""
-    if not (addition.job.kind in ADDING and (report := addition.job.result)):
-        return []
-    searched = (one["collection"] for one in report.get("searches", ()))
-    named = [*report.get("collections", ()), *searched, addition.asked.collection]
-    with Library(settings().home) as library:
-        existing = set(collection_names(library))
-        return count_duplicates(library, [name for name in named if name in existing])
-
-
 def _queue(task: Task[object]) -> ResponseReturnValue:
-    return redirect(url_for(".job_page", number=queue_task(settings(), task)), 303)
+    return redirect(url_for("jobs.job_page", number=queue_task(settings(), task)), 303)
 
 
 @blueprint.get("/add")
@@ -119,16 +106,3 @@ def more() -> ResponseReturnValue:
         raise InputError("Ask for either update or fill.")
     collection = checked_name(request.form["collection"])
     return _queue(Fetch(collection=collection, update=wanted == "update", fill=wanted == "fill"))
-
-
-@blueprint.get("/jobs/<int:number>")
-def job_page(number: int) -> str:
-    addition = find_addition(state(), number)
-    topics = (one for one in list_topics(state(), archived=True) if one.id == topic_id(addition.asked.topic))
-    values = {"overlaps": _overlaps(addition), "topic": next(topics, None)}
-    return render_template("job.html", addition=addition, adding=ADDING, **values)
-
-
-@blueprint.get("/api/jobs/<int:number>")
-def job_api(number: int) -> Response:
-    return as_json(find_addition(state(), number))

@@ -1,12 +1,16 @@
-"""The list of jobs, and their Cancel and Resume. It needs neither an index nor an engine."""
+"""The list of jobs, and each job's page with its Cancel and Resume. They need neither an index nor an engine."""
 
 from dataclasses import dataclass
 
 from flask import Blueprint, Response, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from majr_catalog.collections import collection_names
+from majr_catalog.duplicates.listing import Overlap, count_duplicates
 from majr_catalog.job_rows import JobRow, cancel_job, list_jobs
-from majr_ingest.additions import Addition, asked_of
+from majr_catalog.library import Library
+from majr_catalog.topics import list_topics, topic_id
+from majr_ingest.additions import ADDING, Addition, asked_of, find_addition
 from majr_ingest.jobs import requeue, start_process
 from majr_webui.context import as_json, settings, state
 from majr_webui.described import Route
@@ -34,6 +38,17 @@ def _listed() -> JobList:
     return JobList(total, paging.page, paging.pages(total), list_jobs(state(), paging))
 
 
+def _overlaps(addition: Addition) -> list[Overlap]:
+    """Of a finished job's collections that still have their names, as they are now."""
+    if not (addition.job.kind in ADDING and (report := addition.job.result)):
+        return []
+    searched = (one["collection"] for one in report.get("searches", ()))
+    named = [*report.get("collections", ()), *searched, addition.asked.collection]
+    with Library(settings().home) as library:
+        existing = set(collection_names(library))
+        return count_duplicates(library, [name for name in named if name in existing])
+
+
 @blueprint.get("/jobs")
 def listing() -> str:
     listed = _listed()
@@ -46,13 +61,26 @@ def api() -> Response:
     return as_json(_listed())
 
 
+@blueprint.get("/jobs/<int:number>")
+def job_page(number: int) -> str:
+    addition = find_addition(state(), number)
+    topics = (one for one in list_topics(state(), archived=True) if one.id == topic_id(addition.asked.topic))
+    values = {"overlaps": _overlaps(addition), "topic": next(topics, None)}
+    return render_template("job.html", addition=addition, adding=ADDING, **values)
+
+
+@blueprint.get("/api/jobs/<int:number>")
+def job_api(number: int) -> Response:
+    return as_json(find_addition(state(), number))
+
+
 @blueprint.post("/jobs/<int:number>/cancel")
 def cancel(number: int) -> ResponseReturnValue:
     cancel_job(state(), number)
-    return redirect(url_for("add.job_page", number=number), 303)
+    return redirect(url_for("jobs.job_page", number=number), 303)
 
 
 @blueprint.post("/jobs/<int:number>/resume")
 def resume(number: int) -> ResponseReturnValue:
     start_process(requeue(settings(), number), number)
-    return redirect(url_for("add.job_page", number=number), 303)
+    return redirect(url_for("jobs.job_page", number=number), 303)

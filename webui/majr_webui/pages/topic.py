@@ -90,7 +90,7 @@ def set_recall(topic_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/topic/<topic_id>/train")
 def train(topic_id: str) -> ResponseReturnValue:
-    return redirect(url_for("add.job_page", number=queue_training(settings(), state(), topic_named(topic_id))), 303)
+    return redirect(url_for("jobs.job_page", number=queue_training(settings(), state(), topic_named(topic_id))), 303)
 
 
 @blueprint.get("/topic/<topic_id>/settings")
