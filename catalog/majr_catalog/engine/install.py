@@ -17,23 +17,24 @@ log = logging.getLogger("majr")
 
 VERSION = "3.5"
 
-_PACKAGES = [f"opensearch {VERSION}.*", "openjdk >=21,<26"]
+# The JDK for each version of OpenSearch. Version 2 needs Java's security manager, which later JDKs lack.
+_JDKS = {VERSION: "openjdk >=21,<26", "2.19": "openjdk 21.*"}
 
 
-def install_engine(cache: Path) -> Path:
+def install_engine(cache: Path, version: str = VERSION) -> Path:
     """The folder that holds the engine, installed first if need be.
 
     Conda packages have their folder written into them, so it cannot be renamed into place. A mark says that it
     is whole.
     """
-    prefix = cache / f"opensearch-{VERSION}"
+    prefix = cache / f"opensearch-{version}"
     mark = prefix / "installed"
     if not mark.exists():
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{prefix}.lock"):
             if not mark.exists():
                 shutil.rmtree(prefix, ignore_errors=True)
-                _install_apart(prefix)
+                _install_apart(prefix, version)
                 # The package lacks this folder, and the engine does not start without it.
                 (prefix / "libexec/opensearch/plugins").mkdir(exist_ok=True)
                 (prefix / "libexec/opensearch/plugins").chmod(0o755)
@@ -41,11 +42,11 @@ def install_engine(cache: Path) -> Path:
     return prefix
 
 
-def _install_apart(prefix: Path) -> None:
+def _install_apart(prefix: Path, version: str) -> None:
     """In a process of its own, with a umask that lets the engine's user read the files."""
     log.info("Downloading the search engine (about 360 MB). This is done once.")
     with tempfile.TemporaryDirectory(dir=prefix.parent, prefix=".part-") as downloads:
-        command = [sys.executable, "-P", "-m", __name__, str(prefix), downloads]
+        command = [sys.executable, "-P", "-m", __name__, str(prefix), downloads, version]
         run = subprocess.run(command, capture_output=True, text=True, umask=0o022)
     if "No space left" in run.stderr:
         raise SetupError(f"The disk is full, so the engine could not be installed in {prefix}. {DISK_FULL}")
@@ -57,12 +58,12 @@ def _install_apart(prefix: Path) -> None:
         )
 
 
-async def _install(prefix: Path, downloads: Path) -> None:
+async def _install(prefix: Path, downloads: Path, version: str) -> None:
     import rattler
 
     records = await rattler.solve(
         [os.environ.get("MAJR_CONDA_CHANNEL") or "conda-forge"],
-        _PACKAGES,
+        [f"opensearch {version}.*", _JDKS[version]],
         gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
@@ -70,5 +71,5 @@ async def _install(prefix: Path, downloads: Path) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(_install(Path(sys.argv[1]), Path(sys.argv[2])))
+    asyncio.run(_install(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3]))
     os._exit(0)  # Rattler's threads can crash an interpreter that is shutting down.

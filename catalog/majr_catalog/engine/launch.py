@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from majr_catalog.engine.install import install_engine
+from majr_catalog.engine.install import VERSION, install_engine
 from majr_catalog.errors import InputError
 from majr_catalog.library import Library
 from majr_catalog.settings import SYSTEM_CACHE, Settings, is_root
@@ -81,12 +81,12 @@ def folder_mark(folder: Path) -> str:
     return f"-Dopensearch.path.conf={folder / 'config'}"
 
 
-def installed_engine(settings: Settings) -> Path:
+def installed_engine(settings: Settings, version: str = VERSION) -> Path:
     settings.cache.mkdir(parents=True, exist_ok=True)
     if _is_reachable(settings.cache):
-        return install_engine(settings.cache)
+        return install_engine(settings.cache, version)
     _make_open(SYSTEM_CACHE)
-    return install_engine(SYSTEM_CACHE)
+    return install_engine(SYSTEM_CACHE, version)
 
 
 def launch(settings: Settings, folder: Path) -> subprocess.Popen[bytes]:
@@ -109,7 +109,7 @@ def launch(settings: Settings, folder: Path) -> subprocess.Popen[bytes]:
         folder_mark(folder),
         *("-cp", "lib/*", "org.opensearch.bootstrap.OpenSearch"),
     ]
-    account = _hand_over(folder) if is_root() else {}
+    account = unprivileged(folder)
     with (settings.home / "engine.log").open("wb") as output:
         return subprocess.Popen(
             command,
@@ -134,8 +134,10 @@ def _write_config(program: Path, folder: Path) -> None:
     (folder / "config/opensearch.yml").write_text(json.dumps(chosen, indent=2), encoding="utf-8")
 
 
-def _hand_over(folder: Path) -> dict[str, Any]:
-    """The engine refuses to run as root. Give its folder to an unprivileged user, and say how to become that."""
+def unprivileged(folder: Path) -> dict[str, Any]:
+    """Return Popen's arguments for the engine's user. It refuses root, so root gives the folder to another."""
+    if not is_root():
+        return {}
     import pwd
 
     user = pwd.getpwnam(_USER)
