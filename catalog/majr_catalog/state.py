@@ -41,7 +41,22 @@ _MIGRATIONS = [
     );
     CREATE INDEX searches_by_use ON searches (used);
     """
-    + ACCOUNTS
+    + ACCOUNTS,
+    """
+    -- One import of labels, which can be undone as a whole. `name` is its file's, and `reviewer` sent it.
+    CREATE TABLE label_imports (
+        number INTEGER PRIMARY KEY, topic TEXT NOT NULL REFERENCES topics, name TEXT NOT NULL,
+        reviewer TEXT NOT NULL, created TEXT NOT NULL
+    );
+    ALTER TABLE labels ADD COLUMN import_number INTEGER REFERENCES label_imports;
+    -- `records` is empty in a label of format 1, until `majr_topics.old_labels` has worked it out from the library.
+    ALTER TABLE labels ADD COLUMN records TEXT NOT NULL DEFAULT '';
+    CREATE INDEX labels_without_records ON labels (number) WHERE records = '';
+    -- `articles` is a JSON list of the ids that one click took out of a topic's inbox.
+    CREATE TABLE inbox_clearings (
+        number INTEGER PRIMARY KEY AUTOINCREMENT, topic TEXT NOT NULL REFERENCES topics, articles TEXT NOT NULL
+    );
+    """,
 ]
 
 

@@ -59,7 +59,7 @@ def is_training_due(state: State, topic: Topic) -> bool:
     """It counts the articles that were ever judged, which is near enough and quick."""
     query = """
         SELECT count(DISTINCT article) FROM labels
-        WHERE topic = ? AND verdict IN ('relevant', 'irrelevant') AND number <= coalesce(?, number)
+        WHERE topic = ? AND verdict IN ('relevant', 'maybe', 'irrelevant') AND number <= coalesce(?, number)
     """
     judged, known = (state.value(query, topic.id, up_to) for up_to in (None, topic.trained_to))
     return judged >= max(FIRST_TRAINING, 2 * known) and can_train(read_decisions(state, topic))
