@@ -2,28 +2,15 @@ import datetime
 import io
 import zipfile
 
-import openpyxl
 import pytest
 
 from majr_catalog.article import Article, Origin, Section
 from majr_ingest.readers.formats import read_file
 from tests.support.saved import zipped
+from tests.support.workbooks import workbook
 
 ROWS = [["Title", "Abstract", "Date", "PMID"], ["Gout", "One._x000D_\nTwo.", datetime.date(2018, 2, 1), 123.0]]
 GOUT = Article(pmid="123", title="Gout", abstract=(Section("One. Two."),), date="2018-02-01", origin=Origin.TABLE)
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        sheet.sheet_state = "hidden" if name == "hidden" else "visible"
-        for row in rows:
-            sheet.append(row)
-    content = io.BytesIO()
-    book.save(content)
-    return content.getvalue()
 
 
 def edited(old, new):
