@@ -139,7 +139,7 @@ def _text_rows(file: IO[str], name: str, is_header: HeaderTest) -> Iterator[Whol
                 seen.append(split_line(line, separator))
                 if is_header(_keys(seen[-1])):
                     rows = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t", strict=True)
-                    numbered = ((above + rows.line_num, cells) for cells in rows)  # noqa: B023
+                    numbered = ((above + rows.line_num, cells) for cells in rows)
                     yield from _under(name, above, seen[-1], numbered, is_header)
                     return
     except UnicodeDecodeError as error:
