@@ -46,7 +46,7 @@ _MIGRATIONS = [
     -- One import of labels, which can be undone as a whole. `name` is its file's, and `reviewer` sent it.
     CREATE TABLE label_imports (
         number INTEGER PRIMARY KEY, topic TEXT NOT NULL REFERENCES topics, name TEXT NOT NULL,
-        reviewer TEXT NOT NULL, created TEXT NOT NULL
+        reviewer TEXT NOT NULL, created TEXT NOT NULL, token TEXT UNIQUE
     );
     ALTER TABLE labels ADD COLUMN import_number INTEGER REFERENCES label_imports;
     -- `records` is empty in a label of format 1, until `majr_topics.old_labels` has worked it out from the library.
