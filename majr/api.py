@@ -54,7 +54,8 @@ def search(
     query: str = "",
     *,
     match: Literal["all", "any"] = "all",
-    headings: Literal["all", "nlm", "predicted"] = "all",
+    headings: Literal["all", "nlm", "predicted", "add"] = "all",
+    show: Literal["found", "removed"] = "found",
     filters: Mapping[str, str | int | Iterable[str | int]] | None = None,
     sort: str = "best",
     size: int = 20,
@@ -64,25 +65,30 @@ def search(
     url: str | None = None,
     index: str | None = None,
 ) -> Results:
-    """Search the index, in PubMed's query language. `filters` gives facets' names one id or several."""
+    """Search the index, in PubMed's query language. `filters` gives facets' names one id or several.
+
+    `show="removed"` gives the articles that predicted headings alone remove, and `headings="add"` keeps them.
+    """
     from majr_catalog.engine.embedded import connect
     from majr_catalog.search import results
     from majr_catalog.search.corpus import open_corpus
     from majr_catalog.search.details import filter_warnings
     from majr_catalog.search.matching import read_query
-    from majr_catalog.search.request import read_request
+    from majr_catalog.search.removed import count_removed
+    from majr_catalog.search.request import HEADING_SOURCES, read_request
     from majr_catalog.settings import load_settings
 
     # Any other value would be read as a filter on the facet of that name.
-    if headings not in ("all", "nlm", "predicted"):
-        raise InputError(f"`headings` must be all, nlm or predicted, not {headings!r}.")
+    if headings not in HEADING_SOURCES:
+        raise InputError(f"`headings` must be all, nlm, predicted or add, not {headings!r}.")
     options = {"q": query, "match": match, "headings": headings, "sort": sort, "size": str(size), "page": str(page)}
-    request = read_request([*options.items(), *_filter_pairs(filters or {})])
+    request = read_request([*options.items(), ("show", show), *_filter_pairs(filters or {})])
     with _as_majr_errors():
         settings = load_settings(home=home, cache=cache, url=url, index=index)
         corpus = open_corpus(settings, connect(settings))
         found = _public(results.search(request, corpus), Results)
-        return replace(found, warnings=(*read_query(request, corpus).warnings, *filter_warnings(request, corpus)))
+        warnings = (*read_query(request, corpus).warnings, *filter_warnings(request, corpus))
+        return replace(found, warnings=warnings, removed_by_predictions=count_removed(request, found.total, corpus))
 
 
 def suggest(

@@ -52,7 +52,8 @@ class FacetValue:
 class Results:
     """`total` is exact, and `articles` is the number in the whole index. `hits` is one page.
 
-    `warnings` say where the query may not have been read as it was meant.
+    `warnings` say where the query may not have been read as it was meant. `removed_by_predictions` counts the
+    articles that only their predicted headings keep out of the results.
     """
 
     total: int
@@ -60,6 +61,7 @@ class Results:
     hits: list[Hit]
     facets: dict[str, list[FacetValue]]
     warnings: tuple[str, ...] = ()
+    removed_by_predictions: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from majr.cli.options import opened_output, output_option, setting_options
-from majr.cli.queries import print_warnings, query_options, searching
+from majr.cli.queries import print_removed, print_warnings, query_options, searching
 
 # The names in `majr_catalog.exports.formats`, which is too slow to import for `--help`.
 FORMAT_NAMES = ("ris", "pubmed", "csv", "bibtex", "jsonl", "pmid")
@@ -28,6 +28,7 @@ def export(
     """
     from majr_catalog.exports.export import export_search
     from majr_catalog.exports.formats import FORMATS, find_format
+    from majr_catalog.search.removed import count_removed
 
     if format_name is None:
         # `.txt` is PubMed's extension for both its format and a list of PMIDs.
@@ -37,7 +38,9 @@ def export(
         format_name = by_suffix[output.suffix.lower()]
     with searching(query, filters, options) as (request, corpus):
         found = export_search(request, corpus, find_format(format_name))
+        removed = count_removed(request, found.total, corpus)
     print_warnings(found.warnings)
+    print_removed(removed, request)
     with opened_output(output) as file, closing(found.chunks) as chunks:
         file.writelines(chunks)
         file.flush()

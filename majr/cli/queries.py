@@ -11,6 +11,7 @@ import click
 
 from majr.cli.options import Command, settings
 from majr_catalog.errors import QueryError
+from majr_catalog.wording import counted
 
 if TYPE_CHECKING:
     from majr_catalog.search.corpus import Corpus
@@ -19,7 +20,12 @@ if TYPE_CHECKING:
 _OPTIONS = (
     click.argument("query", nargs=-1),
     click.option("--match", type=click.Choice(["all", "any"]), help="`any` takes plain text, with no operators."),
-    click.option("--headings", type=click.Choice(["all", "nlm", "predicted"]), help="Whose headings count."),
+    click.option("--headings", type=click.Choice(["all", "nlm", "predicted", "add"]), help="Whose headings count."),
+    click.option(
+        "--show",
+        type=click.Choice(["found", "removed"]),
+        help="`removed` gives the articles that predicted headings alone remove.",
+    ),
     click.option("--filter", "filters", metavar="FACET=ID", multiple=True, help="Such as genes=NCBIGene:7157."),
     click.option("--sort", metavar="ORDER", help="best, date or topic:ID. [default: best]"),
 )
@@ -70,6 +76,19 @@ def showing_mistakes(text: str) -> Iterator[None]:
 def print_warnings(warnings: Iterable[str]) -> None:
     for warning in warnings:
         click.echo(f"Warning: {warning}", err=True)
+
+
+def print_removed(count: int, request: SearchRequest) -> None:
+    """Say how many articles predictions alone removed, and how to see or keep them."""
+    if count and request.show == "found":
+        changed = [one for one in request.keeping_removed().filters if one not in request.filters]
+        filters = "".join(f" --filter {one.name}={one.value}" for one in changed)
+        place = ", in place of the filters that exclude those headings" if changed else ""
+        click.echo(
+            f"Predicted headings alone removed {counted(count, 'article')}. "
+            f"To see what they removed, add --show removed. To keep it, use --headings add{filters}{place}.",
+            err=True,
+        )
 
 
 def _pointer(query: str, position: int | None) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from majr.cli.options import json_option, print_json, setting_options
-from majr.cli.queries import print_warnings, query_options, searching
+from majr.cli.queries import print_removed, print_warnings, query_options, searching
 
 if TYPE_CHECKING:
     from majr_catalog.search.details import CountedLine, Details
@@ -37,6 +37,7 @@ def search(query: tuple[str, ...], filters: tuple[str, ...], details: bool, as_j
     if results.did_you_mean:
         click.echo(f"Did you mean: {results.did_you_mean.query} ({results.did_you_mean.total:,})", err=True)
     click.echo(f"{results.total:,} of {results.articles:,} in this index", err=True)
+    print_removed(results.removed_by_predictions, request)
     for hit in results.hits:
         line = f"{hit.id}\t{hit.year or ''}\t{'[Retracted] ' * hit.retracted}{hit.title}"
         score = hit.topics.get(topic_id(request.sort.removeprefix("topic:"))) if ":" in request.sort else None

@@ -121,7 +121,7 @@ def test_a_model_is_loaded_again_only_when_its_file_changes(settings, tmp_path):
         (lambda: api.ingest(__file__, home=f"{__file__}/home"), "Not a directory"),
         (lambda: api.search(filters={"gene": "x"}), "gene=x is not understood"),
         (lambda: api.search(filters={"genes": []}), "has no value"),
-        (lambda: api.search(headings="NLM"), "must be all, nlm or predicted"),
+        (lambda: api.search(headings="NLM"), "must be all, nlm, predicted or add"),
         (lambda: api.search(size=-1), "`size` must be"),
         (lambda: api.suggest(TITLE, limit=0), "at least 1"),
         (lambda: api.suggest(TITLE, method="guess"), "no method 'guess'"),

@@ -54,7 +54,8 @@ class Queries:
         return None
 
     def _meeting(self, test, source, negated=False):
-        source = "nlm" if negated and source == "all" else source
+        if source == "add":
+            source = "nlm" if negated else "all"
         return {record.pmid for record in self.records if test(record, source)}
 
     def chain(self, depth=2):

@@ -12,7 +12,7 @@ from majr_catalog.errors import QueryError
 from majr_catalog.query.conditions import Condition
 from majr_catalog.query.keys import qualified
 from majr_catalog.query.names import read_name
-from majr_catalog.query.scope import Scope, field_of, shown, tagged
+from majr_catalog.query.scope import Scope, field_of, heading_set, shown, tagged
 from majr_catalog.query.tags import TAGS
 from majr_catalog.query.tree import Term
 from majr_catalog.query.wildcards import checked
@@ -105,7 +105,8 @@ def _headings(
         below = _qualifiers(qualifier, term, scope)
         pairs = [qualified(heading, one) for heading in ids + by_name for one in below]
         return Condition(tagged(f"{name or typed}/{qualifier.name}", term), {f"keys.headings_{part}": pairs})
-    values = {f"headings.{scope.heading_source}.{part}": ids}
+    scope.excludes_headings |= scope.negated
+    values = {f"headings.{heading_set(scope.headings, scope.negated)}.{part}": ids}
     if scope.headings != "predicted":
         values[f"keys.headings_{part}"] = by_name
     return Condition(tagged(name or typed, term), values)
@@ -123,7 +124,7 @@ def read_qualifier(term: Term, scope: Scope) -> Condition:
 
 
 def _qualifiers(qualifier: Qualifier, term: Term, scope: Scope) -> list[str]:
-    if scope.heading_source != "nlm":
+    if scope.headings != "nlm" and not scope.negated:
         scope.warn("Predicted headings have no qualifiers, so a qualifier finds only articles that NLM has indexed.")
     return qualifier_ids(qualifier, term.explodes, scope.vocabulary)
 

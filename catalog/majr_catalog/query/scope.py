@@ -11,27 +11,36 @@ from majr_catalog.errors import QueryError
 from majr_catalog.query.tree import Term
 from majr_catalog.vocabulary.compiled import Vocabulary
 
+HeadingSource = Literal["all", "nlm", "predicted", "add"]
+
+
+def heading_set(source: HeadingSource, negated: bool = False) -> str:
+    """Return the set of headings in the mapping that a term searches.
+
+    Only under `add` does it matter whether the term is `negated`, so that no prediction excludes an article.
+    """
+    if source == "add" and negated:
+        return "nlm"
+    return "effective" if source in ("all", "add") else source
+
 
 @dataclass
 class Scope:
-    """The state of reading one query. `negated` is true while a match of the term would exclude an article."""
+    """The state of reading one query. `negated` is true while a match of the term would exclude an article.
+
+    `excludes_headings` says that a heading has been read in such a place.
+    """
 
     vocabulary: Vocabulary
-    headings: Literal["all", "nlm", "predicted"]
+    headings: HeadingSource
     in_topic: Callable[[str], Json]
     today: datetime.date = field(default_factory=datetime.date.today)
     negated: bool = False
+    excludes_headings: bool = False
     warnings: dict[str, None] = field(default_factory=dict)
     wanted: dict[str, None] = field(default_factory=dict)
     concepts: dict[str, None] = field(default_factory=dict)
     spent: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def heading_source(self) -> str:
-        """Predictions only ever add articles to those that NLM's headings find."""
-        if self.headings == "all":
-            return "nlm" if self.negated else "effective"
-        return self.headings
 
     def warn(self, sentence: str) -> None:
         self.warnings[sentence] = None

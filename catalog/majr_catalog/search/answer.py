@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from majr_catalog.query.strategy import is_strategy, read_strategy
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.details import CountedLine, Details, count_lines, filter_warnings, search_details
+from majr_catalog.search.removed import count_removed
 from majr_catalog.search.request import SearchRequest
 from majr_catalog.search.results import Results, search
 from majr_catalog.search.spelling import Respelling, respell
@@ -12,12 +13,16 @@ from majr_catalog.search.spelling import Respelling, respell
 
 @dataclass(frozen=True)
 class Answer(Results):
-    """`lines` are those of a numbered strategy."""
+    """`lines` are those of a numbered strategy.
+
+    `removed_by_predictions` counts the articles that only their predicted headings keep out of the results.
+    """
 
     warnings: tuple[str, ...]
     details: Details
     lines: list[CountedLine]
     did_you_mean: Respelling | None
+    removed_by_predictions: int = 0
 
 
 def answer(request: SearchRequest, corpus: Corpus) -> Answer:
@@ -29,4 +34,5 @@ def answer(request: SearchRequest, corpus: Corpus) -> Answer:
         details=details,
         lines=count_lines(read_strategy(request.q), request, corpus) if has_lines else [],
         did_you_mean=respell(request, results.total, corpus),
+        removed_by_predictions=count_removed(request, results.total, corpus),
     )

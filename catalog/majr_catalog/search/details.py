@@ -12,7 +12,7 @@ from majr_catalog.query.strategy import Line
 from majr_catalog.query.translate import Part
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import FACETS
-from majr_catalog.search.matching import read_query
+from majr_catalog.search.matching import Reading, read_query
 from majr_catalog.search.request import SearchRequest
 
 MAX_COUNTED = 300
@@ -54,7 +54,7 @@ class CountedLine:
 
 def search_details(request: SearchRequest, corpus: Corpus) -> Details:
     reading = read_query(request, corpus)
-    distinct = list({(part.text, repr(part.meaning)): part for part in reading.parts}.values())
+    distinct = list({part.text: part for part in _terms_alone(reading, request, corpus)}.values())
     chosen, uncounted = distinct[:MAX_COUNTED], len(distinct[MAX_COUNTED:])
     parts = []
     for part, count in zip(chosen, _counts([to_clause(part.meaning) for part in chosen], corpus), strict=True):
@@ -77,8 +77,9 @@ def count_lines(lines: Sequence[Line], request: SearchRequest, corpus: Corpus) -
     given: set[str] = set()
     terms: dict[str, tuple[int, Part]] = {}
     for line in lines:
+        asked = replace(request, q=line.query, match="all", show="found")
         try:
-            reading = read_query(replace(request, q=line.query, match="all"), corpus)
+            reading = read_query(asked, corpus)
         except QueryError as error:
             counted[line.number] = replace(counted[line.number], error=str(error))
             continue
@@ -86,7 +87,7 @@ def count_lines(lines: Sequence[Line], request: SearchRequest, corpus: Corpus) -
         new = tuple(warning for warning in reading.warnings if warning not in given)
         counted[line.number] = replace(counted[line.number], warnings=new)
         given.update(new)
-        for part in reading.parts:
+        for part in _terms_alone(reading, asked, corpus):
             terms.setdefault(part.text, (line.number, part))
     for number, warnings in _unmatched_by_line(list(terms.values()), corpus).items():
         counted[number] = replace(counted[number], warnings=(*counted[number].warnings, *warnings))
@@ -104,6 +105,14 @@ def filter_warnings(request: SearchRequest, corpus: Corpus) -> list[str]:
         for one, count in zip(request.filters, _counts(clauses, corpus), strict=True)
         if count == 0 and one.facet not in ("year", "topics")
     ]
+
+
+def _terms_alone(reading: Reading, request: SearchRequest, corpus: Corpus) -> tuple[Part, ...]:
+    """Return the terms as each is read on its own. Under `add`, a heading after NOT finds less than it does alone."""
+    if not reading.excludes_headings:
+        return reading.parts
+    headings = "all" if request.headings == "add" else request.headings
+    return read_query(replace(request, headings=headings, show="found"), corpus).parts
 
 
 def _unmatched(texts: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ from majr_catalog.annotation import Kind
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
 from majr_catalog.languages import language_name
+from majr_catalog.query.scope import heading_set
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.request import TREE, SearchRequest
 from majr_catalog.topics import topic_id
@@ -47,12 +48,15 @@ class Facet(Protocol):
 
 
 def heading_field(request: SearchRequest, part: str) -> str:
-    return f"headings.{'effective' if request.headings == 'all' else request.headings}.{part}"
+    return f"headings.{heading_set(request.headings)}.{part}"
 
 
 @dataclass(frozen=True)
 class _Keywords:
-    """A keyword field. A bare number in a filter stands for `prefix:number`."""
+    """A keyword field. A bare number in a filter stands for `prefix:number`.
+
+    A `{}` in `field` stands for the set of headings that the search has chosen.
+    """
 
     title: str
     field: str
@@ -63,8 +67,7 @@ class _Keywords:
     leave_out: tuple[str, ...] = ()
 
     def field_for(self, request: SearchRequest) -> str:
-        part = self.field.removeprefix("headings.")
-        return self.field if part == self.field else heading_field(request, part)
+        return self.field.format(heading_set(request.headings))
 
     def filter(self, value: str, request: SearchRequest, corpus: Corpus) -> Json:
         return {"term": {self.field_for(request): self._id(value)}}
@@ -153,24 +156,28 @@ _PREFIXES = {Kind.GENE: "NCBIGene", Kind.ORGANISM: "NCBITaxon"}
 
 FACETS: dict[str, Facet] = {
     "topics": _Topics(),
-    "headings": _Keywords("Headings", "headings.own", _concept_name, leave_out=CHECK_TAGS),
+    "headings": _Keywords("Headings", "headings.{}.own", _concept_name, leave_out=CHECK_TAGS),
     **{
         kind.plural: _Keywords(kind.plural.title(), kind.plural, _concept_name, prefix=_PREFIXES.get(kind, ""))
         for kind in Kind
     },
-    "check_tags": _Keywords("Species, sex and age", "headings.own", _concept_name, only=CHECK_TAGS),
+    "check_tags": _Keywords("Species, sex and age", "headings.{}.own", _concept_name, only=CHECK_TAGS),
     "year": _Years(),
     "types": _Keywords("Publication types", "types"),
     "journals": _Keywords("Journals", "journal_name", single=True),
     "authors": _Keywords("Authors", "author_names"),
     "languages": _Keywords("Languages", "languages", lambda code, corpus: language_name(code)),
     "collections": _Keywords("Collections", "collections"),
-    TREE: _Keywords("MeSH tree", "headings.tree", _concept_name),
+    TREE: _Keywords("MeSH tree", "headings.{}.tree", _concept_name),
+    "nlm_headings": _Keywords("NLM's headings", "headings.nlm.own", _concept_name),
+    "nlm_tree": _Keywords("MeSH tree, as NLM indexed", "headings.nlm.tree", _concept_name),
 }
 
 
 def facet_filters(request: SearchRequest, corpus: Corpus) -> tuple[dict[str, Json], list[Json]]:
     """The clause that each facet's chosen values make, and the clauses of the excluded values."""
+    if request.show == "removed":
+        request = request.keeping_removed()
     chosen: dict[str, list[Json]] = {}
     excluded: list[Json] = []
     for one in request.filters:

@@ -1,6 +1,6 @@
 """Which articles a search finds. Their order is another matter: see `ranking`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
@@ -22,7 +22,8 @@ class Reading:
     """How the query was read. `translation` says so in PubMed's syntax, and `parts` term by term.
 
     `wanted` holds the words and phrases to rank by and to highlight, and `concepts` the ids of the headings,
-    substances and entities asked for. Neither has what the query excludes.
+    substances and entities asked for. Neither has what the query excludes. `excludes_headings` says that a
+    heading stands where a match would exclude an article.
     """
 
     clause: Json
@@ -31,10 +32,15 @@ class Reading:
     warnings: tuple[str, ...] = ()
     translation: str = ""
     parts: tuple[Part, ...] = ()
+    excludes_headings: bool = False
 
 
 def read_query(request: SearchRequest, corpus: Corpus) -> Reading:
-    """A numbered strategy stands for its last line."""
+    """Read the request's query. A numbered strategy stands for its last line."""
+    if request.show == "removed":
+        found = matching(replace(request, show="found"), corpus)
+        kept = read_query(request.keeping_removed(), corpus)
+        return replace(kept, clause={"bool": {"filter": [kept.clause], "must_not": [found]}})
     text = plain(request.q)
     if request.match == "any" and text.strip():
         question = read_question(text, request.headings, corpus)
@@ -57,6 +63,7 @@ def read_query(request: SearchRequest, corpus: Corpus) -> Reading:
         warnings=_bounded(list(scope.warnings)),
         translation=to_text(meaning),
         parts=tuple(parts),
+        excludes_headings=scope.excludes_headings,
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
+from majr_catalog.query.scope import HeadingSource, heading_set
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.statistics import ENTITIES, STEMS, stems_of
 from majr_catalog.vocabulary.compiled import Vocabulary
@@ -34,16 +35,15 @@ def named_concepts(text: str, vocabulary: Vocabulary) -> dict[str, str]:
     return named
 
 
-def read_question(text: str, heading_source: str, corpus: Corpus) -> Question:
+def read_question(text: str, headings: HeadingSource, corpus: Corpus) -> Question:
     """An article matches by any word, entity or heading. That takes three clauses, however long the text."""
     if len(text) > MAX_LENGTH:
         raise QueryError(f"The text is longer than the limit of {MAX_LENGTH:,} characters. Search with a part of it.")
     concepts = [corpus.vocabulary[one] for one in named_concepts(text, corpus.vocabulary)]
-    source = "effective" if heading_source == "all" else heading_source
     wanted = {
         STEMS: list(stems_of(corpus.index, [text])[0]),
         ENTITIES: [concept.id for concept in concepts if concept.kind],
-        f"headings.{source}.tree": [concept.id for concept in concepts if concept.is_descriptor],
+        f"headings.{heading_set(headings)}.tree": [concept.id for concept in concepts if concept.is_descriptor],
     }
     clause = {"bool": {"should": [{"terms": {field: values}} for field, values in wanted.items()]}}
     return Question(text, clause, tuple(concept.id for concept in concepts))

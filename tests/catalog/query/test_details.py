@@ -22,12 +22,13 @@ from tests.support.queries import corpus_with, found
 from tests.support.records import record, write_xml
 
 
-def test_each_term_is_counted_as_it_is_read(eight):
-    details = search_details(SearchRequest("asthma[mh] OR zzz[ti] NOT asthma[mh] OR zzz[ti] OR hip[TIAB]"), eight)
+@pytest.mark.parametrize("headings", ["all", "add"])
+def test_each_term_is_counted_as_it_is_read_alone(eight, headings):
+    query = "asthma[mh] OR zzz[ti] NOT asthma[mh] OR zzz[ti] OR hip[TIAB]"
+    details = search_details(SearchRequest(query, headings=headings), eight)
     assert details.parts == (
         CountedPart("asthma[mh]", '"Asthma"[MeSH Terms]', 3),
         CountedPart("zzz[ti]", '"zzz"[Title]', 0),
-        CountedPart("asthma[mh]", '"Asthma"[MeSH Terms]', 2),
         CountedPart("hip[TIAB]", '"hip"[Title/Abstract]', 2),
     )
     assert details.warnings == ("Nothing in this index matches zzz[ti].",)

@@ -226,16 +226,17 @@ def test_dates_and_subsets(eight, query, expected):
 
 
 @cases("""
-    asthma[mh]                                       abd ab d
-    asthma/dt[mh]                                    a a a
-    wheezing[ti] NOT asthma[mh]                      d d a
-    wheezing[ti] NOT asthma                          d d -
-    all[sb] NOT (animals[mh:noexp] NOT humans[mh])   abdefgh abdefgh abcefgh
-    all[sb] NOT (wheezing[ti] NOT asthma[mh])        abcdefgh abcefgh bcdefgh
-    asthma[mh] NOT (all[sb] NOT (all[sb] NOT asthma[mh]))   d - -
+    asthma[mh]                                       abd abd ab d
+    asthma/dt[mh]                                    a a a a
+    wheezing[ti] NOT asthma[mh]                      - d d a
+    wheezing[ti] NOT asthma                          - d d -
+    all[sb] NOT (animals[mh:noexp] NOT humans[mh])   abefgh abdefgh abdefgh abcefgh
+    all[sb] NOT (wheezing[ti] NOT asthma[mh])        abcdefgh abcdefgh abcefgh bcdefgh
+    asthma[mh] NOT (all[sb] NOT (all[sb] NOT asthma[mh]))   - d - -
 """)
-def test_predictions_only_add_articles(eight, query, expected):
-    assert [letters(eight, query, headings=source) for source in ("all", "nlm", "predicted")] == expected.split()
+def test_each_choice_of_headings_has_its_own_hits(eight, query, expected):
+    sources = ("all", "add", "nlm", "predicted")
+    assert [letters(eight, query, headings=source) for source in sources] == expected.split()
 
 
 @cases("""

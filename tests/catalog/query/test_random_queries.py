@@ -35,7 +35,7 @@ def compare(path, settings, terms_each, chains):
     made += [("chain", queries.chain()) for _ in range(chains)]
     wrong = []
     for text, evaluate in (query for _, query in made if query):
-        source = queries.pick(["all", "all", "nlm", "predicted"])
+        source = queries.pick(["all", "all", "add", "nlm", "predicted"])
         expected, got = evaluate(source), {pmids[article] for article in found(corpus, text, headings=source)}
         if got != expected:
             wrong.append(f"{text} ({source}): lacks {sorted(expected - got)[:3]}, adds {sorted(got - expected)[:3]}")
