@@ -1,4 +1,4 @@
-"""Shows a job's progress on standard error."""
+"""Runs a job at the command line, and shows its progress on standard error."""
 
 import sys
 import time
@@ -9,10 +9,23 @@ import click
 from rich import progress as bars
 from rich.console import Console
 
+from majr.cli.options import print_json, settings
 from majr_catalog.job_rows import Progress
-from majr_ingest.jobs import Watcher
+from majr_ingest.jobs import Task, Watcher, run_task
+from majr_ingest.totals import Totals
 
 _LINE_EVERY = 10
+
+
+def run_and_print(task: Task[Totals], as_json: bool) -> None:
+    """Run the task, print its report, and exit with 1 if it rejected anything."""
+    with progress_bar() as watcher:
+        report = run_task(settings(), task, watcher)
+    if as_json:
+        print_json(report)
+    else:
+        click.echo(report.summary())
+    sys.exit(1 if report.rejected else 0)
 
 
 @contextmanager

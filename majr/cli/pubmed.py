@@ -1,27 +1,16 @@
-"""`majr fetch` and `majr sync`."""
+"""`majr fetch`."""
 
-from __future__ import annotations
-
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from majr.cli.options import (
     json_option,
     method_options,
-    print_json,
     scheduler_option,
     setting_option,
     setting_options,
-    settings,
-    worker_options,
 )
-
-if TYPE_CHECKING:
-    from majr_ingest.jobs import Task
-    from majr_ingest.totals import Totals
 
 
 @click.command()
@@ -52,6 +41,7 @@ def fetch(
     With no query, --update, --fill and --full-text apply to --collection, or to all collections.
     An API key in MAJR_NCBI_API_KEY makes it faster. After a failure, the same command goes on.
     """
+    from majr.cli.progress import run_and_print
     from majr.cli.queries import query_text, showing_mistakes
     from majr_ingest.pubmed.fetch import Fetch
     from majr_ingest.pubmed.terms import read_terms
@@ -63,41 +53,4 @@ def fetch(
     if query:
         with showing_mistakes(text):
             read_terms(text)
-    _run(Fetch(text, collection, update, fill, full_text, Choice(method, model, major_above)), as_json)
-
-
-@click.command()
-@click.option("--collection", metavar="NAME", help="The collection that holds PubMed. [default: PubMed]")
-@click.option("--limit", metavar="N", type=click.IntRange(1), help="Stop after this many files.")
-@method_options
-@worker_options
-@json_option
-@setting_option("pubmed_files_url", "URL", "The folder that holds baseline/ and updatefiles/.")
-@setting_options
-def sync(
-    collection: str | None,
-    limit: int | None,
-    method: str | None,
-    model: Path | None,
-    major_above: int | None,
-    workers: int | None,
-    as_json: bool,
-) -> None:
-    """Load all of PubMed: the baseline, and then each update file. It goes on from where it stopped."""
-    from majr_ingest.pubmed.sync import Sync
-    from majr_ingest.recipes import Choice
-
-    _run(Sync(collection, limit, Choice(method, model, major_above), workers), as_json)
-
-
-def _run(task: Task[Totals], as_json: bool) -> None:
-    from majr.cli.progress import progress_bar
-    from majr_ingest.jobs import run_task
-
-    with progress_bar() as watcher:
-        report = run_task(settings(), task, watcher)
-    if as_json:
-        print_json(report)
-    else:
-        click.echo(report.summary())
-    sys.exit(1 if report.rejected else 0)
+    run_and_print(Fetch(text, collection, update, fill, full_text, Choice(method, model, major_above)), as_json)

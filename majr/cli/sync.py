@@ -1,0 +1,32 @@
+"""`majr sync`."""
+
+from pathlib import Path
+
+import click
+
+from majr.cli.options import json_option, method_options, setting_option, setting_options, worker_options
+
+
+@click.command()
+@click.option("--collection", metavar="NAME", help="The collection that holds PubMed. [default: PubMed]")
+@click.option("--limit", metavar="N", type=click.IntRange(1), help="Stop after this many files.")
+@method_options
+@worker_options
+@json_option
+@setting_option("pubmed_files_url", "URL", "The folder that holds baseline/ and updatefiles/.")
+@setting_options
+def sync(
+    collection: str | None,
+    limit: int | None,
+    method: str | None,
+    model: Path | None,
+    major_above: int | None,
+    workers: int | None,
+    as_json: bool,
+) -> None:
+    """Load all of PubMed: the baseline, and then each update file. It goes on from where it stopped."""
+    from majr.cli.progress import run_and_print
+    from majr_ingest.pubmed.sync import Sync
+    from majr_ingest.recipes import Choice
+
+    run_and_print(Sync(collection, limit, Choice(method, model, major_above), workers), as_json)
