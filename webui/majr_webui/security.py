@@ -2,14 +2,13 @@
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, request
 from flask.sessions import SecureCookieSessionInterface, SessionMixin
-from flask_wtf.csrf import CSRFProtect
+from flask_wtf.csrf import CSRFError, generate_csrf, validate_csrf
 from werkzeug.exceptions import SecurityError
 
 from majr_catalog.files import made_once
@@ -17,11 +16,44 @@ from majr_webui.addresses import parsed_address
 from majr_webui.context import visitor
 
 
-class _Protection(CSRFProtect):  # type: ignore[misc]
-    def protect(self, *arguments: Any, **options: Any) -> None:
-        """No browser adds an API token to a request by itself."""
+def check_token(sent: str) -> None:
+    """Refuse a form that no page of this site gave to this browser. No browser adds an API token by itself."""
+    if visitor().has_token:
+        return
+    try:
+        validate_csrf(sent.partition("~")[0])
+    except ValueError as error:
+        raise CSRFError(str(error)) from error
+    if request.is_secure and not f"{request.referrer}/".startswith(f"https://{request.host}/"):
+        raise CSRFError("The referrer does not match the host.")
+
+
+def token_in_header() -> str:
+    return request.headers.get("X-CSRFToken") or request.headers.get("X-CSRF-Token", "")
+
+
+class _Protection:
+    """Checks the token of each POST. A view that is exempt changes nothing, or checks the token itself."""
+
+    def __init__(self) -> None:
+        self._exempt: set[Callable[..., object]] = set()
+
+    def init_app(self, app: Flask) -> None:
+        app.add_template_global(generate_csrf, "csrf_token")
+
+        @app.before_request
+        def check_form() -> None:
+            view = app.view_functions.get(request.endpoint or "")
+            if request.method == "POST" and view and view not in self._exempt:
+                self.protect()
+
+    def exempt(self, view: Callable[..., object]) -> None:
+        self._exempt.add(view)
+
+    def protect(self) -> None:
+        # A program's body is left for its view to read.
         if not visitor().has_token:
-            super().protect(*arguments, **options)
+            check_token(request.form.get("csrf_token") or token_in_header())
 
 
 csrf = _Protection()
