@@ -61,7 +61,7 @@ def progress(*more, source="screening", members=None, **topic):
     ]
     numbered = [replace(one, number=n) for n, one in enumerate([*labels, *more], 1)]
     pool = {str(n): n + 1 for n in range(100)} | (members or {})
-    return progress_of(Topic("t", "T", **topic), pool, decide(numbered, {}))
+    return progress_of(Topic("t", "T", **topic), pool, decide(numbered, {}, topic.get("reviews", 1)))
 
 
 def test_a_long_dry_run_ends_screening():

@@ -8,106 +8,162 @@ from typing import Literal
 from majr_catalog.library import Library
 from majr_catalog.state import State
 from majr_catalog.topics import Topic
-from majr_topics.labels import Label, read_labels
+from majr_topics.labels import Label, read_labels, reviewer_key
+from majr_topics.old_labels import complete_old_labels
 
-Outcome = Literal["relevant", "irrelevant", "disputed", "open"]
+# An article is `waiting` while a topic with two reviewers has the opinion of only one.
+Outcome = Literal["relevant", "maybe", "irrelevant", "disputed", "waiting", "open"]
 
-JUDGED = ("relevant", "irrelevant")
+JUDGED = ("relevant", "maybe", "irrelevant")
 
 
 @dataclass(slots=True)
 class Decision:
-    """`standing` has each reviewer's latest label or skip, and `history` every row.
+    """The labels of one article, in a topic that wants the opinions of `reviews` reviewers.
 
-    `first` is the label that first judged the article.
+    `standing` has each reviewer's latest label or skip, and `history` every row. `leaning` is what the labels so far
+    add up to, and `first` the label that first judged the article. `unsure` are the labels that count although their
+    reviewer may have read a record that has since been parted from this article. `hidden` counts the opinions that
+    `blinding` has taken out.
     """
 
+    reviews: int = 1
     standing: list[Label] = field(default_factory=list)
     settlement: Label | None = None
     first: Label | None = None
     history: list[Label] = field(default_factory=list)
-    outcome: Outcome = "open"
+    leaning: Outcome = "open"
+    unsure: tuple[Label, ...] = ()
+    hidden: int = 0
+    # A merged article may have a settlement for each of its records.
+    settlements: tuple[Label, ...] = ()
+
+    @property
+    def outcome(self) -> Outcome:
+        return "waiting" if self.is_hidden or self._awaits_second() else self.leaning
 
     @property
     def votes(self) -> list[Label]:
         return [label for label in self.standing if label.verdict != "skip"]
 
     @property
+    def kept(self) -> list[Label]:
+        """Return the history without the labels that were undone, and without the rows that undid them."""
+        undone = {label.undoes for label in self.history}
+        return [label for label in self.history if label.undoes is None and label.number not in undone]
+
+    @property
+    def is_hidden(self) -> bool:
+        return bool(self.hidden)
+
+    @property
     def is_judged(self) -> bool:
-        return self.outcome != "open"
+        return self.leaning != "open"
 
     @property
     def is_included(self) -> bool:
-        """A disputed article counts as relevant until it is settled, since losing a study is the worse mistake."""
-        return self.outcome in ("relevant", "disputed")
+        """Return whether it counts as relevant. Any doubt does, since losing a study is the worse mistake."""
+        return self.leaning in ("relevant", "maybe", "disputed")
 
     def of(self, reviewer: str) -> Label | None:
-        name = reviewer.casefold()
-        return next((label for label in reversed(self.standing) if label.reviewer.casefold() == name), None)
+        return next((label for label in reversed(self.standing) if label.is_by(reviewer)), None)
 
-    def awaits_second(self, topic: Topic) -> bool:
-        """A seed is known to be relevant, and so needs no second opinion."""
-        if topic.reviews < 2 or self.settlement or any(label.source == "seed" for label in self.standing):
-            return False
-        return len({label.reviewer.casefold() for label in self.votes}) == 1
-
-    def awaits(self, reviewer: str, topic: Topic) -> bool:
-        """Whether this reviewer could give the second opinion."""
-        return self.awaits_second(topic) and self.votes[0].reviewer.casefold() != reviewer.casefold()
+    def has_vote(self, reviewer: str) -> bool:
+        return any(label.is_by(reviewer) for label in self.votes)
 
     def take(self, label: Label) -> None:
+        """Apply the next label."""
         if label.source == "settlement":
-            self.settlement = label if label.verdict in JUDGED else None
+            others = tuple(one for one in self.settlements if not label.reaches(one))
+            self.settlements = (*others, label) if label.verdict in JUDGED else others
         else:
-            if self.standing:
-                ids, name = (label.article, *label.covers.split()), label.reviewer.casefold()
-                self.standing = [
-                    one for one in self.standing if one.reviewer.casefold() != name or one.article not in ids
-                ]
+            self.standing = [one for one in self.standing if not (one.is_by(label.reviewer) and label.reaches(one))]
             if label.verdict != "none":
                 self.standing.append(label)
-            # Whoever labels against a settlement opens the question again.
-            if self.settlement and label.verdict in JUDGED and label.verdict != self.settlement.verdict:
-                self.settlement = None
-        said = {one.verdict for one in ([self.settlement] if self.settlement else self.standing)} - {"skip"}
-        if not said:
-            self.outcome, self.first = "open", None
-        else:
-            self.outcome = "disputed" if len(said) > 1 else "relevant" if "relevant" in said else "irrelevant"
-            self.first = self.first or label
+            if self.settlements and label.verdict in JUDGED:
+                # Whoever labels against a settlement opens the question again.
+                self.settlements = tuple(
+                    one for one in self.settlements if not label.reaches(one) or _add_up([one, label]) != "disputed"
+                )
+        self.leaning = self._weigh()
+        self.settlement = self.settlements[-1] if self.settlements and self.leaning != "disputed" else None
+        self.first = (self.first or label) if self.is_judged else None
+
+    def _weigh(self) -> Outcome:
+        """Add the labels up. A settlement overrules only those that its author had before them."""
+        if not self.settlements:
+            return _add_up(self.votes)
+        unseen = [
+            vote
+            for vote in self.votes
+            if not any(one.reaches(vote) and one.number >= vote.number for one in self.settlements)
+        ]
+        return "disputed" if _add_up([*self.settlements, *unseen]) == "disputed" else _add_up(self.settlements)
+
+    def _awaits_second(self) -> bool:
+        """Return whether one opinion is missing. A seed is known to be relevant, and so needs no second."""
+        if self.reviews < 2 or self.settlement or any(label.source == "seed" for label in self.standing):
+            return False
+        return len({reviewer_key(label.reviewer) for label in self.votes}) == 1
 
 
-def decide(labels: Sequence[Label], current_ids: Mapping[str, str]) -> dict[str, Decision]:
-    """By the id that each article has now."""
+def _add_up(labels: Iterable[Label]) -> Outcome:
+    """Return the outcome of some verdicts. Relevant and maybe both keep an article, and so are no disagreement."""
+    said = {label.verdict for label in labels}
+    if "irrelevant" in said:
+        return "disputed" if len(said) > 1 else "irrelevant"
+    if "maybe" in said:
+        return "maybe"
+    return "relevant" if said else "open"
+
+
+def decide(labels: Sequence[Label], current_ids: Mapping[str, str], reviews: int = 1) -> dict[str, Decision]:
+    """Return the decisions by the id that each article has now. `current_ids` has that id for each record."""
     undone = {label.undoes for label in labels}
     decisions: dict[str, Decision] = {}
+    parted = set()
     for label in labels:
-        article = current_ids.get(label.article, label.article)
-        decision = decisions.get(article) or decisions.setdefault(article, Decision())
+        article = current_ids.get(label.record, label.record)
+        decision = decisions.get(article) or decisions.setdefault(article, Decision(reviews))
         decision.history.append(label)
         if label.undoes is None and label.number not in undone:
             decision.take(label)
+            if any(current_ids.get(one, one) != article for one in label.records.split()[1:]):
+                parted.add((article, label))
+    for article, label in sorted(parted, key=lambda pair: pair[1].number):
+        if label in (*decisions[article].votes, *decisions[article].settlements):
+            decisions[article].unsure += (label,)
     return decisions
 
 
 def read_decisions(state: State, topic: Topic, article: str | None = None) -> dict[str, Decision]:
-    """For every labelled article, or for one."""
+    """Return the decision on every labelled article, or on one."""
     with Library(state.home) as library:
-        labels = read_labels(state, topic, None if article is None else library.ids_of(article))
-        return decide(labels, library.current_ids(label.article for label in labels))
+        return decisions_in(library, state, topic, article)
+
+
+def decisions_in(library: Library, state: State, topic: Topic, article: str | None = None) -> dict[str, Decision]:
+    """Return the same as `read_decisions`, for a caller that has the library open."""
+    complete_old_labels(state, library)
+    labels = read_labels(state, topic, None if article is None else library.ids_of(article))
+    return decide(labels, library.current_ids(one for label in labels for one in label.records.split()), topic.reviews)
+
+
+def count_outcomes(decisions: Mapping[str, Decision]) -> Counter[Outcome]:
+    return Counter(decision.outcome for decision in decisions.values())
 
 
 def tally(decisions: Mapping[str, Decision]) -> tuple[int, int, int]:
-    """How many articles are relevant, irrelevant and disputed."""
-    outcomes = Counter(decision.outcome for decision in decisions.values())
+    """Return how many articles are relevant, irrelevant and disputed."""
+    outcomes = count_outcomes(decisions)
     return outcomes["relevant"], outcomes["irrelevant"], outcomes["disputed"]
 
 
 def last_label(decisions: Mapping[str, Decision]) -> int:
-    return max((decision.history[-1].number for decision in decisions.values()), default=0)
+    return max((label.number for decision in decisions.values() for label in decision.history[-1:]), default=0)
 
 
 def agreement(decisions: Iterable[Decision]) -> tuple[int, int]:
-    """How many articles two reviewers or more have judged, and on how many of those they agree."""
-    shared = [one.votes for one in decisions if len({label.reviewer.casefold() for label in one.votes}) > 1]
-    return len(shared), sum(len({label.verdict for label in votes}) == 1 for votes in shared)
+    """Return how many articles two reviewers or more have judged, and on how many of those they agree."""
+    shared = [one.votes for one in decisions if len({reviewer_key(label.reviewer) for label in one.votes}) > 1]
+    return len(shared), sum(_add_up(votes) != "disputed" for votes in shared)

@@ -12,9 +12,11 @@ from majr_topics.pool import pool_request
 
 @dataclass(frozen=True)
 class Prisma:
-    """`identified` has the records that each collection brought for the pool's articles.
+    """The boxes of the diagram. `identified` has the records that each collection brought for the pool's articles.
 
-    `from_elsewhere` are relevant articles outside the pool: seeds, say, or ones that PubMed has since deleted.
+    Each article that was `screened` is `excluded`, `included`, `disputed`, or `waiting` for a second reviewer. `maybe`
+    are among the included. `from_elsewhere` are included articles outside the pool: seeds, say, or ones that PubMed
+    has since deleted.
     """
 
     identified: dict[str, int]
@@ -26,6 +28,8 @@ class Prisma:
     disputed: int
     included: int
     from_elsewhere: int
+    waiting: int = 0
+    maybe: int = 0
 
     def boxes(self) -> Iterator[tuple[str, int]]:
         yield "Records identified", sum(self.identified.values())
@@ -36,7 +40,11 @@ class Prisma:
         yield "Records screened", self.screened
         yield "Records excluded", self.excluded
         yield "Records still disputed", self.disputed
+        if self.waiting:
+            yield "Records waiting for a second reviewer", self.waiting
         yield "Reports sought for retrieval", self.included
+        if self.maybe:
+            yield "Reports sought for retrieval that are labelled maybe", self.maybe
         yield "Relevant records identified by other methods", self.from_elsewhere
 
 
@@ -46,6 +54,7 @@ def count_prisma(topic: Topic, members: Collection[str], decisions: Mapping[str,
     for counts in library.records_per_article(members, named).values():
         identified.update(counts)
     inside = Counter(decision.outcome for article, decision in decisions.items() if article in members)
+    outside = Counter(decision.outcome for article, decision in decisions.items() if article not in members)
     screened = inside.total() - inside["open"]
     return Prisma(
         identified=dict(sorted(identified.items())),
@@ -55,6 +64,8 @@ def count_prisma(topic: Topic, members: Collection[str], decisions: Mapping[str,
         screened=screened,
         excluded=inside["irrelevant"],
         disputed=inside["disputed"],
-        included=inside["relevant"],
-        from_elsewhere=sum(one.outcome == "relevant" for one in decisions.values()) - inside["relevant"],
+        included=inside["relevant"] + inside["maybe"],
+        from_elsewhere=outside["relevant"] + outside["maybe"],
+        waiting=inside["waiting"],
+        maybe=inside["maybe"],
     )

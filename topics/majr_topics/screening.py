@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from zlib import crc32
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from majr_ingest.headings.learned.arrays import Array
 from majr_ingest.relevance.evidence import Evidence, evidence_of
 from majr_ingest.relevance.rankers import Labels
 from majr_topics.decisions import Decision
+from majr_topics.labels import reviewer_key
 from majr_topics.pool import Pool
 
 _HELD_SECONDS = 600
@@ -38,19 +40,19 @@ class Desks:
     def show(self, topic: Topic, reviewer: str, article: str) -> None:
         with self._lock:
             self._shown = {desk: shown for desk, shown in self._shown.items() if shown[1] > time.monotonic()}
-            self._shown[topic.id, reviewer.casefold()] = (article, time.monotonic() + _HELD_SECONDS)
+            self._shown[topic.id, reviewer_key(reviewer)] = (article, time.monotonic() + _HELD_SECONDS)
 
     def others(self, topic: Topic, reviewer: str) -> set[str]:
         with self._lock:
             return {
                 article
                 for (at, name), (article, until) in self._shown.items()
-                if at == topic.id and name != reviewer.casefold() and until > time.monotonic()
+                if at == topic.id and name != reviewer_key(reviewer) and until > time.monotonic()
             }
 
 
 def best_rows(scores: Array, labels: Labels) -> Iterator[int]:
-    """The rows with no label, best first.
+    """Yield the rows with no label, best first.
 
     Ties go by a fixed shuffle, since the order of a file may follow its labels.
     """
@@ -78,40 +80,37 @@ def known_labels(pool: Pool, decisions: Mapping[str, Decision]) -> dict[int, boo
 
 
 def next_offer(
-    topic: Topic,
-    pool: Pool,
-    corpus: Corpus,
-    decisions: Mapping[str, Decision],
-    reviewer: str,
-    held: Collection[str] = (),
+    pool: Pool, corpus: Corpus, decisions: Mapping[str, Decision], reviewer: str, held: Collection[str] = ()
 ) -> Offer | None:
-    """First what awaits this reviewer's second opinion, then the model's choice, and last what they skipped.
+    """Return the article that a reviewer should judge next. `decisions` are those that are `seen_by` them.
 
-    An article that is `held` on another's screen is offered only when no other is left.
+    First come their labels that need a check, then what awaits their second opinion, then the model's choice, and last
+    what they skipped. An article that is `held` on another's screen is offered only when no other is left.
     """
-    seconds: list[tuple[int, str]] = []
-    skipped: list[tuple[int, str]] = []
+    unsure, seconds, skipped = [], [], {}
     for article, decision in decisions.items():
-        if not decision.is_judged or decision.awaits_second(topic):
-            own = decision.of(reviewer)
-            if own and own.verdict == "skip":
-                skipped.append((own.number, article))
-            elif decision.first and not own:
-                seconds.append((decision.first.number, article))
-    for _, article in sorted(seconds):
-        if offer := offer_of(article, pool, corpus, decisions):
-            return offer
-    labels = known_labels(pool, decisions)
-    learned, ids, later = (
-        pool.ranker.rank(labels),
-        list(pool.rows),
-        [*held, *(article for _, article in sorted(skipped))],
-    )
-    passed = set(later)
+        own = decision.of(reviewer)
+        if own and own.verdict == "skip":
+            if decision.outcome in ("open", "waiting"):
+                skipped[article] = own.number
+        elif own in decision.unsure:
+            unsure.append(article)
+        elif decision.is_hidden:
+            seconds.append(article)
+    labels, ids = known_labels(pool, decisions), list(pool.rows)
+    learned = pool.ranker.rank(labels)
+    # The first reviewer's order would give verdicts away: a file, for one, often lists the relevant articles first.
+    seconds.sort(key=lambda one: (-learned.scores[pool.rows[one]] if one in pool.rows else 0, crc32(one.encode())))
+    passed = {*held, *skipped}
     ranked = (ids[row] for row in best_rows(learned.scores, labels) if ids[row] not in passed)
-    own_skips = {article for _, article in skipped}
-    last = (one for one in later if one in own_skips or (one in pool.rows and pool.rows[one] not in labels))
-    for article in chain((one for one in ranked if one in pool.members), last):
+    elsewhere = (one for one in held if one in pool.rows and pool.rows[one] not in labels)
+    for article in chain(
+        unsure,
+        seconds,
+        (one for one in ranked if one in pool.members),
+        elsewhere,
+        sorted(skipped, key=skipped.__getitem__),
+    ):
         if pool.rows.get(article) in labels:
             offer = offer_of(article, pool, corpus, decisions)
         else:
@@ -124,7 +123,7 @@ def next_offer(
 
 
 def offer_of(article: str, pool: Pool, corpus: Corpus, decisions: Mapping[str, Decision]) -> Offer | None:
-    """The model does not see this article's own label, or its marks would give another reviewer's verdict away."""
+    """Return one article with its evidence. The model does not see the article's own label, which it would echo."""
     for annotated in map(from_document, corpus.index.get([article])):
         labels = known_labels(pool, decisions)
         labels.pop(pool.rows.get(article, -1), None)

@@ -43,7 +43,11 @@ def page(article_id: str) -> str:
         scores={score.id: score.score for score in annotated.topics},
         labels={topic: decision.of(reviewer()) for topic, decision in decisions.items()},
         # A score that has learned the first reviewer's label would give it away to the second.
-        blind={one.id for one in topics if decisions[one.id].awaits(reviewer(), one)},
+        blind={
+            one.id
+            for one in topics
+            if decisions[one.id].outcome == "waiting" and not decisions[one.id].has_vote(reviewer())
+        },
     )
 
 

@@ -12,6 +12,7 @@ from majr_catalog.errors import InputError, NotFoundError
 from majr_catalog.library import Library
 from majr_catalog.topics import Topic
 from majr_ingest.relevance.evidence import Evidence
+from majr_topics.blinding import seen_by
 from majr_topics.decisions import JUDGED, Decision, read_decisions
 from majr_topics.judging import give_labels, undo_label, undoable
 from majr_topics.labels import MAX_NOTE, Label, Verdict, reviewer_name
@@ -79,13 +80,13 @@ ROUTES = {
 
 
 def _screen(topic: Topic, who: str) -> Screen:
-    decisions = read_decisions(state(), topic)
+    decisions = seen_by(read_decisions(state(), topic), who)
     pool = current_app.extensions["pools"].get(topic, corpus(), decisions.keys())
     if not isinstance(pool, Pool):
         return Screen(preparing=pool)
     desks, asked = current_app.extensions["desks"], request.args.get("article")
     offer = offer_of(asked, pool, corpus(), decisions) if asked else None
-    offer = offer or next_offer(topic, pool, corpus(), decisions, who, desks.others(topic, who))
+    offer = offer or next_offer(pool, corpus(), decisions, who, desks.others(topic, who))
     progress, last = progress_of(topic, pool.members, decisions, forecast=False), undoable(decisions, who)
     judged = sum(1 for one in decisions.values() if (label := one.of(who)) and label.verdict in JUDGED)
     screen = Screen(own=judged, last=last, progress=replace(progress, found=[]), advice=advice(progress))
