@@ -12,6 +12,7 @@ from majr_catalog.library import Library
 from majr_catalog.provenance import PubmedSearch, list_searches
 from majr_catalog.state import State
 from majr_catalog.topics import Topic, list_topics, rename_collection
+from majr_catalog.wording import advice
 
 MAX_NAME = 200
 # Counting the articles of a larger collection would keep a page waiting.
@@ -62,16 +63,23 @@ def describe(library: Library, state: State, names: Sequence[str]) -> list[Colle
         return [_describe(library, name, [one.id for one in topics if _draws_on(one, name)]) for name in names]
 
 
+def created_at(library: Library, name: str) -> str | None:
+    """Return the time at which the collection was made, or None if there is none of that name."""
+    row = library.sql.execute("SELECT created FROM collections WHERE name = ?", (name,)).fetchone()
+    return row[0] if row else None
+
+
 def check_exists(library: Library, name: str) -> None:
-    if not _exists(library, name):
-        raise NotFoundError(f"There is no collection {name!r}. `majr collection list` names them.")
+    if not created_at(library, name):
+        onward = advice(terminal="`majr collection list` names them.", site="It may have been renamed or removed.")
+        raise NotFoundError(f"There is no collection {name!r}. {onward}")
 
 
 def check_rename(library: Library, old: str, typed: str) -> str:
     """Gives the new name."""
     check_exists(library, old)
     new = checked_name(typed)
-    if _exists(library, new):
+    if created_at(library, new):
         raise InputError(f"There is already a collection {new!r}. Choose another name.")
     return new
 
@@ -95,6 +103,10 @@ def remove(library: Library, name: str, on_progress: Callable[[float], None] = l
     check_exists(library, name)
     total = library.value("SELECT count(*) FROM memberships WHERE collection = ?", name)
     done = left = 0
+    # These go first. After a removal that stopped halfway, a fetch or a sync would take its records to be there.
+    with library.transaction():
+        for table in ("pubmed_files", "pubmed_fetched"):
+            library.sql.execute(f"DELETE FROM {table} WHERE collection = ?", (name,))
     while True:
         with library.transaction():
             query = "SELECT record FROM memberships WHERE collection = ? LIMIT ?"
@@ -118,17 +130,13 @@ def _take_out(library: Library, name: str, numbers: set[int]) -> int:
     return sum(any(record.number in were_live for record in article.records) for article in gone)
 
 
-def _exists(library: Library, name: str) -> bool:
-    return bool(library.value("SELECT 1 FROM collections WHERE name = ?", name))
-
-
 def _draws_on(topic: Topic, name: str) -> bool:
     return name in topic.collections or ("collections", name) in topic.options
 
 
 def _describe(library: Library, name: str, topics: list[str]) -> Collection:
     check_exists(library, name)
-    (created,) = library.sql.execute("SELECT created FROM collections WHERE name = ?", (name,)).fetchone()
+    created = created_at(library, name) or ""
     records = library.value("SELECT count(*) FROM memberships WHERE collection = ?", name)
     searches = list_searches(library, name)
     if records > MAX_COUNTED:

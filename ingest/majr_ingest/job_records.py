@@ -14,6 +14,8 @@ KEPT_ERRORS = 1000
 # Long enough to span a sync's pauses for downloading.
 _WINDOW_SECONDS = 300
 _LEAST_SECONDS = 2
+# The note that has, by the name that a collection had when the job was asked for, its name now, or null if it is gone.
+_COLLECTIONS = "collections now"
 
 Note = TypeVar("Note")
 
@@ -73,7 +75,7 @@ class ErrorLog:
 
 
 class Notes:
-    """What a job must know when it is resumed. They go once it is done."""
+    """What a job must know when it is resumed. All but its collections' names go once it is done."""
 
     def __init__(self, state: State, number: int) -> None:
         self._state = state
@@ -88,15 +90,28 @@ class Notes:
         row = (self._number, name, msgspec.json.encode(note).decode())
         self._state.sql.execute("REPLACE INTO job_notes VALUES (?, ?, ?)", row)
 
+    def collection_now(self, name: str) -> str | None:
+        """Return the present name of what was called `name` when the job was asked for, or None if it was removed."""
+        return self._collections().get(name, name)
+
+    def follow_collection(self, old: str, new: str | None) -> None:
+        """Note that a collection has been renamed, or with no `new` name, removed."""
+        names = {old: old} | self._collections()
+        self.put(_COLLECTIONS, {asked: new if name == old else name for asked, name in names.items()})
+
+    def _collections(self) -> dict[str, str | None]:
+        return self.get(_COLLECTIONS, dict[str, str | None]) or {}
+
     def inherit(self) -> None:
-        """Take over those of the same command's last run, if that stopped early."""
+        """Take over those of the same command's last run, if that stopped early. Its names were of another time."""
         query = """
             SELECT max(other.id) FROM jobs own JOIN jobs other USING (kind, index_name, arguments)
             WHERE own.id = ? AND other.id < own.id
         """
         last = self._state.value(query, self._number)
         if last and find_job(self._state, last).can_resume:
-            self._state.sql.execute("UPDATE OR IGNORE job_notes SET job = ? WHERE job = ?", (self._number, last))
+            query = "UPDATE OR IGNORE job_notes SET job = ? WHERE job = ? AND name != ?"
+            self._state.sql.execute(query, (self._number, last, _COLLECTIONS))
 
     def clear(self) -> None:
-        self._state.sql.execute("DELETE FROM job_notes WHERE job = ?", (self._number,))
+        self._state.sql.execute("DELETE FROM job_notes WHERE job = ? AND name != ?", (self._number, _COLLECTIONS))

@@ -7,20 +7,22 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
 import msgspec
 
+from majr_catalog.collections import checked_name
 from majr_catalog.engine.client import Engine
 from majr_catalog.engine.patient import PatientEngine
 from majr_catalog.errors import EXPECTED, CancelledError, InputError, explain
 from majr_catalog.job_rows import WRITING, Progress, add_job, cancel_mark, job_lock, join_line, reopen_job
+from majr_catalog.running_job import cancel_check, stopped_job
 from majr_catalog.settings import Settings
 from majr_catalog.state import State, now
-from majr_catalog.wording import on_site
+from majr_catalog.wording import advice, on_site
 from majr_ingest.job_records import ErrorLog, Notes, Pace
 from majr_ingest.job_services import resumed_settings, services_of
 from majr_ingest.turns import turn
@@ -58,7 +60,17 @@ class Job:
     def check(self) -> None:
         """Stop here if the job was cancelled. Any thread may call it."""
         if self.ending.is_set() or cancel_mark(self.settings.home, self.number).exists():
-            raise CancelledError(f"Job {self.number} was cancelled. To go on with it: majr jobs resume {self.number}")
+            onward = advice(terminal=f"To go on with it: majr jobs resume {self.number}", site="You can resume it.")
+            raise CancelledError(f"Job {self.number} was cancelled. {onward}")
+
+    def collection_now(self, name: str) -> str:
+        """Return the present name of the collection that was called `name` when the job was asked for."""
+        if (present := self.notes.collection_now(name)) is None:
+            raise InputError(
+                f"The collection {name!r} was removed after this job was asked for, so the job cannot go on. "
+                "If you still want it done, start a new one."
+            )
+        return present
 
     def report(self, step: str, fraction: float | None = None, done: int = 0) -> None:
         """This is also where a cancelled job stops."""
@@ -90,6 +102,7 @@ class Job:
 class Task(Protocol[Report]):
     """A job's arguments, as a frozen dataclass. They are stored, so they hold no secret.
 
+    A field `collection` follows a renaming. For any other name, the task calls `Job.collection_now` itself.
     Running one again finishes what an earlier run left undone. `majr/queued.py` lists the kinds.
     """
 
@@ -103,9 +116,16 @@ def run_task(
 ) -> Report:
     """Run the task in this process, and keep its report. `number` is its row, if it was queued."""
     with run_job(settings, task.kind, task, watcher, number) as job:
-        report = task.run(job)
+        report = _with_present_collection(task, job).run(job)
         job.state.sql.execute("UPDATE jobs SET result = ? WHERE id = ?", (_to_json(report), job.number))
         return report
+
+
+def _with_present_collection(task: Any, job: Job) -> Task[Any]:
+    """Return the task with the present name of the collection that it adds to, if it names one."""
+    named = getattr(task, "collection", None)
+    found: Task[Any] = task if named is None else replace(task, collection=job.collection_now(checked_name(named)))
+    return found
 
 
 def queue_task(settings: Settings, task: Task[object]) -> int:
@@ -158,6 +178,7 @@ def run_job(
         else:
             held.enter_context(_claimed(state, number))
         job = Job(settings, state, number, watcher)
+        held.callback(cancel_check.reset, cancel_check.set(job.check))
         with _ending_recorded(job), turn(state, number, job.check), job.resources:
             query = "UPDATE jobs SET status = 'running', updated = ? WHERE id = ?"
             state.sql.execute(query, (now(), number))
@@ -186,6 +207,7 @@ def _ending_recorded(job: Job) -> Iterator[None]:
         status, message = "failed", explain(error) if isinstance(error, EXPECTED) else f"A fault in majr: {error!r}"
         raise
     finally:
+        stopped_job.set(None if status == "done" else job.number)
         # On a full disk this fails too, and the first error is the one to tell.
         with suppress(*EXPECTED):
             job.errors.save()

@@ -9,10 +9,12 @@ from typing import ClassVar
 
 from majr_catalog import collections
 from majr_catalog.engine.index import find_index
+from majr_catalog.errors import InputError
 from majr_catalog.job_rows import find_job
 from majr_catalog.library import Library
 from majr_catalog.settings import Settings
 from majr_catalog.state import State
+from majr_ingest.job_records import Notes
 from majr_ingest.jobs import Job, queue_task
 from majr_ingest.pipeline import apply_changes, refusal
 from majr_ingest.read_files import forget_read_files
@@ -49,9 +51,9 @@ class RenameCollection:
     def run(self, job: Job) -> UpkeepReport:
         job.report("Renaming the collection")
         with Library(job.settings.home) as library:
-            with _changing(job, library, self.old) as is_left:
-                if is_left:
-                    collections.rename(library, job.state, self.old, self.new)
+            with _changing(job, library, self.old, collections.checked_name(self.new)) as old:
+                if old:
+                    collections.rename(library, job.state, old, self.new)
             return UpkeepReport(update_index(job, library))
 
 
@@ -63,21 +65,53 @@ class RemoveCollection:
 
     def run(self, job: Job) -> UpkeepReport:
         with Library(job.settings.home) as library:
-            with _changing(job, library, self.name) as is_left:
+            with _changing(job, library, self.name, None) as name:
                 show = partial(job.report, "Removing the collection")
-                removed = collections.remove(library, self.name, show) if is_left else 0
+                removed = collections.remove(library, name, show) if name else 0
             return UpkeepReport(update_index(job, library), removed)
 
 
 @contextmanager
-def _changing(job: Job, library: Library, name: str) -> Iterator[bool]:
-    """Says whether the change to this collection is still to be made, which it may not be for a resumed job."""
-    reached, exists = job.notes.get("collection", str), name in collections.collection_names(library)
-    if exists and reached is None:
-        job.notes.put("collection", "begun")
+def _changing(job: Job, library: Library, asked: str, new: str | None) -> Iterator[str | None]:
+    """Yield the present name of the collection to change, or None if an earlier run of the job has changed it.
+
+    Afterwards the other unfinished jobs learn its `new` name, which is None for a removal.
+    """
+    reached, name = job.notes.get("collection", str), job.notes.collection_now(asked)
     forget_read_files(job.state)
-    yield reached is None or (reached == "begun" and exists)
-    job.notes.put("collection", "changed")
+    if reached is None or (new and reached == "begun"):
+        name = job.collection_now(asked)
+    if name and reached is None:
+        _check_meant(job, library, name)
+        job.notes.put("collection", "begun")
+    if name is None or reached == "changed":
+        yield None
+        return
+    yield name if _is_older(job, library, name) else None
+    with job.state.transaction():
+        _tell_other_jobs(job, name, new)
+        job.notes.put("collection", "changed")
+
+
+def _check_meant(job: Job, library: Library, name: str) -> None:
+    """Refuse a collection that is not there, and never act on one that takes its name later."""
+    if not _is_older(job, library, name):
+        job.notes.follow_collection(name, None)
+        collections.check_exists(library, name)
+        raise InputError(f"The collection {name!r} is newer than this job, so the job has left it as it is.")
+
+
+def _is_older(job: Job, library: Library, name: str) -> bool:
+    created = collections.created_at(library, name)
+    return created is not None and created <= find_job(job.state, job.number).created
+
+
+def _tell_other_jobs(job: Job, old: str, new: str | None) -> None:
+    """Tell the jobs that meant the old name. One that was asked for later, and still waits, means a new collection."""
+    rows = job.state.sql.execute("SELECT id FROM jobs WHERE status != 'done' AND id != ?", (job.number,)).fetchall()
+    for (other,) in rows:
+        if other < job.number or not find_job(job.state, other).is_active:
+            Notes(job.state, other).follow_collection(old, new)
 
 
 def queue_update(settings: Settings) -> None:
@@ -93,6 +127,12 @@ def queue_update(settings: Settings) -> None:
 def is_changing_collections(state: State) -> bool:
     query = "SELECT id FROM jobs WHERE kind IN (?, ?) AND status IN ('queued', 'running')"
     rows = state.sql.execute(query, (RenameCollection.kind, RemoveCollection.kind)).fetchall()
+    return any(find_job(state, row[0]).is_active for row in rows)
+
+
+def is_being_removed(state: State, name: str) -> bool:
+    query = "SELECT id FROM jobs WHERE kind = ? AND status != 'done' AND json_extract(arguments, '$.name') = ?"
+    rows = state.sql.execute(query, (RemoveCollection.kind, name)).fetchall()
     return any(find_job(state, row[0]).is_active for row in rows)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import ClassVar
 
-from majr_catalog.collections import check_exists, checked_name, name_from
+from majr_catalog.collections import check_exists, name_from
 from majr_catalog.errors import InputError, NotFoundError
 from majr_catalog.library import Library
 from majr_catalog.provenance import (
@@ -52,8 +52,6 @@ class Fetch:
     choice: Choice = field(default_factory=Choice)
 
     def run(self, job: Job) -> FetchReport:
-        if self.collection is not None and (name := checked_name(self.collection)) != self.collection:
-            return replace(self, collection=name).run(job)
         with loading(job, self.choice) as loader:
             run, searches = _Run(loader, Eutils(job.settings)), self._searches(loader.library)
             start = loader.library.last_change()

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from http.client import HTTPException
 from pathlib import Path
 from typing import TypeVar
@@ -13,6 +14,8 @@ from urllib.request import Request, urlopen
 from filelock import FileLock
 
 from majr_catalog.errors import InputError, MajrError
+from majr_catalog.running_job import cancellable
+from majr_catalog.wording import advice
 
 log = logging.getLogger("majr")
 
@@ -20,6 +23,8 @@ _WAITS = (1, 2, 4, 8, 16, 32)
 _LONGEST_WAIT = 300
 _TIMEOUT_SECONDS = 120
 _BLOCK = 1 << 16
+
+ASK_OPERATOR = "Tell whoever runs this site."
 
 Result = TypeVar("Result")
 
@@ -45,7 +50,12 @@ class ReplyError(Exception):
 
 def service_address(address: str, variable: str) -> str:
     if not address.startswith(("http://", "https://")) or "@" in address:
-        raise InputError(f"{variable} must be an address that starts with https:// or http://, with no account in it.")
+        raise InputError(
+            advice(
+                terminal=f"{variable} must be an address that starts with https:// or http://, with no account in it.",
+                site=f"The address that this site has for PubMed is not a valid one. {ASK_OPERATOR}",
+            )
+        )
     return address.rstrip("/")
 
 
@@ -58,17 +68,24 @@ def patiently(attempt: Callable[[], Result], address: str, variable: str) -> Res
         except ReplyError as error:
             wait = next(waits, 0)
             if not (wait and error.may_pass):
-                raise ServiceError(
-                    f"{address} failed: {error}. Check {variable}, or run the command again later; it goes on from "
-                    "where it stopped."
-                ) from None
+                onward = advice(
+                    terminal=f"Check {variable}, or run the command again later; it goes on from where it stopped.",
+                    site="Resume the job later. If it keeps failing, tell whoever runs this site.",
+                )
+                raise ServiceError(f"{address} failed: {error}. {onward}") from None
             wait = max(wait, min(error.retry_after, _LONGEST_WAIT))
             log.info("%s failed: %s. Trying again in %d s.", address, error, wait)
-            time.sleep(wait)
+            cancellable(partial(time.sleep, wait))
 
 
 def blocks(address: str, limit: int, form: bytes | None = None) -> Iterator[bytes]:
-    """The reply, of at most `limit` bytes. With a `form`, the request is a POST."""
+    """Yield the reply, of at most `limit` bytes. With a `form` it is a POST. A cancelled job does not wait for it."""
+    reply = _blocks(address, limit, form)
+    while block := cancellable(lambda: next(reply, b"")):
+        yield block
+
+
+def _blocks(address: str, limit: int, form: bytes | None) -> Iterator[bytes]:
     size = 0
     with _as_reply_errors(), urlopen(Request(address, form, {"User-Agent": "majr"}), timeout=_TIMEOUT_SECONDS) as reply:
         while block := reply.read(_BLOCK):
