@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from majr_catalog.article import Author
 
@@ -13,11 +14,13 @@ _GROUP = re.compile(
     re.IGNORECASE,
 )
 _MAX_INITIALS = 4
+# A capital may follow these within one name, as in `McKay` and `DeWitt`.
+_PREFIXES = ("Mc", "Mac", "De", "Del", "Di", "Da", "La", "Le", "Van", "Von", "Jo", "Fitz")
 
 
 def read_authors(cell: str) -> tuple[Author, ...]:
     # Scopus puts its number for an author after the name.
-    cell = re.sub(r" ?\(\d+\)|,? et al\.?$", "", cell)
+    cell = re.sub(r" ?\(\d+\)|,? et al\.?$|,? ?…$", "", cell)
     return tuple(_author(name) for name in (name.strip(" ,") for name in _names(cell)) if name.strip(". "))
 
 
@@ -38,7 +41,20 @@ def _names(cell: str) -> list[str]:
         return [name for part in re.split(r"[;|]", cell) for name in _as_cited(part)]
     if _GROUP.search(cell) and "," not in cell:
         return [cell]
+    if "," not in cell and (names := _run_together(cell))[1:]:
+        return names
     return [name for part in re.split(r" (?:and|&) ", cell) for name in _between_commas(part)]
+
+
+def _run_together(text: str) -> list[str]:
+    """Split names that have nothing between them, as Springer Link writes `Mary HillRob de Wit`."""
+    cuts = [0]
+    for word in list(re.finditer(r"\S+", text))[1:-1]:
+        letters = word[0]
+        seams = (at for at in range(1, len(letters)) if letters[at - 1].islower() and letters[at].isupper())
+        if seam := next((at for at in seams if letters[:at] not in _PREFIXES), 0):
+            cuts.append(word.start() + seam)
+    return [text[start:end] for start, end in pairwise([*cuts, len(text)])]
 
 
 def _as_cited(text: str) -> list[str]:

@@ -13,11 +13,17 @@ from majr_ingest.readers.table_columns import Columns
 _GUARD = re.compile(r"""^'(?='*[=+\-@＝＋－＠\t\r])|^="([^"]*)"$""")
 # As in `Front Immunol. 2018 Jun 5;9(2):1215-9. doi: ...`.
 _CITATION = re.compile(r"\. (?P<date>\d{4}[^;:.]*)(?:;(?P<volume>[^(:.]*)(?:\((?P<issue>.*?)\))?)?(?::(?P<pages>\S+))?")
+# Ovid's column for the journal, as in `Front Immunol. 9(2):1215-9, 2018 Jun.` or `... 9(2) (pp 1215-9), 2018.`
+_OVID_SOURCE = re.compile(
+    r"(?P<journal>.{1,300}?)\. (?P<volume>\d+)(?: ?\((?P<issue>[^()]{1,30})\))?(?::| \(pp )(?P<pages>[\w-]+)\)?, (?P<date>\d{4}[^.]*)"
+)
+_ONE_A_LINE = re.compile(r"(?:[^\s,;][^\r\n,;]*(?:,[^\r\n,;]+)?(?:[\r\n]+|\Z)){2,}\Z")
 _TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum):?\s*")
 
 
 def row_citation(cells: Sequence[str], columns: Columns, record: int, line: int) -> Citation | Rejection:
-    values = {field: _filled(cells, places) for field, places in columns.items()}
+    """Return the citation in a row's cells, or a rejection if the row is a spreadsheet's totals."""
+    values = {field: _filled(cells, places, field == "authors") for field, places in columns.items()}
 
     def first(field: str) -> str:
         return next(iter(values.get(field, ())), "")
@@ -25,6 +31,8 @@ def row_citation(cells: Sequence[str], columns: Columns, record: int, line: int)
     if not (first("abstract") or first("doi")) and _TOTAL.fullmatch(next(filter(None, cells), "")):
         return Rejection("it is a spreadsheet's row of totals. Delete it", record, line)
     cited = _CITATION.search(first("citation"))
+    if source := _OVID_SOURCE.match(first("journal")):
+        cited, values["journal"] = source, []
     for name, value in cited.groupdict("").items() if cited else ():
         values.setdefault(name, []).append(value.rstrip("."))
     values.setdefault("date", []).append(f"{whole_number(first('month'))} {whole_number(first('day'))}")
@@ -32,13 +40,20 @@ def row_citation(cells: Sequence[str], columns: Columns, record: int, line: int)
         values[name] = [item for cell in values.get(name, ()) for item in list_items(cell)]
     for name in ("types", "nlm_headings"):
         values[name] = parts(_listed(first(name)))
+    # OpenAlex gives the article's address.
+    values["pmcid"] = [first("pmcid").rstrip("/").rpartition("/")[2]]
     # Zotero has no columns for these two, and notes them under Extra.
     values["notes"] = re.findall(r"\bPMC?ID: \w+", first("extra"))
     return Citation(values, read_authors("; ".join(_listed(first("authors")))), record, line)
 
 
-def _filled(cells: Sequence[str], places: Sequence[int]) -> list[str]:
-    texts = (plain(_unguarded(cells[place])) for place in places if place < len(cells))
+def _filled(cells: Sequence[str], places: Sequence[int], are_names: bool) -> list[str]:
+    written = (_unguarded(cells[place]) for place in places if place < len(cells))
+    # Ovid and EndNote put each author on a line of the cell.
+    texts = (
+        plain(re.sub(r"[\r\n]+", "; ", cell.strip()) if are_names and _ONE_A_LINE.match(cell) else cell)
+        for cell in written
+    )
     return [text for text in texts if text and text not in EMPTY]
 
 

@@ -1,57 +1,22 @@
-"""The names that vendors give to columns, and a table's header."""
+"""Which of a table's columns fills which field: by its name, or by the user's choice."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from majr_catalog.errors import InputError
+from majr_catalog.wording import advice
 from majr_ingest.readers.citations import plain
 from majr_ingest.readers.records import Rejection
+from majr_ingest.readers.table_names import NAMES, RARER_NAMES, VENDORS, Vendor
 
 Columns = Mapping[str, Sequence[int]]
 
-# Best first, and compared by letters and digits alone. The two-letter names are Web of Science's.
-_NAMES = {
-    "source_id": "id, source id, record id, key, eid, pui, ut, ut (unique wos id), article id, reference id, "
-    "covidence #, central id, cochrane review id",
-    "pmid": "pmid, pubmed id, medline pmid, pubmed, pm, ids.pmid",
-    "doi": "doi, di, do, doi link, doi url",
-    "pmcid": "pmcid, pmc id, pmc",
-    "title": "title, article title, primary title, title primary, document title, paper title, ti, t1",
-    "original_title": "original title, original foreign title",
-    "abstract": "abstract, abstract note, abstract text, notes abstract, ab, n2",
-    "authors": "author full names, af, authors, author, author names, author(s), first authors, authors primary, au, "
-    "contributors",
-    "journal": "journal, source title, publication title, journal title, journal name, journal/book, "
-    "secondary title, periodical full, jn, so",
-    "journal_abbreviation": "journal abbreviation, abbreviated source title, journal iso abbreviation, "
-    "periodical abbrev, ji",
-    "year": "year, publication year, published year, pub year, pubyear, year published, year of publication, py, yr",
-    "date": "date, date of publication, publication date, pub date, date published, published, pd",
-    "month": "month, published month",
-    "day": "day",
-    "create_date": "create date",
-    "volume": "volume, vl",
-    "issue": "issue, is",
-    "pages": "pages",
-    "first_page": "first page, page start, start page, bp, art. no., article number, ar",
-    "last_page": "last page, page end, end page, other pages, ep",
-    "citation": "citation",
-    "issns": "issn, issns, issn/isbn, sn, eissn, ei",
-    "types": "types, document type, doctype, dt, publication types, publication type",
-    "languages": "language, languages, article language, language of original document, la",
-    "keywords": "keywords, author keywords, de, index keywords, keywords plus, manual tags, automatic tags, subjects, "
-    "emtree drug index terms (major focus), emtree medical index terms (major focus)",
-    "extra": "extra",
-    "nlm_headings": "nlm headings",
-    "accession": "accession number, an, ui",
-    "database": "database, name of database, database provider, library catalog, db",
-    "links": "url, urls, link, links, plink",
-}
 # A record needs one of these.
 ESSENTIAL = frozenset({"title", "abstract", "pmid", "doi"})
-NO_HEADER = "it has no header that names a title, abstract, PMID or DOI. Add one, or name a column with --column"
+MAX_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -66,39 +31,62 @@ class Layout:
 
 
 @dataclass(frozen=True)
+class TableChoice:
+    """The field that the user chose for each column of any table whose header has these `keys`.
+
+    An empty field leaves its column unread. With `is_record`, the table has no header, and that line is a record.
+    """
+
+    keys: tuple[str, ...]
+    fields: tuple[str, ...]
+    is_record: bool = False
+
+
+@dataclass(frozen=True)
 class ColumnChoice:
-    """The column that the user named for a field; an empty name leaves it unfilled. `on_layout` hears the outcome."""
+    """`names` has the column that the user named for a field in every table; an empty name leaves it unfilled.
+
+    `on_layout` hears the outcome. With `may_guess`, a table is found even if none of its names is known.
+    """
 
     names: Mapping[str, str] = field(default_factory=dict)
     on_layout: Callable[[Layout], None] = lambda layout: None
+    tables: Sequence[TableChoice] = ()
+    may_guess: bool = False
 
     def __post_init__(self) -> None:
-        for name in self.names.keys() - _NAMES.keys():
-            raise InputError(f"There is no field {name[:40]!r} for a column to fill. Choose from {', '.join(_NAMES)}.")
+        for name in self.names.keys() - NAMES.keys():
+            raise InputError(f"There is no field {name[:40]!r} for a column to fill. Choose from {', '.join(NAMES)}.")
 
 
 BY_NAME = ColumnChoice()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Header:
+    """`chosen` is there if the user chose this table's columns. `above` has the lines that were passed over."""
+
     line: int
     names: Sequence[str]
     columns: Columns
+    chosen: TableChoice | None = None
+    separator: str = ""
+    sheet: str = ""
+    above: Sequence[Sequence[str]] = ()
 
-    def layout(self, separator: str = "", sheet: str = "") -> Layout:
-        names = [plain(name)[:200] for name in self.names]
-        used = {place for places in self.columns.values() for place in places}
+    def layout(self) -> Layout:
+        names = [plain(name)[:MAX_NAME] for name in self.names]
         fields = {field: [names[place] for place in places] for field, places in self.columns.items()}
-        unused = [name for place, name in enumerate(names) if name and place not in used]
-        return Layout(self.line, fields, unused, separator, sheet)
+        unused = [names[place] for place in self.unused() if names[place]]
+        return Layout(self.line, fields, unused, self.separator, self.sheet)
 
-    def is_repeated_by(self, cells: Sequence[str]) -> bool:
-        """As where files were joined."""
-        same = (column_key(cell[:200]) == column_key(name[:200]) for cell, name in zip(cells, self.names, strict=False))
-        return len(cells) >= len(self.names) and all(same)
+    def unused(self) -> list[int]:
+        """Return the places of the columns that fill no field."""
+        used = {place for places in self.columns.values() for place in places}
+        return [place for place in range(len(self.names)) if place not in used]
 
     def lack(self, choice: ColumnChoice) -> Rejection | None:
+        """Return a rejection if the table lacks a column that the user named."""
         for wanted, name in choice.names.items():
             if name and wanted not in self.columns:
                 names = plain(", ".join(self.names))[:1000]
@@ -106,61 +94,72 @@ class Header:
         return None
 
 
+def no_header() -> str:
+    """Return why a table without a known header cannot be read."""
+    remedy = advice(terminal="name a column with --column", site="choose its columns when you add the file")
+    return f"it has no header that names a title, abstract, PMID or DOI. Add one, or {remedy}"
+
+
 def column_key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", plain(name).lower())
+    """Return a name's letters and digits, in lower case and without accents."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name[:MAX_NAME]).lower())
 
 
-_KEYS = {field: [column_key(name) for name in names.split(", ")] for field, names in _NAMES.items()}
+def header_keys(names: Sequence[str]) -> tuple[str, ...]:
+    """Return what tells this header from others, however it was saved."""
+    keys = list(map(column_key, names))
+    while keys and not keys[-1]:
+        keys.pop()
+    return tuple(keys)
 
 
-def best_header(readings: Sequence[tuple[int, Sequence[str]]], choice: ColumnChoice) -> Header | None:
-    """Of lines with their numbers, the first with the most known columns.
-
-    One known name could be a word of prose or a cell. It counts if the user named it, if it opens the file, or if its
-    line is wider than all above it and as wide as one below.
-    """
-    filled = [(line, sum(bool(name.strip()) for name in names)) for line, names in readings]
-
-    def is_header(header: Header) -> bool:
-        if not header.columns.keys() & ESSENTIAL:
-            # It is reported for what it lacks.
-            return bool(choice.names) and len(header.columns) > 1
-        if len(header.columns) > 1 or header.columns.keys() & choice.names:
-            return True
-        below = [names for line, names in readings if line > header.line and names]
-        # Embase can write each field on a row of its own, with its name first.
-        if len(find_columns([names[0] for names in below])) > 2:
-            return False
-        above = max((count for line, count in filled if line < header.line), default=0)
-        is_wider = sum(bool(name.strip()) for name in header.names) > above
-        return not above or (is_wider and any(len(names) == len(header.names) for names in below))
-
-    headers = (Header(line, names, find_columns(names, choice)) for line, names in readings)
-    return max(filter(is_header, headers), key=lambda header: len(header.columns), default=None)
+def read_header(line: int, names: Sequence[str], choice: ColumnChoice) -> Header:
+    """Return these cells as a header."""
+    columns = find_columns(names, choice)
+    chosen = next((one for one in choice.tables if one.keys == header_keys(names)), None)
+    return Header(line, names, _as_chosen(chosen, columns) if chosen else columns, chosen)
 
 
 def find_columns(names: Sequence[str], choice: ColumnChoice = BY_NAME) -> Columns:
-    """For each field that has any, the places of its columns, best first."""
-    return _columns(tuple(name[:200] for name in names), tuple(choice.names.items()))
+    """Return, for each field that has any, the places of its columns, best first."""
+    return _columns(tuple(name[:MAX_NAME] for name in names), tuple(choice.names.items()))
+
+
+def vendors_of(keys: Collection[str]) -> list[Vendor]:
+    """Return the vendors whose signs are all among these keys."""
+    return [vendor for vendor in VENDORS if all(sign in keys for sign in _keys(vendor.signs))]
+
+
+def _as_chosen(chosen: TableChoice, found: Columns) -> Columns:
+    """Return the chosen columns. One that the user gave to a field comes before those that were known for it."""
+    columns = {}
+    for name in dict.fromkeys(filter(None, chosen.fields)):
+        places, known = [at for at, one in enumerate(chosen.fields) if one == name], found.get(name, ())
+        columns[name] = [at for at in places if at not in known] + [at for at in known if at in places]
+    return columns
+
+
+@cache
+def _keys(names: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(column_key(name) for name in names.split(", ") if name))
 
 
 # JSON Lines names its columns again on every line.
 @lru_cache(maxsize=16)
 def _columns(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> Columns:
-    keys = [column_key(name) for name in names]
-    named = {field: [at for at, key in enumerate(keys) if key and key == column_key(name)] for field, name in chosen}
-    aliases = {keys[at]: "" for places in named.values() for at in places}
-    if "ut" in keys and "ti" in keys:
-        # Web of Science keeps its Keywords Plus under ID.
-        aliases.setdefault("id", "keywordsplus")
-    if "predictedmajorheadings" in keys:
-        # In majr's own export they are NLM's. Anywhere else they could be anyone's.
-        aliases.setdefault("headings", "nlmheadings")
-    if "centralid" in keys or "cochranereviewid" in keys:
-        # Elsewhere the source is the database.
-        aliases.setdefault("source", "journal")
-    places: dict[str, list[int]] = {}
-    for at, key in enumerate(keys):
-        places.setdefault(aliases.get(key, key), []).append(at)
-    found = {field: [at for key in known for at in places.get(key, ())] for field, known in _KEYS.items()} | named
-    return {field: places for field, places in found.items() if places}
+    free: dict[str, list[int]] = {}
+    for at, key in enumerate(map(column_key, names)):
+        if key:
+            free.setdefault(key, []).append(at)
+    vendors = vendors_of(free)
+    named = {field: free.get(column_key(name), []) for field, name in chosen}
+    for _, name in chosen:
+        free.pop(column_key(name), None)
+
+    def take(known: str) -> list[int]:
+        return [at for key in _keys(known) for at in free.pop(key, ())]
+
+    # A vendor's meaning of a name overrules the usual one.
+    own = {field: [at for vendor in vendors for at in take(vendor.names.get(field, ""))] for field in NAMES}
+    found = {field: take(known) + own[field] or take(RARER_NAMES.get(field, "")) for field, known in NAMES.items()}
+    return {field: places for field, places in (found | named).items() if places}
