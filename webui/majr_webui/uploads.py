@@ -10,21 +10,17 @@ from contextlib import ExitStack
 from typing import IO
 
 from flask import request
-from flask_wtf.csrf import CSRFError, validate_csrf
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.sansio.multipart import Data, Epilogue, Event, Field, File, MultipartDecoder, NeedData
 
 from majr_catalog.errors import InputError
 from majr_ingest.uploads import UploadFolder
-from majr_webui.context import visitor
+from majr_webui.security import check_token
 
 UPLOAD_PATH = "/add/files"
 MAX_UPLOAD_BYTES = 8 << 30
 MAX_UPLOAD_FILES = 10_000
-TOO_LARGE = (
-    f"One upload takes up to {MAX_UPLOAD_FILES:,} files and {MAX_UPLOAD_BYTES >> 30} GB. "
-    "Send them in parts, or use majr ingest."
-)
+TOO_LARGE = f"One upload takes up to {MAX_UPLOAD_FILES:,} files and {MAX_UPLOAD_BYTES >> 30} GB. Send them in parts."
 
 # An export of the largest pool is about half of this.
 MAX_LABEL_FILE = 512 << 20
@@ -40,7 +36,10 @@ def is_label_upload(path: str) -> bool:
 
 
 def receive_upload(folder: UploadFolder) -> dict[str, str]:
-    """The form's other fields. Its token comes before its files, and none is written without it."""
+    """Write the form's files into the folder, and return its other fields.
+
+    Its token comes before its files, and none is written without it.
+    """
     request.max_content_length = MAX_UPLOAD_BYTES
     if (request.content_length or 0) > MAX_UPLOAD_BYTES:
         raise RequestEntityTooLarge(TOO_LARGE)
@@ -75,12 +74,7 @@ def _admit(folder: UploadFolder, fields: dict[str, bytes]) -> None:
 
 
 def _check_token(fields: dict[str, bytes]) -> None:
-    if visitor().has_token:
-        return
-    try:
-        validate_csrf(fields.get("csrf_token", b"").decode(errors="replace"))
-    except ValueError as error:
-        raise CSRFError from error
+    check_token(fields.get("csrf_token", b"").decode(errors="replace"))
 
 
 def _events() -> Iterator[Event]:

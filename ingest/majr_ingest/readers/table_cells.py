@@ -15,7 +15,8 @@ _GUARD = re.compile(r"""^'(?='*[=+\-@＝＋－＠\t\r])|^="([^"]*)"$""")
 _CITATION = re.compile(r"\. (?P<date>\d{4}[^;:.]*)(?:;(?P<volume>[^(:.]*)(?:\((?P<issue>.*?)\))?)?(?::(?P<pages>\S+))?")
 # Ovid's column for the journal, as in `Front Immunol. 9(2):1215-9, 2018 Jun.` or `... 9(2) (pp 1215-9), 2018.`
 _OVID_SOURCE = re.compile(
-    r"(?P<journal>.{1,300}?)\. (?P<volume>\d+)(?: ?\((?P<issue>[^()]{1,30})\))?(?::| \(pp )(?P<pages>[\w-]+)\)?, (?P<date>\d{4}[^.]*)"
+    r"(?P<journal>.{1,300}?)\. (?P<volume>\d+)(?: ?\((?P<issue>[^()]{1,30})\))?"
+    r"(?::| \(pp )(?P<pages>[\w-]+)\)?, (?P<date>\d{4}[^.]*)"
 )
 _ONE_A_LINE = re.compile(r"(?:[^\s,;][^\r\n,;]*(?:,[^\r\n,;]+)?(?:[\r\n]+|\Z)){2,}\Z")
 _TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum):?\s*")

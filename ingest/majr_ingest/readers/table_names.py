@@ -118,8 +118,21 @@ VENDORS = (
     Vendor("Google Scholar, and tables made from BibTeX", "volume, number, pages, year", {"issue": "number"}),
     Vendor("Springer Link", "item title", {"types": "content type"}),
     Vendor("Ovid", "orn", {"volume": "vo", "issue": "ip", "pages": "pg", "keywords": "kw, mh, sh", "types": "pt"}),
-    Vendor("ClinicalTrials.gov", "nct number", {"keywords": "conditions, interventions", "date": "first posted, start date"}),
-    Vendor("WHO ICTRP", "trial id, public title", {"journal": "source register", "keywords": "condition", "abstract": "intervention", "date": "date registration3, date registration"}),
+    Vendor(
+        "ClinicalTrials.gov",
+        "nct number",
+        {"keywords": "conditions, interventions", "date": "first posted, start date"},
+    ),
+    Vendor(
+        "WHO ICTRP",
+        "trial id, public title",
+        {
+            "journal": "source register",
+            "keywords": "condition",
+            "abstract": "intervention",
+            "date": "date registration3, date registration",
+        },
+    ),
     Vendor("Embase", "embase link"),
     Vendor("Scopus", "eid"),
     Vendor("Web of Science's workbook", "ut (unique wos id)"),
@@ -130,7 +143,7 @@ VENDORS = (
     Vendor("Zotero", "key, abstract note"),
     Vendor("Rayyan", "key, pubmed_id, pmc_id"),
     Vendor("Covidence", "covidence #"),
-)  # fmt: skip
+)
 
 # Columns that hold long text which is plainly no abstract, by a part of their name.
 NO_ABSTRACT = re.compile(
