@@ -7,6 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from majr_catalog.article import Article, Section
+from majr_catalog.decoding import NOT_TEXT, decode
+from majr_catalog.errors import InputError
 from majr_catalog.settings import Settings
 from majr_catalog.vocabulary import store
 from majr_catalog.vocabulary.compiled import Vocabulary
@@ -17,13 +19,13 @@ from majr_ingest.recipes import Choice
 from majr_ingest.stages import Annotator
 
 # White space, control characters and halves of surrogate pairs.
-_NOT_TEXT = re.compile(r"[\s\x00-\x1f\x7f\ud800-\udfff]")
+_UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f\ud800-\udfff]")
 
 
 def article_of(title: str, abstract: str = "") -> Article:
     """Cleaned one character for one, so that offsets still count characters of the text as it was given."""
-    sections = (Section(_NOT_TEXT.sub(" ", abstract)),) if abstract else ()
-    return Article(title=_NOT_TEXT.sub(" ", title), abstract=sections)
+    sections = (Section(_UNPRINTABLE.sub(" ", abstract)),) if abstract else ()
+    return Article(title=_UNPRINTABLE.sub(" ", title), abstract=sections)
 
 
 def read_texts(paths: Iterable[Path], on_rejection: Callable[[Rejection], None]) -> Iterator[Article]:
@@ -32,14 +34,14 @@ def read_texts(paths: Iterable[Path], on_rejection: Callable[[Rejection], None])
         try:
             if file.stat().st_size > MAX_RECORD_BYTES:
                 raise RecordError(TOO_LARGE)
-            first, _, rest = file.read_text(encoding="utf-8-sig").strip().partition("\n")
-        except UnicodeDecodeError:
-            on_rejection(Rejection("it is not UTF-8 text", file=str(file)))
+            first, _, rest = decode(file.read_bytes(), str(file)).strip().partition("\n")
+        except InputError:
+            on_rejection(Rejection(NOT_TEXT, file=str(file)))
         except RecordError as error:
             on_rejection(Rejection(str(error), file=str(file)))
         else:
             article = article_of(clean(first), clean(rest)) if rest else article_of("", clean(first))
-            yield replace(article, source_id=clean(_NOT_TEXT.sub(" ", file.stem)))
+            yield replace(article, source_id=clean(_UNPRINTABLE.sub(" ", file.stem)))
 
 
 def chosen_annotator(settings: Settings, choice: Choice, limit: int = LIST_LENGTH) -> Annotator:

@@ -1,6 +1,5 @@
 """The annotations in a PubTator corpus, such as BC5CDR or BioRED: what the linker learns from and is scored on."""
 
-import gzip
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,7 +8,9 @@ from pathlib import Path
 
 from majr_catalog.annotation import Kind, Mention
 from majr_catalog.article import Article
+from majr_catalog.decoding import open_text
 from majr_catalog.errors import InputError
+from majr_catalog.files import open_unpacked
 from majr_ingest.entities.pubtator import TYPES
 from majr_ingest.readers.formats import read_articles
 from majr_ingest.readers.records import Rejection
@@ -38,8 +39,8 @@ def read_corpus(path: Path) -> list[Example]:
         raise InputError(str(rejection))
 
     articles = list(read_articles([path], refuse))
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
-        mentions = read_annotations(lines)
+    with open_unpacked(path, str(path)) as file:
+        mentions = read_annotations(open_text(file, errors="replace"))
     kinds = frozenset(mention.kind for found in mentions.values() for mention in found)
     return [Example(article, tuple(mentions[article.source_id]), kinds) for article in articles]
 

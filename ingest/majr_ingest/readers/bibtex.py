@@ -15,6 +15,7 @@ from majr_ingest.readers.latex import latex_text
 from majr_ingest.readers.records import (
     CUT_SHORT,
     MAX_RECORD_BYTES,
+    NOT_UTF8,
     TOO_LARGE,
     UNDECODED,
     RecordError,
@@ -60,7 +61,7 @@ class _Entry:
 
 
 def recognises(head: bytes) -> bool:
-    return re.search(rb"(?m)(?:^|\r|\A\xef\xbb\xbf)[ \t]*@[A-Za-z ]{3,40}[{(][^=]{0,300}=", head) is not None
+    return re.search(rb"(?m)(?:^|\r)[ \t]*@[A-Za-z ]{3,40}[{(][^=]{0,300}=", head) is not None
 
 
 def read(stream: IO[bytes]) -> Iterator[Article | Rejection | Remark]:
@@ -103,7 +104,7 @@ def _citations(stream: IO[bytes]) -> Iterator[Citation | Rejection]:
 
 def _check(entry: str, after: str) -> None:
     if UNDECODED.search(entry):
-        raise RecordError("it is not UTF-8, so save the file as UTF-8")
+        raise RecordError(NOT_UTF8)
     # What follows an entry is a comment, but a field there was meant to be part of it.
     if re.match(r"[\s,]*[\w-]+\s*=", after) and not entry[:-1].rstrip(" \t").endswith("\n"):
         raise RecordError("a stray brace ends it before its last fields")

@@ -12,7 +12,16 @@ from typing import IO
 import msgspec
 
 from majr_ingest.readers.bioc import Document, Placed, read_documents
-from majr_ingest.readers.records import CUT_SHORT, MAX_RECORD_BYTES, TOO_LARGE, Item, Rejection, Remark, peeked
+from majr_ingest.readers.records import (
+    CUT_SHORT,
+    MAX_RECORD_BYTES,
+    NOT_UTF8,
+    TOO_LARGE,
+    Item,
+    Rejection,
+    Remark,
+    peeked,
+)
 
 _BLOCK = 1 << 20
 _DEEPEST = 100
@@ -52,7 +61,7 @@ def _parsed(stream: IO[bytes]) -> Iterator[Placed | Rejection]:
         try:
             yield Placed(msgspec.json.decode(content.decode(), type=Document), number, line)
         except UnicodeDecodeError:
-            yield Rejection("it is not UTF-8, so save the file as UTF-8", number, line)
+            yield Rejection(NOT_UTF8, number, line)
         except (msgspec.DecodeError, RecursionError) as error:
             yield Rejection(f"it is not a BioC document ({error})", number, line)
 

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 from majr_catalog.article import Article, Deletion
+from majr_catalog.decoding import as_utf8
 from majr_ingest.readers import (
     bibtex,
     bioc_json,
@@ -24,15 +26,15 @@ from majr_ingest.readers import (
     table,
     xlsx,
 )
-from majr_ingest.readers.records import CUT_SHORT, Format, Item, Rejection, Remark
+from majr_ingest.readers.records import CUT_SHORT, HEAD_BYTES, Format, Item, Rejection, Remark
 from majr_ingest.readers.table_columns import BY_NAME, ColumnChoice
 from majr_ingest.readers.unpacking import Source, is_passed_over, read_sources
 
 log = logging.getLogger("majr")
 
-# The first that recognises a file reads it. `_format_of` adds those that have columns.
+_PDF = Format("PDF", pdf.recognises, pdf.read)
+# The formats of text. The first that recognises a file reads it. `_format_of` adds those that have columns.
 FORMATS = (
-    Format("PDF", pdf.recognises, pdf.read),
     Format("EndNote XML", endnote_xml.recognises, endnote_xml.read),
     Format("BioC XML", bioc_xml.recognises, bioc_xml.read),
     Format("PubMed XML", pubmed_xml.recognises, pubmed_xml.read),
@@ -97,11 +99,21 @@ def read_articles(paths: Iterable[Path], on_rejection: Callable[[Rejection], Non
                 on_rejection(item)
 
 
-def _format_of(source: Source, choice: ColumnChoice) -> Format | str:
-    """Or why it has none."""
+def _open(source: Source, choice: ColumnChoice, on_doubt: Callable[[str], None]) -> tuple[Format | str, IO[bytes]]:
+    """Return the file's format, or the reason why it has none, and the stream for its reader."""
     if source.is_workbook:
-        return Format("XLSX", bool, partial(xlsx.read, choice=choice))
-    head, read_table = source.head, partial(table.read, choice=choice)
+        return Format("XLSX", bool, partial(xlsx.read, choice=choice)), source.stream
+    if cause := refusals.not_text(source.head):
+        return cause, source.stream
+    if _PDF.recognises(source.head):
+        return _PDF, source.stream
+    text = as_utf8(source.stream, on_doubt)
+    return _format_of(text.peek(HEAD_BYTES), choice), text
+
+
+def _format_of(head: bytes, choice: ColumnChoice) -> Format | str:
+    """Return the format of a text that starts with `head`, or the reason why it has none."""
+    read_table = partial(table.read, choice=choice)
     # JSON and tables come first where they are certain, since their text may hold a record in any other format.
     certain = (
         Format("BioC JSON", bioc_json.recognises, bioc_json.read),
@@ -114,21 +126,23 @@ def _format_of(source: Source, choice: ColumnChoice) -> Format | str:
         Format("CSV or TSV", partial(table.recognises, choice=choice), read_table),
     )
     return (
-        refusals.not_text(head)
-        or next((format for format in certain if format.recognises(head)), None)
+        next((format for format in certain if format.recognises(head)), None)
         or refusals.other_text(head)
         or next((format for format in likely if format.recognises(head)), None)
-        or refusals.unknown(head, ["XLSX", *(format.name for format in (*certain, *likely))])
+        or refusals.unknown(head, ["XLSX", _PDF.name, *(format.name for format in (*certain, *likely))])
     )
 
 
 def _read(source: Source, choice: ColumnChoice) -> Iterator[Opened | Item | Remark]:
-    found = _format_of(source, choice)
+    doubts: list[str] = []
+    found, stream = _open(source, choice, doubts.append)
     known = found if isinstance(found, Format) else None
     yield Opened(source.name, known.name if known else "")
     item = None
-    for item in known.read(source.stream) if known else ():
+    for item in known.read(stream) if known else ():
         yield item if isinstance(item, Article | Deletion) else replace(item, file=source.name + item.file)
+    if known:
+        yield from (Remark(doubt, file=source.name) for doubt in doubts)
     if damage := source.damage():
         # The reader has reported a cut that falls inside a record.
         is_told = isinstance(item, Rejection) and (item.cause == CUT_SHORT or "cut short" in item.cause)

@@ -56,7 +56,7 @@ class _Lines:
 
 
 def recognises(head: bytes) -> bool:
-    return re.search(rb"(?im)(?:^|\r|\A\xef\xbb\xbf)PMID- ", head) is not None
+    return re.search(rb"(?im)(?:^|\r)PMID- ", head) is not None
 
 
 def read(stream: IO[bytes]) -> Iterator[Item]:

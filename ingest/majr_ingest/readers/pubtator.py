@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import IO
 
 from majr_catalog.article import Article, Origin, Section
-from majr_ingest.readers.records import MAX_RECORD_BYTES, TOO_LARGE, UNDECODED, Item, Rejection, text_lines
+from majr_ingest.readers.records import MAX_RECORD_BYTES, NOT_UTF8, TOO_LARGE, UNDECODED, Item, Rejection, text_lines
 
 _TEXT = re.compile(r"([^|\t]{1,200})\|([taTA])\|(.*)")
 _ANNOTATION = re.compile(r"[^\t]+\t[^\t]*\t")
@@ -66,7 +66,7 @@ def _fault(line: str, is_text: bool) -> str:
     if len(line) > MAX_RECORD_BYTES:
         return TOO_LARGE
     if is_text:
-        return "it is not UTF-8 text, so save the file as UTF-8" if UNDECODED.search(line) else ""
+        return NOT_UTF8 if UNDECODED.search(line) else ""
     if line.strip(" \t\x1a") and not line.startswith("#") and not _ANNOTATION.match(line):
         return "this line is neither ID|t|title, ID|a|abstract nor an annotation. Keep each text on one line"
     return ""

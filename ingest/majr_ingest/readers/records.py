@@ -14,7 +14,7 @@ MAX_RECORD_BYTES = 32 << 20
 HEAD_BYTES = 1 << 16
 TOO_LARGE = f"it is larger than the limit of {MAX_RECORD_BYTES >> 20} MB for one record"
 CUT_SHORT = "the file ends inside it, so download or export the file again"
-NOT_UTF8 = "this line is not UTF-8, so save the file as UTF-8"
+NOT_UTF8 = "it holds a damaged character, or one in another encoding than the rest of the file. Type that one again"
 
 # What `text_lines` makes of a byte that is not UTF-8.
 UNDECODED = re.compile("[\udc80-\udcff]")
@@ -54,7 +54,7 @@ Item = Article | Deletion | Rejection
 
 @dataclass(frozen=True)
 class Format:
-    """`recognises` is given the start of a file."""
+    """A format and its reader. `recognises` is given the start of a file. Both get a text in UTF-8."""
 
     name: str
     recognises: Callable[[bytes], bool]
@@ -76,8 +76,11 @@ def printable(name: str) -> str:
 
 
 def text_lines(stream: IO[bytes]) -> Iterator[str]:
-    """Each line with its line end. Of one that is longer than a record may be, only enough to tell so."""
-    text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
+    """Yield each line with its line end. Of one that is longer than a record may be, yield only enough to tell so.
+
+    The stream is in UTF-8, as `formats` hands every text to its reader.
+    """
+    text = io.TextIOWrapper(stream, encoding="utf-8", errors="surrogateescape")
     while line := text.readline(MAX_RECORD_BYTES + 2):
         rest = line
         while rest and not rest.endswith("\n"):

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from majr_catalog.wording import advice
+
 _ANOTHER = "Export the records as RIS instead"
 
 # By how the file starts. No reader is asked about these.
 _NOT_TEXT = {
     rb"\xff\xfe\0\0|\0\0\xfe\xff": "it is UTF-32 text, so save it as UTF-8",
-    rb"\xff\xfe|\xfe\xff|\0?(?:[\t-~]\0){4}": "it is UTF-16 text, so save it as UTF-8",
     rb"\xd0\xcf\x11\xe0": "it is an old Office file (.xls or .doc), or locked with a password. Save it as XLSX or CSV",
     rb"BZh[1-9]1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": "only gzip and zip are unpacked, "
     "and not tar, 7z, RAR, bzip2, xz or Zstandard. Unpack it yourself and add the folder, or make a zip of it",
@@ -42,20 +43,19 @@ def not_text(head: bytes) -> str:
 
 def other_text(head: bytes) -> str:
     """Only the first lines count, since a table's cell may quote anything."""
-    lines = [line.strip() for line in head.decode("utf-8-sig", "replace").splitlines() if line.strip()]
+    lines = [line.strip() for line in head.decode(errors="replace").splitlines() if line.strip()]
     opening = "".join(f"{line[:200]}\n" for line in lines[:5])
     return next((cause for start, cause in _OTHER_TEXT.items() if re.search(start, opening, re.MULTILINE)), "")
 
 
 def unknown(head: bytes, format_names: Iterable[str]) -> str:
-    text = head.decode("utf-8-sig", "replace")
+    text = head.decode(errors="replace")
     if not text.strip():
         return "it is empty"
-    if "\ufffd" in text[:-1] and not re.search(r"[\x00-\x08]", text) and "\n" in text:
-        return "its format is unknown, and it is not UTF-8, so save it as UTF-8"
     if re.match(r'[\s\[]*\{\s*"', text):
         return f"its format is unknown. JSON must be BioC, or have one object a line. {_ANOTHER}"
+    columns = advice(terminal="or else --column", site="or else choose its columns when you add it")
     return (
         f"its format is unknown. majr reads {', '.join(sorted(set(format_names)))}. "
-        "A table needs a header that names a title, abstract, PMID or DOI, or else --column"
+        f"A table needs a header that names a title, abstract, PMID or DOI, {columns}"
     )

@@ -69,7 +69,7 @@ class _Lines:
 
 def recognises(head: bytes) -> bool:
     """A record in PubMed format may have a line that looks like RIS, but only after its PMID."""
-    first = re.search(rb"(?im)(?:^|\r|\A\xef\xbb\xbf)(?:PMID- |[ \t]*(TY)(?:[ \t]|\xc2\xa0){0,4}-\s)", head)
+    first = re.search(rb"(?im)(?:^|\r)(?:PMID- |[ \t]*(TY)(?:[ \t]|\xc2\xa0){0,4}-\s)", head)
     return bool(first and first[1])
 
 

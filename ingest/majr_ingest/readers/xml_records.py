@@ -17,7 +17,6 @@ Element = etree._Element
 
 _BLOCK = 1 << 20
 _LONGEST_MARK = 64
-_DECLARATION = re.compile(rb"<\?xml[^>]*\?>")
 _OPAQUE = {b"<!--": b"-->", b"<![CDATA[": b"]]>"}
 
 
@@ -45,14 +44,11 @@ def xml_records(
     With `has_preamble`, other elements may stand before the first of them.
     """
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
-    declaration = b""
     number, opened, in_root, in_preamble = 0, None, False, False
-    for count, piece in enumerate(_pieces(stream, [root, *names])):
-        if count == 0 and (declared := _DECLARATION.search(piece.before or b"")):
-            declaration = b" ".join(declared[0].split())
+    for piece in _pieces(stream, [root, *names]):
         name, closes = piece.tag.strip(b"</> \t\r\n").decode(), piece.tag.startswith(b"</")
         if opened and closes and name != root:
-            yield _parse(declaration + opened.tag, piece, parser, number, opened.line)
+            yield _parse(opened.tag, piece, parser, number, opened.line)
         elif opened:
             yield Rejection("it has no end tag" if piece.tag else CUT_SHORT, number, opened.line)
         elif closes and name != root:

@@ -87,7 +87,7 @@ def test_latex_becomes_text_and_plain_text_stays(latex, text):
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
-        (b"@article{a, title = {Caf\xe9}}\n", "not UTF-8"),
+        (b"@article{a, title = {Caf\xc3\xa9 \xff}}\n", "damaged character"),
         (b"@article{a, title = {Never {closed},\n year = 2001\n}\n", "do not pair up"),
         (b"@article{a, author = {Hill} stray\n title = {Gout}}\n", "do not pair up"),
         (b"@article{a, title = {Closed} twice},\n year = {2001}\n}\n", "do not pair up"),

@@ -101,7 +101,7 @@ def test_the_ids_of_another_source_are_not_pmids(read_saved, caplog):
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
-        (b'{"id": "5", "passages": [{"text": "Caf\xe9"}]}', "not UTF-8"),
+        (b'{"id": "5", "passages": [{"text": "Caf\xc3\xa9 \xff"}]}', "damaged character"),
         (b'{"id": "5", "passages": [{"text": "Never closed', "do not pair up"),
         (b'{"id": "5", "passages": [{"text": 5}]}', "not a BioC document"),
         (b'{"passages": []}', "no text"),

@@ -8,7 +8,7 @@ import pytest
 
 from majr_catalog.article import Origin
 from tests.support.records import pubmed_xml, record
-from tests.support.saved import WAYS
+from tests.support.saved import WAYS, zipped
 
 TEXTS = {
     Origin.RIS: "TY  - JOUR\nTI  - Café\nER  - \n",
@@ -26,12 +26,23 @@ TEXTS = {
 
 
 @pytest.mark.parametrize("origin", TEXTS)
-def test_another_encoding_is_named_as_the_cause(read_saved, origin):
-    assert [(one.origin, one.title) for one in read_saved(TEXTS[origin])] == [(origin, "Café")]
-    causes = {"utf-16": "UTF-16", "utf-16-le": "UTF-16", "utf-16-be": "UTF-16", "utf-32": "UTF-32", "cp1252": "UTF-8"}
-    for encoding, cause in causes.items():
-        (rejection,) = read_saved(TEXTS[origin].encode(encoding))
-        assert cause in rejection.cause
+def test_every_format_reads_the_same_in_each_encoding(read_saved, origin):
+    text = TEXTS[origin].replace("Café", "Søby’s café – 5 µg")
+    (article,) = read_saved(text)
+    assert (article.origin, article.title) == (origin, "Søby’s café – 5 µg")
+    for encoding in ("utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac_roman"):
+        assert read_saved(text.encode(encoding)) == [article], encoding
+        assert read_saved(zipped({"member": text.encode(encoding)})) == [article], encoding
+    (rejection,) = read_saved(text.encode("utf-32"))
+    assert "UTF-32" in rejection.cause
+
+
+def test_a_choice_between_two_encodings_that_is_a_guess_is_said(read_saved, caplog):
+    read_saved("title,year\nMüller’s gout,2001\n".encode("cp1252"))
+    assert not caplog.text
+    (article,) = read_saved("title,year\nCrohn’s disease,2001\n".encode("cp1252"))
+    assert article.title == "Crohn’s disease"
+    assert "'Crohn’s' could also be 'Crohnís'" in caplog.text
 
 
 @pytest.mark.parametrize("origin", TEXTS)
@@ -56,7 +67,7 @@ def test_a_record_quoted_in_a_cell_does_not_change_the_format(read_saved, origin
         (bz2.compress(b"title\nGout\n"), "only gzip and zip"),
         (b'[\n{"title": "Gout"},\n{"title": "Croup"}\n]', "one object a line"),
         (b"a.ris".ljust(257, b"\0") + b"ustar\0", "make a zip"),
-        ("título;año\nGota;2001\n".encode("cp1252"), "not UTF-8"),
+        (bytes(range(256)) * 4, "format is unknown"),
     ],
 )
 def test_what_cannot_be_read_says_why(read_saved, content, cause):

@@ -40,7 +40,7 @@ def test_json_lines_give_the_same_articles_however_they_were_saved(read_saved, w
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
-        pytest.param(b'{"title": "Caf\xe9"}', "not UTF-8", id="Latin-1"),
+        pytest.param(b'{"title": "Caf\xc3\xa9 \xff"}', "damaged character", id="damaged"),
         pytest.param(b'{"title": "Never closed}', "not valid JSON", id="open string"),
         pytest.param(rb'{"title": "Half a pair \ud800"}', "not valid JSON", id="surrogate"),
         pytest.param(b"[" * 100_000, "not valid JSON", id="deep"),

@@ -73,7 +73,7 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(tmp_path, saved):
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
-        (b"PMID- 5\nTI  - Caf\xe9\n", "UTF-8"),
+        (b"PMID- 5\nTI  - Caf\xc3\xa9 \xff\n", "damaged character"),
         (b"PMID- 5\nTI  - One\nstray line\n", "stray line"),
         (b"PMID- five\nTI  - One\n", "not a number"),
         (b"OWN - NLM\nTI  - It lost its first line\n", "no PMID"),

@@ -120,9 +120,15 @@ def test_tags_in_comments_and_cdata_do_not_cut_a_record():
     assert article.title == "a </PubmedArticle> b"
 
 
-def test_the_declared_encoding_is_used():
-    xml = pubmed_xml(record(1, "Café")).replace("utf-8", "ISO-8859-1")
-    assert read(xml.encode("latin-1"))[0].title == "Café"
+def test_the_declared_encoding_is_used(read_saved):
+    xml = pubmed_xml(record(1, "Dvořák")).replace("utf-8", "ISO-8859-2")
+    assert read_saved(xml.encode("iso-8859-2"))[0].title == "Dvořák"
+
+
+def test_a_file_that_was_saved_again_is_not_read_by_its_old_declaration(read_saved):
+    xml = pubmed_xml(record(1, "Café"))
+    assert read_saved(xml.replace("utf-8", "ISO-8859-1").encode("utf-16"))[0].title == "Café"
+    assert read_saved(xml.replace("utf-8", "UTF-16").encode())[0].title == "Café"
 
 
 def test_joined_files_are_read_whole():

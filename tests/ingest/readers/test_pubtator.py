@@ -39,7 +39,7 @@ def test_texts_are_kept_as_they_stand_and_annotations_are_passed_over(tmp_path, 
     ("bad", "cause", "line"),
     [
         (b"1|a|No title\n", "no line that starts with 1|t|", 1),
-        (b"1|t|Caf\xe9\n", "not UTF-8", 1),
+        (b"1|t|Caf\xc3\xa9 \xff\n", "damaged character", 1),
         (b"1|t|A title\nthat was wrapped\n", "Keep each text on one line", 2),
     ],
 )

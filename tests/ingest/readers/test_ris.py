@@ -172,7 +172,7 @@ def test_vendors_habits_are_understood(lines, field, value):
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
-        (b"TY  - JOUR\nTI  - Caf\xe9\nER  - \n", "not UTF-8"),
+        (b"TY  - JOUR\nTI  - Caf\xc3\xa9 \xff\nER  - \n", "damaged character"),
         (b"TY  - JOUR\nTI  - Half a ti\n", "has no end"),
         (b"TY  - JOUR\nPY  - 2001\nER  - \n", "no title"),
     ],

@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, cast
 
+from majr_catalog.decoding import NOT_TEXT, as_utf8
 from majr_catalog.errors import InputError
 from majr_catalog.vocabulary.formats import genes, mesh, obo, own, taxonomy, uniprot
 from majr_catalog.vocabulary.lexicon import Lexicon
 
 _HEAD_BYTES = 1 << 14
+_TAR = rb"(?s)\A.{257}ustar[\0 ]"
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ FORMATS = (
     Format("MeSH descriptors", rb"<DescriptorRecordSet\b", mesh.read_descriptors),
     Format("MeSH supplementary concepts", rb"<SupplementalRecordSet\b", mesh.read_supplements),
     Format("MeSH qualifiers", rb"<QualifierRecordSet\b", mesh.read_qualifiers),
-    Format("NCBI Taxonomy", rb"(?s)\A.{257}ustar[\0 ]", taxonomy.read_taxdump),
+    Format("NCBI Taxonomy", _TAR, taxonomy.read_taxdump),
     Format("NCBI Taxonomy nodes", rb"\A\W*\d+\t\|\t\d+\t\|\t[a-z]", taxonomy.read_nodes),
     Format("NCBI Taxonomy names", rb"\A\W*\d+(\t\|\t[^\t]*){2}\t\|\t[a-z]", taxonomy.read_names),
     Format("NCBI Gene", rb"(?i)\btax_id\b.*\bGeneID\b|\bGeneID\b.*\btax_id\b", genes.read_gene_info),
@@ -72,8 +74,8 @@ def format_of(path: Path, shown: str) -> Format:
             if re.search(one.mark, head):
                 return one
         raise InputError(
-            "its format is unknown. majr reads MeSH XML, NCBI Gene, HGNC, NCBI Taxonomy, UniProt and OBO files, in "
-            "UTF-8, plain or gzipped. A table of your own needs a header with `term` and `id` or `kind`, and a "
+            "its format is unknown. majr reads MeSH XML, NCBI Gene, HGNC, NCBI Taxonomy, UniProt and OBO files, "
+            "plain or gzipped. A table of your own needs a header with `term` and `id` or `kind`, and a "
             "stop list needs `stop` as its first line"
         )
 
@@ -90,13 +92,17 @@ def read_lexicon(path: Path, shown: str) -> Lexicon:
 
 @contextmanager
 def _content(path: Path, shown: str) -> Iterator[IO[bytes]]:
-    """A file's bytes, unpacked if need be. An error while they are read gets the file's name."""
+    """Yield a file's content, unpacked, and in UTF-8 if it is text. An error while it is read gets the file's name."""
     with path.open("rb") as file:
         try:
-            yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if file.peek(2).startswith(b"\x1f\x8b") else file
+            content = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+            is_archive = re.match(_TAR, content.read(_HEAD_BYTES))
+            content.seek(0)
+            stream = cast(IO[bytes], content)
+            yield stream if is_archive else as_utf8(stream)
         except InputError as error:
             raise InputError(f"{shown}: {str(error).removesuffix('.')}.") from error
         except UnicodeDecodeError as error:
-            raise InputError(f"{shown}: it is not UTF-8 text. Save it in UTF-8.") from error
+            raise InputError(f"{shown}: {NOT_TEXT}. Save or download it again.") from error
         except (EOFError, gzip.BadGzipFile, zlib.error, tarfile.TarError) as error:
             raise InputError(f"{shown}: it is damaged or cut short ({error}). Download it again.") from error

@@ -8,7 +8,8 @@ from majr_catalog.errors import InputError
 
 
 def text_of(stream: IO[bytes]) -> IO[str]:
-    return io.TextIOWrapper(stream, encoding="utf-8-sig")
+    """Return the stream, which `_content` has turned into UTF-8, as a text file."""
+    return io.TextIOWrapper(stream, encoding="utf-8")
 
 
 def rows_of(

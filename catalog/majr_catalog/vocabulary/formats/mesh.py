@@ -74,7 +74,14 @@ def _all(path: etree.XPath, record: Element) -> tuple[str, ...]:
 def _records(stream: IO[bytes], tag: str, prefix: str) -> Iterator[tuple[str, str, Element]]:
     """Each record with its id and its name. It is freed when the next one is asked for."""
     records = etree.iterparse(
-        stream, tag=tag, resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
+        stream,
+        tag=tag,
+        encoding="utf-8",
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
     )
     try:
         for number, (_, record) in enumerate(records, 1):

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from majr_catalog.annotation import Kind
+from majr_catalog.decoding import as_utf8
 from majr_catalog.errors import InputError
 from majr_catalog.vocabulary.concepts import Concept, Standing
 from majr_catalog.vocabulary.lexicon import Lexicon
@@ -88,7 +89,7 @@ def read_taxdump(stream: IO[bytes]) -> Lexicon:
             name = PurePosixPath(member.name).name
             if name in readers and member.isfile() and (file := archive.extractfile(member)):
                 try:
-                    found[name] = readers[name](file)
+                    found[name] = readers[name](as_utf8(file))
                 except InputError as error:
                     raise InputError(f"in its {name}, {error}") from error
     while stream.read(1 << 20):  # Only at its end does gzip check its sum.
@@ -105,7 +106,7 @@ def _is_written(name: str) -> bool:
 
 
 def _rows(stream: IO[bytes], width: int) -> Iterator[list[str]]:
-    for number, line in enumerate(codecs.iterdecode(stream, "utf-8-sig"), 1):
+    for number, line in enumerate(codecs.iterdecode(stream, "utf-8"), 1):
         if row := line.strip():
             cells = row[:-2].split("\t|\t", width)
             if not row.endswith("\t|") or len(cells) < width or not cells[0].isdecimal():

@@ -1,15 +1,15 @@
 """What can be evaluated: one of majr's methods, or another system's saved output."""
 
 import csv
-import gzip
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from majr_catalog.annotation import Mention
 from majr_catalog.article import Article
+from majr_catalog.decoding import open_text
 from majr_catalog.errors import InputError
+from majr_catalog.files import open_unpacked
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_ingest.headings.evaluation.measures import Suggestion
 from majr_ingest.headings.gold import descriptor_id
@@ -40,14 +40,12 @@ def from_predictions(path: Path, vocabulary: Vocabulary) -> System:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    with path.open("rb") as file:
-        packed = file.read(2) == b"\x1f\x8b"
     try:
-        with (gzip.open if packed else open)(path, "rt", encoding="utf-8-sig", newline="") as lines:
-            rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+        with open_unpacked(path, str(path)) as file:
+            rows = csv.DictReader(open_text(file, newline=""), delimiter="\t", quoting=csv.QUOTE_NONE)
             if not {"id", "heading"} <= set(rows.fieldnames or ()):
                 raise InputError(f"{path} needs a header line with the columns id and heading, separated by tabs.")
             for row in rows:
                 yield rows.line_num, row
-    except (UnicodeDecodeError, csv.Error, EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise InputError(f"{path} cannot be read as TSV in UTF-8: {error}.") from error
+    except (UnicodeDecodeError, csv.Error) as error:
+        raise InputError(f"{path} cannot be read as TSV: {error}.") from error

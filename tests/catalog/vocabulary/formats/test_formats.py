@@ -28,7 +28,14 @@ SAVED_AS = {
     "plain": str.encode,
     "gzipped": lambda text: gzip.compress(text.encode()),
     "on Windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
 }
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "utf-16"])
+def test_accents_in_a_table_of_terms_survive_its_encoding(lexicon, encoding):
+    terms = "term,kind\nMénière,disease\n"
+    assert [one.name for one in lexicon(terms.encode(encoding)).concepts.values()] == ["Ménière"]
 
 
 @pytest.mark.parametrize("encode", SAVED_AS.values(), ids=SAVED_AS)
@@ -47,7 +54,7 @@ def test_a_file_is_known_by_its_content(saved, lexicon, name, encode):
         ("<!DOCTYPE html>\n<html>No such year</html>", "web page"),
         ('<?xml version="1.0"?>\n<html><body>term,id</body></html>', "web page"),
         (gzip.compress(SAMPLES["NCBI Gene"].encode())[:-9], "cut short"),
-        ("term,kind\nMénière,disease\n".encode("latin-1"), "not UTF-8"),
+        ("term,kind\nMénière,disease\n".encode() + b"\xff,disease\n", "text"),
         (make.gene_info(), "no records"),
     ],
 )
