@@ -4,11 +4,12 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from filelock import FileLock
 
-from majr_catalog.errors import SetupError
+from majr_catalog.errors import DamagedError, SetupError, damaged
+from majr_catalog.wording import advice
 
 # While a home has a folder of this name, only some of a backup's files are in their places.
 RESTORING = ".restoring"
@@ -17,24 +18,69 @@ _WAIT_SECONDS = 60
 _COPY_PAGES = 4096
 
 
+def _naming_damage(method: Callable[..., Any]) -> Any:
+    """Wrap a cursor's method, since SQLite's own error for a damaged page does not say which file holds it."""
+
+    def call(cursor: Any, *arguments: Any) -> Any:
+        try:
+            return method(cursor, *arguments)
+        except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise damaged(cursor.connection.file, str(error)) from error
+            raise
+
+    return call
+
+
+class _Cursor(sqlite3.Cursor):
+    """Any step through a query's rows may be the first to meet a damaged page."""
+
+    execute = _naming_damage(sqlite3.Cursor.execute)
+    executemany = _naming_damage(sqlite3.Cursor.executemany)
+    executescript = _naming_damage(sqlite3.Cursor.executescript)
+    fetchone = _naming_damage(sqlite3.Cursor.fetchone)
+    fetchmany = _naming_damage(sqlite3.Cursor.fetchmany)
+    fetchall = _naming_damage(sqlite3.Cursor.fetchall)
+    __next__ = _naming_damage(sqlite3.Cursor.__next__)
+
+
+class _Connection(sqlite3.Connection):
+    file: Path
+
+    def execute(self, *arguments: Any) -> Any:
+        return _Cursor(self).execute(*arguments)
+
+    def executemany(self, *arguments: Any) -> Any:
+        return _Cursor(self).executemany(*arguments)
+
+    def executescript(self, *arguments: Any) -> Any:
+        return _Cursor(self).executescript(*arguments)
+
+
 class Database:
     """A connection for one thread. The file's `user_version` counts the migrations that it has had."""
 
     def __init__(self, path: Path, migrations: Sequence[str]) -> None:
         if (path.parent / RESTORING).exists():
-            raise SetupError(f"A restore into {path.parent} has not finished. Run `majr restore` again.")
+            raise SetupError(
+                advice(
+                    terminal=f"A restore into {path.parent} has not finished. Run `majr restore` again.",
+                    site="A backup is being restored. Try again later, or tell whoever runs this site.",
+                )
+            )
         path.parent.mkdir(parents=True, exist_ok=True)
-        self.sql = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+        connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None, factory=_Connection)
+        self.file = connection.file = path
+        self.sql: sqlite3.Connection = connection
         try:
             self.sql.execute("PRAGMA foreign_keys = ON")
             self.sql.execute("PRAGMA synchronous = FULL")
             if self.value("PRAGMA user_version") != len(migrations):
                 with FileLock(f"{path}.lock"):
                     self._migrate(path, migrations)
-        except sqlite3.OperationalError:
+        except BaseException:
+            self.close()
             raise
-        except sqlite3.DatabaseError as error:
-            raise SetupError(f"{path} is damaged ({error}). Put back a copy of it.") from error
 
     def _migrate(self, path: Path, migrations: Sequence[str]) -> None:
         version = self.value("PRAGMA user_version")
@@ -63,13 +109,11 @@ class Database:
             self.sql.backup(copy, pages=_COPY_PAGES, progress=lambda _, left, pages: on_share(1 - left / pages))
 
     def damage(self) -> str:
-        """The first fault that a reading of every page finds, if any."""
+        """Read every page, and return the first fault that is found, if any."""
         try:
             (found,) = self.sql.execute("PRAGMA quick_check(1)").fetchone()
-        except sqlite3.OperationalError:
-            raise
-        except sqlite3.DatabaseError as error:
-            return str(error)
+        except DamagedError as error:
+            return str(error.__cause__)
         return "" if found == "ok" else str(found).splitlines()[-1]
 
     def close(self) -> None:

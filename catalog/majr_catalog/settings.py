@@ -34,6 +34,7 @@ class Settings:
     ncbi_email: str = ""
     ncbi_api_key: str = field(default="", repr=False)
     scheduler: str = ""
+    ca_fingerprint: str = ""
 
 
 def is_root() -> bool:
@@ -71,6 +72,7 @@ def load_settings(
         ncbi_email=ncbi_email or _variable("NCBI_EMAIL"),
         ncbi_api_key=_variable("NCBI_API_KEY").strip(),
         scheduler=scheduler or _variable("SCHEDULER"),
+        ca_fingerprint=_variable("CA_FINGERPRINT").strip(),
     )
 
 

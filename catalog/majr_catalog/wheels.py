@@ -8,7 +8,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from majr_catalog.errors import DISK_FULL, SetupError
+from majr_catalog.errors import SetupError, disk_full
 from majr_catalog.files import made_once, sha256
 
 log = logging.getLogger("majr")
@@ -65,7 +65,7 @@ def _download(wheel: Wheel, draft: Path) -> None:
         [sys.executable, "-m", "pip", "download", *options, requirement], capture_output=True, text=True
     )
     if "No space left" in pip.stderr:
-        raise SetupError(f"The disk is full, so {wheel.holds} could not be downloaded. {DISK_FULL}")
+        raise disk_full(f"{wheel.holds} could not be downloaded")
     if pip.returncode or not draft.exists():
         cause = pip.stderr.strip().rpartition("\n")[2]
         raise SetupError(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from majr_catalog.engine.client import BACK_OFF, Engine, Json, RefusedError
 from majr_catalog.errors import EngineError
+from majr_catalog.wording import advice
 
 _TOO_LARGE = 413
 
@@ -21,7 +22,8 @@ def send_bulk(engine: Engine, index: str, actions: Sequence[bytes]) -> list[Json
             waits = iter(BACK_OFF)
         if len(settled) < len(places):
             if (wait := next(waits, None)) is None:
-                raise EngineError("The engine stayed too busy to take more articles. Run the command again later.")
+                again = advice(terminal="Run the command again later.", site="Resume the job later.")
+                raise EngineError(f"The engine stayed too busy to take more articles. {again}")
             engine.pause(wait)
     return [results[at] for at in range(len(actions))]
 

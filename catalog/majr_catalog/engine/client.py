@@ -1,20 +1,23 @@
 """One small class in front of the two engine clients."""
 
 import logging
+import re
 import threading
 import time
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, Protocol
 from urllib.parse import unquote, urlencode, urlsplit
 
 import msgspec
 
+from majr_catalog.engine.refusals import RefusedError as RefusedError
+from majr_catalog.engine.trust import trust_options
 from majr_catalog.errors import EngineError
 from majr_catalog.settings import Settings
+from majr_catalog.wording import advice
 
 Json = dict[str, Any]
 
@@ -23,41 +26,10 @@ _GREETING_TIMEOUT = 10
 
 # The waits between tries, in seconds: five minutes in all.
 BACK_OFF: tuple[float, ...] = (0.5, 0.5, 1, 2, 4, 4, *[8] * 36)
-# What a node that is stopping or starting answers with another status than 503.
-_RESTARTING = (
-    "node_closed_exception",
-    "node_disconnected_exception",
-    "node_not_connected_exception",
-    "illegal_index_shard_state_exception",
-    "shard_not_found_exception",
-    "already_closed_exception",
-)
 
 # Both clients log each failed request with a traceback, and majr reports it in a sentence.
 for _name in ("opensearch", "elastic_transport"):
     logging.getLogger(_name).addHandler(logging.NullHandler())
-
-
-class RefusedError(EngineError):
-    """The engine answered with an error. `kind` is its name for the first cause."""
-
-    def __init__(self, status: int, reply: object) -> None:
-        self.status = status
-        self.kind, self.reason = _cause(reply)
-        # A block on writes has the status of a busy engine, but waiting does not lift it.
-        self.is_block = self.kind == "cluster_block_exception"
-        is_busy = status == 429 and not self.is_block
-        self.is_passing = is_busy or status in (502, 503, 504) or self.kind in _RESTARTING
-        if "flood-stage" in self.reason or "No space left" in self.reason:
-            message = "The engine's disk is full. Free some space, wait a minute and run the command again."
-        elif status in (401, 403) and not self.is_block:
-            message = (
-                f"The engine refused access (HTTP {status}). "
-                "Check MAJR_API_KEY, or MAJR_USER and MAJR_PASSWORD, and that account's rights."
-            )
-        else:
-            message = f"The engine refused a request (HTTP {status}, {self.kind}): {self.reason}"
-        super().__init__(message)
 
 
 class UnreachableError(EngineError):
@@ -65,6 +37,10 @@ class UnreachableError(EngineError):
 
 
 class _UnreachableError(Exception):
+    pass
+
+
+class _OtherProductError(_UnreachableError):
     pass
 
 
@@ -88,8 +64,7 @@ class Engine:
         self.url = f"{parts.scheme}://{host}:{port}{parts.path.rstrip('/')}"
         user = unquote(parts.username or "") or settings.user
         self._account = (user, unquote(parts.password or "") or settings.password) if user else None
-        if settings.ca_file and not Path(settings.ca_file).is_file():
-            raise EngineError(f"MAJR_CA_FILE names {settings.ca_file}, which is not a file.")
+        trust_options(self.url, settings)  # A wrong setting is told before any request.
         self._settings = settings
         self._client: _Client | None = None
         self._choosing = threading.Lock()
@@ -105,27 +80,44 @@ class Engine:
         try:
             reply: Json = self._chosen_client().send(method, target, content, content_type)
         except _UnreachableError as error:
-            advice = (
-                "Check that it is running, and MAJR_URL (and MAJR_CA_FILE, for https)."
+            next_step = advice(
+                terminal="Check that it is running, and MAJR_URL (for https, MAJR_CA_FILE or MAJR_CA_FINGERPRINT too)."
                 if self._settings.url
-                else "Start it with `majr engine start`."
+                else "Start it with `majr engine start`.",
+                site="Try again in a moment. If it stays so, tell whoever runs this site.",
             )
-            raise UnreachableError(f"The engine at {self.url} cannot be reached: {error}. {advice}") from error
+            raise UnreachableError(f"The engine at {self.url} cannot be reached: {error}. {next_step}") from error
         return reply
+
+    def is_older_opensearch(self, version: tuple[int, int]) -> bool:
+        """Say whether the server, which must have answered a request, is an OpenSearch from before this version."""
+        found = re.match(r"OpenSearch (\d+)\.(\d+)", self.server)
+        return found is not None and (int(found[1]), int(found[2])) < version
 
     def pause(self, seconds: float) -> None:
         """Wait before another try."""
         time.sleep(seconds)
 
     def _chosen_client(self) -> _Client:
-        """The official client refuses OpenSearch, so the other one asks the server what it is."""
         with self._choosing:
             if self._client is None:
-                asking = _OpenSearch(self.url, self._account, self._settings)
-                is_elastic, version = asking.greet()
-                self._client = _Elasticsearch(self.url, self._account, self._settings) if is_elastic else asking
-                self.server = f"{'Elasticsearch' if is_elastic else 'OpenSearch'} {version}"
+                self._client, self.server = self._greet()
             return self._client
+
+    def _greet(self) -> tuple[_Client, str]:
+        """Return the client that fits the server, and the server's name and version."""
+        access = (self.url, self._account, self._settings)
+        if self._settings.ca_fingerprint:
+            # Elasticsearch prints its CA's fingerprint, and opensearch-py compares only the server's own.
+            elastic = _Elasticsearch(*access)
+            with suppress(_OtherProductError):
+                return elastic, f"Elasticsearch {_version(elastic.send('GET', '/', None, ''))}"
+        # The official client refuses OpenSearch, so the other one asks the server what it is.
+        asking = _OpenSearch(*access)
+        is_elastic, version = asking.greet()
+        if is_elastic:
+            return _Elasticsearch(*access), f"Elasticsearch {version}"
+        return asking, f"OpenSearch {version}"
 
 
 @lru_cache(maxsize=16)
@@ -142,21 +134,19 @@ class _OpenSearch:
             url,
             http_auth=account,
             headers={"authorization": f"ApiKey {settings.api_key}"} if settings.api_key else None,
-            ca_certs=settings.ca_file or None,
             pool_maxsize=32,
             timeout=_TIMEOUT,
             max_retries=0,
+            **trust_options(url, settings),
         ).transport
 
     def greet(self) -> tuple[bool, str]:
         """Whether the server says that it is Elasticsearch, and its version."""
         with self._translated_errors():
             _, headers, body = self._transport.get_connection().perform_request("GET", "/", timeout=_GREETING_TIMEOUT)
-        try:
-            version = str(msgspec.json.decode(body)["version"]["number"])
-        except (msgspec.DecodeError, KeyError, TypeError) as error:
-            raise _UnreachableError("what answers there is neither Elasticsearch nor OpenSearch") from error
-        return headers.get("x-elastic-product") == "Elasticsearch", version
+        with suppress(msgspec.DecodeError):
+            body = msgspec.json.decode(body)
+        return headers.get("x-elastic-product") == "Elasticsearch", _version(body)
 
     def send(self, method: str, target: str, body: bytes | None, content_type: str) -> Any:
         with self._translated_errors():
@@ -181,7 +171,6 @@ class _Elasticsearch:
         import elasticsearch
 
         warnings.filterwarnings("ignore", category=elasticsearch.ElasticsearchWarning)
-        trust: Json = {"ca_certs": settings.ca_file} if settings.ca_file and url.startswith("https") else {}
         self._client = elasticsearch.Elasticsearch(
             url,
             api_key=settings.api_key or None,
@@ -189,7 +178,7 @@ class _Elasticsearch:
             connections_per_node=32,
             max_retries=0,
             request_timeout=_TIMEOUT,
-            **trust,
+            **trust_options(url, settings),
         )
 
     def send(self, method: str, target: str, body: bytes | None, content_type: str) -> Any:
@@ -198,22 +187,23 @@ class _Elasticsearch:
         headers = {"accept": "application/json"} | ({"content-type": content_type} if body else {})
         try:
             return self._client.perform_request(method, target, headers=headers, body=body).body
+        except elasticsearch.UnsupportedProductError as error:
+            raise _OtherProductError("what answers there is not Elasticsearch") from error
         except elasticsearch.ApiError as error:
             raise RefusedError(error.meta.status, error.body) from error
         except elasticsearch.TransportError as error:
             raise _UnreachableError(_plain(error.errors[0] if error.errors else error)) from error
 
 
+def _version(greeting: Any) -> str:
+    try:
+        return str(greeting["version"]["number"])
+    except (KeyError, TypeError) as error:
+        raise _UnreachableError("what answers there is neither Elasticsearch nor OpenSearch") from error
+
+
 def _plain(error: object) -> str:
     """The innermost cause, which says `Connection refused` where the outer ones name Python objects."""
     while isinstance(error, BaseException) and (error.__cause__ or error.__context__):
         error = error.__cause__ or error.__context__
-    return str(getattr(error, "strerror", None) or error)
-
-
-def _cause(reply: object) -> tuple[str, str]:
-    error = reply.get("error", reply) if isinstance(reply, dict) else reply
-    if not isinstance(error, dict):
-        return "error", str(error)[:200]
-    error = (error.get("root_cause") or [error])[0]
-    return str(error.get("type")), str(error.get("reason"))[:500]
+    return str(getattr(error, "strerror", None) or error).rstrip(".")

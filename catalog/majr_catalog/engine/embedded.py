@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from majr_catalog.engine.client import Engine, engine_at
 from majr_catalog.engine.launch import engine_folder, folder_mark, launch
-from majr_catalog.errors import DISK_FULL, EngineError
+from majr_catalog.errors import EngineError, disk_full
 from majr_catalog.files import atomically
 from majr_catalog.settings import Settings
 
@@ -113,6 +113,6 @@ def _wait_until_ready(settings: Settings, folder: Path, process: psutil.Process)
         time.sleep(0.2)
     said = output.read_text(encoding="utf-8", errors="replace")
     if "No space left" in said:
-        raise EngineError(f"The disk is full, so the engine could not start. {DISK_FULL}")
+        raise disk_full("the engine could not start")
     cause = next((line for line in said.splitlines() if "Exception" in line or "Error" in line), "it gave no cause")
     raise EngineError(f"The engine stopped as it started: {cause[:300]}\nIts log is {output}.")

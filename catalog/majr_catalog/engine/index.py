@@ -1,5 +1,6 @@
 """An index of articles behind an alias, and what it records about itself."""
 
+import re
 import secrets
 import time
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,7 @@ import msgspec
 from majr_catalog.engine.bulk import send_bulk
 from majr_catalog.engine.client import Engine, Json, RefusedError
 from majr_catalog.errors import EngineError, NotFoundError, QueryError
+from majr_catalog.wording import advice
 
 FORMAT = 1
 
@@ -53,7 +55,28 @@ class Failure:
 
 class NoIndexError(NotFoundError):
     def __init__(self, alias: str) -> None:
-        super().__init__(f"There is no index {alias!r} yet. Fill it with `majr ingest FILE`, or try `majr demo`.")
+        super().__init__(
+            advice(
+                terminal=f"There is no index {alias!r} yet. Fill it with `majr ingest FILE`, or try `majr demo`.",
+                site="There are no articles yet.",
+            )
+        )
+
+
+class TooManyClausesError(QueryError):
+    """A request has passed the engine's limit on clauses."""
+
+    def __init__(self, engine: Engine) -> None:
+        # Elasticsearch has ignored the setting since version 8, and works the limit out from its heap.
+        limit = (
+            "give the engine more heap, on which its limit depends"
+            if engine.server.startswith("Elasticsearch")
+            else "raise the engine's indices.query.bool.max_clause_count"
+        )
+        super().__init__(
+            "The query is too large for this engine. Use fewer terms or longer wildcard stems"
+            + advice(terminal=f", or {limit}.", site=".")
+        )
 
 
 class Index:
@@ -65,11 +88,11 @@ class Index:
     def search(self, request: Json) -> Json:
         # Otherwise a failed shard gives status 200 and a total that is too small.
         params = {"allow_partial_search_results": "false"}
-        with _limits_explained():
+        with _limits_explained(self.engine):
             return self.engine.request("POST", f"/{self.name}/_search", request, params)
 
     def count(self, query: Json | None = None) -> int:
-        with _limits_explained():
+        with _limits_explained(self.engine):
             reply = self.engine.request("POST", f"/{self.name}/_count", {"query": query or {"match_all": {}}})
         if failed := reply["_shards"]["total"] - reply["_shards"]["successful"]:
             raise EngineError(f"{failed} of the index's shards did not answer, so it cannot be counted. Try again.")
@@ -134,16 +157,15 @@ class Index:
 
 
 @contextmanager
-def _limits_explained() -> Iterator[None]:
+def _limits_explained(engine: Engine) -> Iterator[None]:
     """Only a user's query can pass the limit on clauses, whichever request carries it."""
     try:
         yield
     except RefusedError as error:
-        if error.kind in ("too_many_clauses", "too_many_nested_clauses") or "maxClauseCount" in error.reason:
-            raise QueryError(
-                f"The query is too large for this engine ({error.reason}). Use fewer terms or longer wildcard "
-                "stems, or raise the engine's indices.query.bool.max_clause_count."
-            ) from error
+        # Some replies give only a general type, such as `illegal_argument_exception`, and the cause in words.
+        is_worded = re.search("maxClauseCount|too many clauses", error.reason)
+        if is_worded or error.kinds & {"too_many_clauses", "too_many_nested_clauses"}:
+            raise TooManyClausesError(engine) from error
         raise
 
 
@@ -183,7 +205,8 @@ def find_index(engine: Engine, alias: str) -> Index | None:
     (name, mapping), *others = found.items()
     meta = mapping["mappings"].get("_meta", {})
     if others or not {"format", "library"} <= meta.keys():
-        raise EngineError(f"{alias!r} on {engine.url} is not an index of majr's. Choose another name with --index.")
+        next_step = advice(terminal="Choose another name with --index.", site="Tell whoever runs this site.")
+        raise EngineError(f"{alias!r} on {engine.url} is not an index of majr's. {next_step}")
     if meta["format"] > FORMAT:
         raise EngineError(f"The index {alias!r} was built by a later majr. Upgrade majr to use it.")
     return Index(engine, name, msgspec.convert(meta, Stamp))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from majr_catalog.errors import DISK_FULL, SetupError
+from majr_catalog.errors import SetupError, disk_full
 
 log = logging.getLogger("majr")
 
@@ -49,7 +49,7 @@ def _install_apart(prefix: Path, version: str) -> None:
         command = [sys.executable, "-P", "-m", __name__, str(prefix), downloads, version]
         run = subprocess.run(command, capture_output=True, text=True, umask=0o022)
     if "No space left" in run.stderr:
-        raise SetupError(f"The disk is full, so the engine could not be installed in {prefix}. {DISK_FULL}")
+        raise disk_full(f"the engine could not be installed in {prefix}")
     if run.returncode:
         cause = run.stderr.strip().rpartition("Error: ")[2].partition("\n")[0]
         raise SetupError(
