@@ -32,7 +32,7 @@ def noted_collections(library: Database, name: str) -> dict[str, str]:
 
 def note_file(library: Database, name: str, marks: Iterable[str], collection: str) -> None:
     """Note that the file with this name and these marks went into the collection, which must exist."""
-    library.sql.execute("DELETE FROM collection_files WHERE name = ? AND mark = ?", (name, UNNOTED))
+    library.sql.execute("DELETE FROM collection_files WHERE collection = ? AND mark = ?", (collection, UNNOTED))
     rows = [(name, mark, collection) for mark in marks]
     library.sql.executemany("INSERT OR REPLACE INTO collection_files VALUES (?, ?, ?)", rows)
 

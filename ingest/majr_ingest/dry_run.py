@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from majr_catalog.article import Article
+from majr_catalog.library import Library
 from majr_ingest.naming import Naming
 from majr_ingest.readers.formats import read_members
 from majr_ingest.readers.table_columns import ColumnChoice, Layout
@@ -35,8 +37,16 @@ class Preview:
     files: list[FilePreview]
 
 
-def dry_run(paths: Sequence[Path], collection: str | None, columns: Mapping[str, str]) -> Preview:
-    tally = Tally(Naming(collection), tell=lambda message: None)
+def dry_run(
+    paths: Sequence[Path], collection: str | None, columns: Mapping[str, str], home: Path | None = None
+) -> Preview:
+    """Read the files, and return what an ingest into `home` would find and where it would put it."""
+    with Library(home) if home and (home / "library.sqlite").exists() else nullcontext() as library:
+        return _preview(paths, Naming(collection, library, is_dry_run=True), columns)
+
+
+def _preview(paths: Sequence[Path], naming: Naming, columns: Mapping[str, str]) -> Preview:
+    tally = Tally(naming, tell=lambda message: None)
     # By a file's number. Those past the reported ones share the last.
     previews: dict[int, FilePreview] = defaultdict(lambda: FilePreview("", "", ""))
 

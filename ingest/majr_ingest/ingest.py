@@ -23,7 +23,7 @@ from majr_ingest.naming import Naming
 from majr_ingest.pipeline import apply_changes, refusal
 from majr_ingest.read_files import Findings, noting, recall
 from majr_ingest.readers.formats import read_members
-from majr_ingest.readers.table_columns import ColumnChoice
+from majr_ingest.readers.table_columns import BY_NAME, ColumnChoice
 from majr_ingest.recipes import Choice, check_choice, renewed_recipe
 from majr_ingest.stages import BATCH_SIZE, batches
 from majr_ingest.tally import FileReport, Tally, checked_files
@@ -58,7 +58,8 @@ class Ingest:
 
     def run(self, job: Job) -> IngestReport:
         job.notes.inherit()
-        return ingest_files(job, self.paths, self.collection, self.choice, self.workers, self.columns, keep_place=True)
+        columns = ColumnChoice(self.columns)
+        return ingest_files(job, self.paths, self.collection, self.choice, self.workers, columns, keep_place=True)
 
 
 class _Intake(Findings):
@@ -121,17 +122,19 @@ def ingest_files(
     collection: str | None,
     choice: Choice,
     workers: int | None = None,
-    columns: Mapping[str, str] | None = None,
+    columns: ColumnChoice = BY_NAME,
     *,
     keep_place: bool = False,
+    are_uploads: bool = False,
 ) -> IngestReport:
     """Everything is searchable when this returns. With no `collection`, `Naming` chooses them.
 
-    `columns` names a table's column for a field. With `keep_place`, a resumed job passes over the files it stored.
+    `columns` says how tables are read. With `keep_place`, a resumed job passes over the files it stored.
     """
-    naming, files = Naming(collection), checked_files(paths)
+    files = checked_files(paths)
     with Library(job.settings.home) as library:
-        intake = _Intake(job, library, files, naming, ColumnChoice(columns or {}), keep_place)
+        naming = Naming(collection, library, job.collection_now, are_uploads)
+        intake = _Intake(job, library, files, naming, columns, keep_place)
         index = ready_index(job, library, choice)
         start, written = index.stamp.applied, 0
         is_small = intake.size < _SMALL_BYTES and library.count(start) <= BATCH_SIZE

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 from majr_catalog.article import Article, Deletion
@@ -13,6 +15,8 @@ from majr_ingest.readers.records import Item, Rejection, Remark, printable
 
 # Of files, of rejections and of warnings.
 REPORTED = 1000
+# A file of nothing but faults or deletions is not held in memory whole.
+_MAX_READ_AHEAD = 100_000
 
 
 @dataclass
@@ -58,24 +62,29 @@ class Tally:
     def count(
         self, items: Iterator[Opened | Item | Remark], brought: Path
     ) -> Iterator[tuple[FileReport, Article | Deletion]]:
-        """Passes on what there is to store, with the file that it is from."""
-        file = FileReport("", "", "")
-        for item in items:
-            if isinstance(item, Opened):
-                file = FileReport(printable(item.name), item.format, self.naming.collection(item, brought))
-                self.file_count += 1
-                self.files += [file] * (self.file_count <= REPORTED)
-            elif isinstance(item, Remark):
-                self.warn(printable(str(item)))
-            elif isinstance(item, Rejection):
-                self.reject(printable(str(item)))
-                file.rejected += 1
-            else:
-                file.bare += isinstance(item, Article) and is_bare(item)
-                yield file, item
-            if isinstance(item, Article) or (isinstance(item, Rejection) and item.record):
-                self.read += 1
-                file.read += 1
+        """Yield what there is to store, with the file that it is from."""
+        for opened, found in _by_file(items):
+            file = FileReport(printable(opened.name), opened.format, "")
+            self.file_count += 1
+            if self.file_count <= REPORTED:
+                self.files.append(file)
+            ahead: list[Item | Remark] = []
+            named = self.naming.name(opened, brought, partial(_read_ahead, found, ahead))
+            file.collection = named.collection
+            if named.remark:
+                self.warn(printable(str(Remark(named.remark, file=opened.name))))
+            for item in chain(ahead, found):
+                if isinstance(item, Remark):
+                    self.warn(printable(str(item)))
+                elif isinstance(item, Rejection):
+                    self.reject(printable(str(item)))
+                    file.rejected += 1
+                else:
+                    file.bare += isinstance(item, Article) and is_bare(item)
+                    yield file, item
+                if isinstance(item, Article) or (isinstance(item, Rejection) and item.record):
+                    self.read += 1
+                    file.read += 1
 
     def _note(self, messages: list[str], message: str) -> None:
         if len(messages) < REPORTED:
@@ -83,8 +92,35 @@ class Tally:
             self.tell(message)
 
 
+def _by_file(items: Iterator[Opened | Item | Remark]) -> Iterator[tuple[Opened, Iterator[Item | Remark]]]:
+    """Yield each file with its items, which are read only as they are asked for."""
+    upcoming = [item for item in islice(items, 1) if isinstance(item, Opened)]
+
+    def until_next_file() -> Iterator[Item | Remark]:
+        for item in items:
+            if isinstance(item, Opened):
+                upcoming.append(item)
+                return
+            yield item
+
+    while upcoming:
+        yield upcoming.pop(), until_next_file()
+
+
+def _read_ahead(items: Iterator[Item | Remark], ahead: list[Item | Remark], wanted: int) -> list[Article]:
+    """Return the next `wanted` articles, and keep all that was read for them in `ahead`."""
+    articles = []
+    for item in islice(items, _MAX_READ_AHEAD):
+        ahead.append(item)
+        if isinstance(item, Article):
+            articles.append(item)
+            if len(articles) == wanted:
+                break
+    return articles
+
+
 def checked_files(paths: Sequence[Path]) -> list[tuple[Path, Path]]:
-    """Each file, with the one of `paths` that brought it."""
+    """Return each file, with the one of `paths` that brought it."""
     files = [(file, path) for path in paths for file in list_files([path])]
     if not files:
         raise InputError(f"There are no files in {', '.join(map(str, paths))}.")

@@ -46,7 +46,9 @@ class Upload:
             raise InputError("The uploaded files are no longer kept. Add them again; nothing will be doubled.")
         job.errors.shorten = partial(place.sub, "")
         try:
-            report: IngestReport = _without(place, ingest_files(job, paths, self.collection, Choice(), keep_place=True))
+            report: IngestReport = _without(
+                place, ingest_files(job, paths, self.collection, Choice(), keep_place=True, are_uploads=True)
+            )
         except CancelledError:
             raise
         except EXPECTED as error:

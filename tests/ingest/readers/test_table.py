@@ -241,7 +241,7 @@ def test_a_long_cell_is_read_whole(read_saved):
     [
         (b'2,"Never closed,text,', "quotation marks"),
         (b"2,One, comma,too many,5", "5 cells and the header has 4"),
-        (b"2,Caf\xe9,,", "not UTF-8"),
+        (b"2,Caf\xc3\xa9 \xff,,", "damaged character"),
         (b"2,Title,,1.2E+07", "PMID '1.2E+07' is not a number"),
         (b"Total,,,38794904", "row of totals"),
         (b"2,,,", "no title, abstract, PMID or DOI"),
