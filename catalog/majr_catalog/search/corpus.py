@@ -1,10 +1,11 @@
 """What a search runs against."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from majr_catalog.annotation import Annotated
 from majr_catalog.document import from_document
-from majr_catalog.engine.client import Engine
+from majr_catalog.engine.client import Engine, Json
 from majr_catalog.engine.index import Index, open_index
 from majr_catalog.errors import NotFoundError
 from majr_catalog.settings import Settings
@@ -16,17 +17,28 @@ from majr_catalog.vocabulary.store import load_vocabulary
 
 @dataclass(frozen=True)
 class Corpus:
-    """An index, with the vocabulary that it was built with and the home's topics."""
+    """An index, with the vocabulary that it was built with and the home's topics.
+
+    `hidden_scores` has, for a topic's id, the articles whose score this reader may not see until she has judged them.
+    """
 
     index: Index
     vocabulary: Vocabulary
     topics: tuple[Topic, ...]
+    hidden_scores: Mapping[str, frozenset[str]] = field(default_factory=dict, kw_only=True)
+
+    def without_hidden(self, document: Json) -> Json:
+        """Return the document without the topic scores that are hidden from this reader."""
+        if "topics" not in document:
+            return document
+        shown = [one for one in document["topics"] if document["id"] not in self.hidden_scores.get(one["id"], ())]
+        return document | {"topics": shown}
 
     def article(self, article_id: str) -> Annotated:
         found = self.index.get([article_id])
         if not found:
             raise NotFoundError(f"There is no article {article_id!r} in this index.")
-        return from_document(found[0])
+        return from_document(self.without_hidden(found[0]))
 
 
 def open_corpus(settings: Settings, engine: Engine) -> Corpus:
