@@ -8,8 +8,10 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from majr_catalog.cache import cached
 from majr_catalog.errors import SetupError, disk_full
-from majr_catalog.files import made_once, sha256
+from majr_catalog.files import sha256
+from majr_catalog.wording import advice
 
 log = logging.getLogger("majr")
 
@@ -40,7 +42,7 @@ SAMPLE_OF_2021 = "pubmed21n1298.xml.gz"
 
 def fetch_wheel(wheel: Wheel, cache: Path) -> Path:
     target = cache / "wheels" / f"{wheel.name}-{wheel.version}-py3-none-any.whl"
-    return made_once(target, lambda draft: _download(wheel, draft))
+    return cached(target, lambda draft: _download(wheel, draft), lambda file: sha256(file) == wheel.sha256)
 
 
 def fetch_sample(name: str, cache: Path) -> Path:
@@ -54,7 +56,7 @@ def fetch_sample(name: str, cache: Path) -> Path:
         ):
             shutil.copyfileobj(packed, file)
 
-    return made_once(cache / "samples" / name, extract)
+    return cached(cache / "samples" / name, extract)
 
 
 def _download(wheel: Wheel, draft: Path) -> None:
@@ -68,9 +70,10 @@ def _download(wheel: Wheel, draft: Path) -> None:
         raise disk_full(f"{wheel.holds} could not be downloaded")
     if pip.returncode or not draft.exists():
         cause = pip.stderr.strip().rpartition("\n")[2]
-        raise SetupError(
-            f"Could not download {wheel.holds}: {cause}\n"
-            f"Check that `pip download --no-deps {requirement}` works here, and try again."
+        next_step = advice(
+            terminal=f"Check that `pip download --no-deps {requirement}` works here, and try again.",
+            site="Try again, and if that fails, tell whoever runs this site.",
         )
+        raise SetupError(f"Could not download {wheel.holds}: {cause}\n{next_step}")
     if sha256(draft) != wheel.sha256:
         raise SetupError(f"{draft.name} does not have the published checksum. Check pip's index and try again.")

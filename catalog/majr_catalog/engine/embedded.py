@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,109 +11,168 @@ import psutil
 from filelock import FileLock
 
 from majr_catalog.engine.client import Engine, engine_at
-from majr_catalog.engine.launch import engine_folder, folder_mark, launch
-from majr_catalog.errors import EngineError, disk_full
+from majr_catalog.engine.install import StartError, discard_damaged_install
+from majr_catalog.engine.launch import STARTING, chosen_memory, engine_folder, installed_engine, launch
+from majr_catalog.engine.lost_data import drop_lost_indexes, set_aside_damaged_data
+from majr_catalog.engine.refusals import OTHER_USER, RefusedError
+from majr_catalog.engine.restarts import Starts, count_restart, last_output, note_start, why_it_ended
+from majr_catalog.engine.running import address, end_processes, find_process, is_alive, is_intact, pid_file
+from majr_catalog.errors import DiskFullError, EngineError
 from majr_catalog.files import atomically
 from majr_catalog.settings import Settings
+from majr_catalog.wording import advice
 
 log = logging.getLogger("majr")
 
 _START_SECONDS = 300
-_STOP_SECONDS = 60
+
+
+class StoppedError(EngineError):
+    """The engine was stopped on purpose, or never started."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            advice(
+                terminal="The engine is not running. Start it with `majr engine start`.",
+                site="The search engine is not running. Ask whoever runs this site to start it.",
+            )
+        )
+
+
+class DiedError(EngineError):
+    """The engine should be running, and does not answer yet or any more."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            advice(
+                terminal="The engine has died or lost its folder, or is still starting. Run `majr engine repair`.",
+                site="The search engine is starting again by itself, which takes about half a minute.",
+            )
+        )
 
 
 def connect(settings: Settings) -> Engine:
-    """The cluster in the settings, or else the home's own engine, started if it is not running."""
+    """Return the cluster in the settings, or else the home's own engine, started if it is not running."""
     return engine_at(settings.url or start_engine(settings), settings)
 
 
 def connect_if_running(settings: Settings) -> Engine:
     url = settings.url or running_url(settings)
     if not url:
-        raise EngineError("The engine is not running. Start it with `majr engine start`.")
+        raise DiedError if should_run(settings) else StoppedError
     return engine_at(url, settings)
+
+
+def should_run(settings: Settings) -> bool:
+    """Say whether the home's own engine is in use, was started, and has not been told to stop."""
+    return not settings.url and pid_file(settings.home).exists()
 
 
 def running_url(settings: Settings) -> str | None:
     folder = engine_folder(settings)
-    return _address(folder) if _process(settings, folder) else None
+    return address(folder) if find_process(settings.home, folder) else None
 
 
 def start_engine(settings: Settings) -> str:
-    """The engine's address, once it can answer searches."""
+    """Return the engine's address, once it can answer searches."""
     settings.home.mkdir(parents=True, exist_ok=True)
     folder = engine_folder(settings)
     with FileLock(settings.home / "engine.lock"):
-        process = _process(settings, folder)
-        if process is None:
-            child = launch(settings, folder)
-            log.info("Starting the search engine. It keeps running until `majr engine stop`.")
-            # Reaped, so that it leaves no zombie if it ends before this process does.
-            process = psutil.Process(child.pid)
-            threading.Thread(target=child.wait, daemon=True).start()
-            with atomically(settings.home / "engine.pid") as draft:
-                draft.write_text(str(child.pid))
-        return _wait_until_ready(settings, folder, process)
+        if url := _working_address(settings, folder, lambda: None):
+            return url
+        memory = chosen_memory()
+        note_start(settings.home, Starts(memory))
+        log.info("Starting the search engine. It keeps running until `majr engine stop`.")
+        return _start(settings, folder, memory, lambda: None)
+
+
+def revive_engine(settings: Settings, check: Callable[[], None] = lambda: None) -> str:
+    """Do as `start_engine`, but only for an engine that should be running, and only a few times in a row.
+
+    `check` is called during the wait, and ends it by raising.
+    """
+    with FileLock(settings.home / "engine.lock"):
+        if not should_run(settings):
+            raise StoppedError
+        folder = engine_folder(settings)
+        if url := _working_address(settings, folder, check):
+            return url
+        starts = count_restart(settings.home, chosen_memory())
+        log.warning("The search engine has stopped working, and is started again.")
+        return _start(settings, folder, starts.memory, check)
 
 
 def stop_engine(settings: Settings) -> bool:
-    """Say whether there was an engine to stop."""
+    """Stop the engine until a command starts it, and say whether it was running."""
     if not settings.home.exists():
         return False
     with FileLock(settings.home / "engine.lock"):
-        process = _process(settings, engine_folder(settings))
-        if process:
-            with suppress(psutil.NoSuchProcess):
-                process.terminate()
-                deadline = time.monotonic() + _STOP_SECONDS
-                while _is_alive(process):
-                    if time.monotonic() > deadline:
-                        process.kill()
-                    time.sleep(0.1)
-        (settings.home / "engine.pid").unlink(missing_ok=True)
-        return process is not None
+        pid_file(settings.home).unlink(missing_ok=True)
+        return end_processes(engine_folder(settings))
 
 
-def _process(settings: Settings, folder: Path) -> psutil.Process | None:
-    """A pid may have passed to another program since, so the process must name this engine's folder."""
+def _working_address(settings: Settings, folder: Path, check: Callable[[], None]) -> str | None:
+    process = find_process(settings.home, folder)
+    return _wait_until_ready(settings, folder, process, check) if process else None
+
+
+def _start(settings: Settings, folder: Path, memory: str, check: Callable[[], None]) -> str:
+    """Launch the engine, and once more if a damaged install or damaged data was why it failed."""
     try:
-        process = psutil.Process(int((settings.home / "engine.pid").read_text()))
-        return process if folder_mark(folder) in process.cmdline() else None
-    except (FileNotFoundError, ValueError, psutil.Error):
-        return None
+        return _launch_and_wait(settings, folder, memory, check)
+    except StartError:
+        is_reinstalled = discard_damaged_install(installed_engine(settings))
+        if not (is_reinstalled or set_aside_damaged_data(folder, last_output(settings.home))):
+            raise
+    return _launch_and_wait(settings, folder, memory, check)
 
 
-def _is_alive(process: psutil.Process) -> bool:
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+def _launch_and_wait(settings: Settings, folder: Path, memory: str, check: Callable[[], None]) -> str:
+    end_processes(folder)
+    child = launch(settings, folder, memory)
+    process = psutil.Process(child.pid)
+    # Reaped, so that it leaves no zombie if it ends before this process does.
+    threading.Thread(target=child.wait, daemon=True).start()
+    with atomically(pid_file(settings.home)) as draft:
+        draft.write_text(str(child.pid))
+    if url := _wait_until_ready(settings, folder, process, check):
+        return url
+    cause = why_it_ended(settings.home)
+    raise cause if isinstance(cause, DiskFullError) else StartError(f"The engine stopped as it started. {cause}")
 
 
-def _address(folder: Path) -> str | None:
-    try:
-        return f"http://{(folder / 'logs/http.ports').read_text().split()[0]}"
-    except (FileNotFoundError, IndexError):
-        return None
-
-
-def _wait_until_ready(settings: Settings, folder: Path, process: psutil.Process) -> str:
+def _wait_until_ready(
+    settings: Settings, folder: Path, process: psutil.Process, check: Callable[[], None]
+) -> str | None:
+    """Return the engine's address, or None if it dies or loses its folder first."""
     deadline = time.monotonic() + _START_SECONDS
-    output = settings.home / "engine.log"
-    while _is_alive(process):
-        if url := _address(folder):
-            with suppress(EngineError):
-                # Red is served too, once nothing more is being opened: `majr reindex` is what mends it.
-                health = engine_at(url, settings).request("GET", "/_cluster/health")
-                is_settled = not (health["initializing_shards"] or health["number_of_in_flight_fetch"])
-                is_lost = health["unassigned_shards"] and is_settled and not health["number_of_pending_tasks"]
-                if health["status"] != "red" or (is_lost and time.time() - process.create_time() > 60):
-                    return url
+    while is_alive(process) and is_intact(folder):
+        if (url := address(folder)) and _is_ready(engine_at(url, settings), settings.home, process):
+            with suppress(OSError):  # The folder may be another user's.
+                (folder / STARTING).unlink()
+            return url
         if time.monotonic() > deadline:
-            raise EngineError(f"The engine did not answer in {_START_SECONDS} s. Its log is {output}.")
+            next_step = advice(
+                terminal=f"Run `majr engine stop`, and try again. Its log is {settings.home / 'engine.log'}.",
+                site="Tell whoever runs this site.",
+            )
+            raise EngineError(f"The engine did not answer in {_START_SECONDS} s. {next_step}")
+        check()
         time.sleep(0.2)
-    said = output.read_text(encoding="utf-8", errors="replace")
-    if "No space left" in said:
-        raise disk_full("the engine could not start")
-    cause = next((line for line in said.splitlines() if "Exception" in line or "Error" in line), "it gave no cause")
-    raise EngineError(f"The engine stopped as it started: {cause[:300]}\nIts log is {output}.")
+    return None
+
+
+def _is_ready(engine: Engine, home: Path, process: psutil.Process) -> bool:
+    """Red is served too, once nothing more is being opened: the unreadable index is then not this library's."""
+    try:
+        health = engine.request("GET", "/_cluster/health")
+        if health["status"] != "red":
+            return True
+        drop_lost_indexes(engine, home)
+        is_settled = not (health["initializing_shards"] or health["number_of_in_flight_fetch"])
+        is_lost = health["unassigned_shards"] and is_settled and not health["number_of_pending_tasks"]
+        return bool(is_lost) and time.time() - process.create_time() > 60
+    except EngineError as error:
+        if isinstance(error, RefusedError) and error.kind == OTHER_USER:
+            raise
+        return False

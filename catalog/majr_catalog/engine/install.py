@@ -9,9 +9,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+import msgspec
 from filelock import FileLock
 
-from majr_catalog.errors import SetupError, disk_full
+from majr_catalog.errors import EngineError, SetupError, disk_full
+from majr_catalog.files import sha256
+from majr_catalog.wording import advice
 
 log = logging.getLogger("majr")
 
@@ -19,6 +22,19 @@ VERSION = "3.5"
 
 # The JDK for each version of OpenSearch. Version 2 needs Java's security manager, which later JDKs lack.
 _JDKS = {VERSION: "openjdk >=21,<26", "2.19": "openjdk 21.*"}
+
+
+class StartError(EngineError):
+    """The engine could not be started."""
+
+
+class _PackedFile(msgspec.Struct):
+    """A file as conda records it. One that has the install's folder written into it has a second checksum."""
+
+    path: str = msgspec.field(name="_path")
+    path_type: str = "hardlink"
+    sha256: str = ""
+    sha256_in_prefix: str = ""
 
 
 def install_engine(cache: Path, version: str = VERSION) -> Path:
@@ -42,6 +58,29 @@ def install_engine(cache: Path, version: str = VERSION) -> Path:
     return prefix
 
 
+def discard_damaged_install(prefix: Path) -> bool:
+    """Compare every file with conda's checksums. If one differs, mark the install to be made again, and say so."""
+    with FileLock(f"{prefix}.lock"):
+        if damage := _first_damaged(prefix):
+            log.warning("%s is damaged, so the engine is installed again.", damage)
+            (prefix / "installed").unlink(missing_ok=True)
+    return damage is not None
+
+
+def _first_damaged(prefix: Path) -> Path | None:
+    records = sorted(prefix.glob("conda-meta/*.json"))
+    for record in records:
+        try:
+            files = msgspec.convert(msgspec.json.decode(record.read_bytes())["paths_data"]["paths"], list[_PackedFile])
+        except msgspec.DecodeError:
+            return record
+        for one in files:
+            file, expected = prefix / one.path, one.sha256_in_prefix or one.sha256
+            if one.path_type == "hardlink" and expected and not (file.is_file() and sha256(file) == expected):
+                return file
+    return None if records else prefix / "conda-meta"
+
+
 def _install_apart(prefix: Path, version: str) -> None:
     """In a process of its own, with a umask that lets the engine's user read the files."""
     log.info("Downloading the search engine (about 360 MB). This is done once.")
@@ -52,10 +91,12 @@ def _install_apart(prefix: Path, version: str) -> None:
         raise disk_full(f"the engine could not be installed in {prefix}")
     if run.returncode:
         cause = run.stderr.strip().rpartition("Error: ")[2].partition("\n")[0]
-        raise SetupError(
-            f"The engine could not be installed from conda-forge: {cause}\n"
-            "Check the network and try again, name a mirror in MAJR_CONDA_CHANNEL, or name a cluster in MAJR_URL."
+        next_step = advice(
+            terminal="Check the network and try again, name a mirror in MAJR_CONDA_CHANNEL, or name a cluster in "
+            "MAJR_URL.",
+            site="Try again, and if that fails, tell whoever runs this site.",
         )
+        raise SetupError(f"The engine could not be installed from conda-forge: {cause}\n{next_step}")
 
 
 async def _install(prefix: Path, downloads: Path, version: str) -> None:

@@ -8,13 +8,18 @@ import shutil
 import stat
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from majr_catalog.engine.install import VERSION, install_engine
-from majr_catalog.errors import InputError
+from majr_catalog.engine.guard import add_guard
+from majr_catalog.engine.install import VERSION, StartError, install_engine
+from majr_catalog.errors import InputError, explain, is_disk_full
 from majr_catalog.library import Library
 from majr_catalog.settings import SYSTEM_CACHE, Settings, is_root
+
+# A file that is in the engine's folder from its launch until it first answers.
+STARTING = "logs/starting"
 
 _USER = "nobody"
 _SYSTEM_ENGINES = Path("/var/lib/majr-engines")
@@ -89,15 +94,32 @@ def installed_engine(settings: Settings, version: str = VERSION) -> Path:
     return install_engine(SYSTEM_CACHE, version)
 
 
-def launch(settings: Settings, folder: Path) -> subprocess.Popen[bytes]:
+def chosen_memory() -> str:
     heap = os.environ.get("MAJR_ENGINE_MEMORY") or "1g"
     if not re.fullmatch(r"\d+[mg]", heap, re.IGNORECASE):
         raise InputError(f"MAJR_ENGINE_MEMORY is {heap!r}. Give a size such as 512m or 4g.")
+    return heap
+
+
+def launch(settings: Settings, folder: Path, heap: str) -> subprocess.Popen[bytes]:
+    """Start the engine's process. The log of its last run is kept, since that may say why it ended."""
     prefix = installed_engine(settings)
+    with suppress(FileNotFoundError):
+        (settings.home / "engine.log").replace(settings.home / "engine.previous.log")
+    try:
+        return _run(settings, prefix, folder, heap)
+    except OSError as error:
+        if is_disk_full(error):
+            raise
+        raise StartError(f"The engine could not be started. {explain(error)}") from error
+
+
+def _run(settings: Settings, prefix: Path, folder: Path, heap: str) -> subprocess.Popen[bytes]:
     program = prefix / "libexec/opensearch"
     if folder.parent == _SYSTEM_ENGINES:
         _make_open(_SYSTEM_ENGINES)
     _write_config(program, folder)
+    add_guard(prefix, folder, settings.home)
     command = [
         str(prefix / "lib/jvm/bin/java"),
         *_JAVA_OPTIONS,
@@ -105,7 +127,7 @@ def launch(settings: Settings, folder: Path) -> subprocess.Popen[bytes]:
         f"-Xmx{heap}",
         f"-XX:ErrorFile={folder}/logs/crash.log",
         f"-Djava.io.tmpdir={folder / 'tmp'}",
-        f"-Dopensearch.path.home={program}",
+        f"-Dopensearch.path.home={folder}",
         folder_mark(folder),
         *("-cp", "lib/*", "org.opensearch.bootstrap.OpenSearch"),
     ]
@@ -124,10 +146,15 @@ def launch(settings: Settings, folder: Path) -> subprocess.Popen[bytes]:
 
 
 def _write_config(program: Path, folder: Path) -> None:
-    for scratch in ("config", "tmp", "logs"):
+    for scratch in ("config", "tmp", "logs", "plugins"):
         shutil.rmtree(folder / scratch, ignore_errors=True)
-    for part in ("config", "tmp", "logs", "data"):
+    for part in ("config", "tmp", "logs", "plugins", "data"):
         (folder / part).mkdir(parents=True, exist_ok=True)
+    (folder / STARTING).touch()
+    # The engine looks for plugins beside these, and several homes share one install.
+    for part in ("bin", "lib", "modules"):
+        (folder / part).unlink(missing_ok=True)
+        (folder / part).symlink_to(program / part)
     shutil.copyfile(program / "config/log4j2.properties", folder / "config/log4j2.properties")
     chosen = _SETTINGS | {"path.data": [str(folder / "data")], "path.logs": str(folder / "logs")}
     # JSON is YAML too.

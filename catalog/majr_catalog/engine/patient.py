@@ -1,11 +1,13 @@
-"""The engine as a job sees it: one that is busy or restarting is waited for."""
+"""The engine as a job sees it: one that is busy is waited for, and an embedded one that dies is started again."""
 
 import logging
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 from majr_catalog.engine.client import BACK_OFF, Engine, Json, RefusedError, UnreachableError, engine_at
-from majr_catalog.engine.embedded import connect, running_url
+from majr_catalog.engine.embedded import StoppedError, connect, revive_engine, should_run
+from majr_catalog.engine.install import StartError
 from majr_catalog.errors import EngineError
 from majr_catalog.settings import Settings
 
@@ -21,7 +23,7 @@ class PatientEngine(Engine):
         self._engine = connect(settings)
         super().__init__(self._engine.url, settings)
         self._check = check
-        self._has_answered = False
+        self._has_answered = not settings.url
 
     def request(
         self, method: str, path: str, body: Json | bytes | None = None, params: Mapping[str, object] | None = None
@@ -52,10 +54,11 @@ class PatientEngine(Engine):
     def _wait(self, waits: list[float], error: EngineError) -> None:
         if not waits:
             raise EngineError(f"The job gave up after waiting {sum(BACK_OFF) / 60:.0f} minutes. {error}") from error
-        if len(waits) == len(BACK_OFF) and isinstance(error, UnreachableError):
+        if len(waits) == len(BACK_OFF) and isinstance(error, UnreachableError) and not should_run(self._settings):
             log.info("The engine does not answer. Waiting for it to come back.")
         self.pause(waits.pop(0))
-        # The embedded engine comes back on another port.
-        if not self._settings.url and (url := running_url(self._settings)):
-            self._engine = engine_at(url, self._settings)
-            self.url = self._engine.url
+        if should_run(self._settings):
+            # It comes back on another port. A failed start is tried again, until `revive_engine` gives up.
+            with suppress(StartError, StoppedError):
+                self._engine = engine_at(revive_engine(self._settings, self._check), self._settings)
+                self.url = self._engine.url

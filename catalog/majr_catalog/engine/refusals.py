@@ -15,7 +15,7 @@ _RESTARTING = (
     "already_closed_exception",
 )
 # The embedded engine's answer to another user of the machine, whom no password would help.
-_OTHER_USER = "other_user_exception"
+OTHER_USER = "other_user_exception"
 
 
 class RefusedError(EngineError):
@@ -33,7 +33,7 @@ class RefusedError(EngineError):
         self.is_disk_full = "flood-stage" in self.reason or "No space left" in self.reason
         if self.is_disk_full:
             message = f"The engine's disk is full. It takes up to a minute to notice new room. {free_space_advice()}"
-        elif status in (401, 403) and not self.is_block and self.kind != _OTHER_USER:
+        elif status in (401, 403) and not self.is_block and self.kind != OTHER_USER:
             message = f"The engine refused access (HTTP {status}). " + advice(
                 terminal="Check MAJR_API_KEY, or MAJR_USER and MAJR_PASSWORD, and that account's rights.",
                 site="Ask whoever runs this site to check its account with the engine.",

@@ -7,15 +7,16 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
+from majr_catalog.cache import cached
 from majr_catalog.errors import InputError, NotFoundError, SetupError
-from majr_catalog.files import keep_copy, made_once, sha256
+from majr_catalog.files import keep_copy, sha256
 from majr_catalog.settings import Settings
 from majr_catalog.vocabulary.additions import compile_additions
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.formats import FORMATS, OWN_FORMATS, format_of, read_lexicon
 from majr_catalog.vocabulary.lexicon import Lexicon
 from majr_catalog.vocabulary.sources import STARTER, Source, files_folder, home_folder, name_of, put_in_use, sources_of
-from majr_catalog.vocabulary.store import compiled_folder, load_vocabulary
+from majr_catalog.vocabulary.store import compiled, compiled_folder, load_vocabulary
 
 log = logging.getLogger("majr")
 
@@ -103,7 +104,7 @@ def compile_sources(settings: Settings, sources: Sequence[Source], folder: Path)
 
 def _compile(settings: Settings, sources: Sequence[Source]) -> Path:
     folder = compiled_folder(settings, name_of(sources))
-    return made_once(folder, lambda draft: compile_sources(settings, sources, draft)) if sources else folder
+    return compiled(folder, lambda draft: compile_sources(settings, sources, draft)) if sources else folder
 
 
 def _lexicon(settings: Settings, path: Path, digest: str, shown: str) -> Lexicon:
@@ -115,8 +116,8 @@ def _lexicon(settings: Settings, path: Path, digest: str, shown: str) -> Lexicon
         log.info("Reading %s.", shown)
         draft.write_bytes(msgspec.msgpack.encode(read_lexicon(path, shown)))
 
-    cached = made_once(compiled_folder(settings, f"file-{digest[:16]}"), read)
-    return msgspec.msgpack.decode(cached.read_bytes(), type=Lexicon)
+    file = cached(compiled_folder(settings, f"file-{digest[:16]}"), read)
+    return msgspec.msgpack.decode(file.read_bytes(), type=Lexicon)
 
 
 def _lock(settings: Settings) -> FileLock:

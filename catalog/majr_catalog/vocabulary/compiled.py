@@ -1,7 +1,7 @@
 """A compiled vocabulary: concepts by id, and terms by their folded spelling."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -107,6 +107,13 @@ class Vocabulary:
     def _under(self, places: Iterable[str]) -> list[Concept]:
         owners = (self.tree.owners[number] for place in places for number in self.tree.below(place))
         return [self[owner] for owner in dict.fromkeys(owners)]
+
+
+def layers(folder: Path) -> Iterator[Path]:
+    """Yield a vocabulary's folder, and then each that it is laid over. A folder is read only after it is yielded."""
+    yield folder
+    if base := msgspec.json.decode((folder / "summary.json").read_bytes(), type=Summary).base:
+        yield from layers(folder.parent / base)
 
 
 def compile_vocabulary(entries: Iterable[Concept | Term], folder: Path) -> None:

@@ -27,6 +27,17 @@ def write_table(stem: Path, rows: Mapping[str, object]) -> None:
     np.save(stem.with_suffix(".npy"), np.cumsum([first, *sizes]))
 
 
+def is_sound(stem: Path) -> bool:
+    """Say whether a table's three files agree in length, and its rows have no zeroed page."""
+    try:
+        keys = marisa_trie.Trie().load(f"{stem}.keys")
+        offsets, rows = np.load(stem.with_suffix(".npy")), stem.with_suffix(".rows").read_bytes()
+    except (OSError, EOFError, RuntimeError, ValueError):
+        return False
+    is_in_order = len(offsets) == len(keys) + 1 and (np.diff(offsets) >= 0).all()
+    return bool(is_in_order and offsets[-1] == len(rows) and bytes(512) not in rows)
+
+
 class Table(Generic[Value]):
     """A key that this table lacks is looked up in the table `below`."""
 
