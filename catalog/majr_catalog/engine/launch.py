@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from majr_catalog.cache import discard
 from majr_catalog.engine.guard import add_guard
 from majr_catalog.engine.install import VERSION, StartError, install_engine
 from majr_catalog.errors import InputError, explain, is_disk_full
@@ -153,7 +154,7 @@ def _write_config(program: Path, folder: Path) -> None:
     (folder / STARTING).touch()
     # The engine looks for plugins beside these, and several homes share one install.
     for part in ("bin", "lib", "modules"):
-        (folder / part).unlink(missing_ok=True)
+        discard(folder / part)
         (folder / part).symlink_to(program / part)
     shutil.copyfile(program / "config/log4j2.properties", folder / "config/log4j2.properties")
     chosen = _SETTINGS | {"path.data": [str(folder / "data")], "path.logs": str(folder / "logs")}
