@@ -4,7 +4,7 @@ BIN := .venv/bin
 install = $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --reinstall-package majr -e '$(1)' \
 	|| $(BIN)/python -m pip install --quiet -e '$(1)'
 
-.PHONY: demo install test test-data test-opensearch-2 lint
+.PHONY: demo install test test-data test-integration test-opensearch-2 lint
 
 demo: install
 	$(BIN)/majr demo
@@ -18,6 +18,10 @@ test: .venv/installed-dev
 # They can fill two cores and `test` cannot, so side by side the two end sooner if these give way.
 test-data: .venv/installed-dev
 	MAJR_TEST_DATA='$(DATA)' nice $(BIN)/python -m pytest -m public_data $(ARGS)
+
+# The tests against outside services, whose addresses you give: see docs/integration.md
+test-integration: .venv/installed-dev
+	$(BIN)/python -m pytest -m integration tests/integration $(ARGS)
 
 # The tests on OpenSearch 2.19 from conda-forge, with its default settings.
 test-opensearch-2: .venv/installed-dev
