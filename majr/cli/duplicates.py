@@ -85,12 +85,15 @@ def keep_apart(one: str, other: str, as_json: bool) -> None:
 
 def _decide(decision: Callable[[Library], list[str]], as_json: bool) -> None:
     from majr.cli.progress import progress_bar
-    from majr_catalog.library import Library
+    from majr_catalog.state import State
     from majr_ingest.jobs import run_task
     from majr_ingest.upkeep import UpdateIndex
+    from majr_topics.merges import change_merges
 
-    with Library(settings().home) as library:
-        ids = decision(library)
+    with State(settings().home) as state:
+        ids, consequences = change_merges(state, decision)
+    for sentence in consequences:
+        click.echo(sentence, err=True)
     if as_json:
         print_json({"articles": ids})
     else:

@@ -110,7 +110,7 @@ def _of_topic(name: str) -> tuple[Examples, Vocabulary]:
     with State(settings().home) as state:
         decisions = read_decisions(state, find_topic(list_topics(state, archived=True), name))
     corpus = open_corpus(settings(), connect(settings()))
-    clear = sorted(article for article, decision in decisions.items() if decision.outcome in JUDGED)
+    clear = sorted(article for article, decision in decisions.items() if decision.leaning in JUDGED)
     annotated = list(read_annotated(clear, corpus, Learning(text="full")))
     return Examples(annotated, [decisions[one.article.id].is_included for one in annotated]), corpus.vocabulary
 

@@ -91,7 +91,7 @@ def test_two_reviewers_judge_blind_and_settle_their_disagreements(app, review):
     judged = [ann.judge("relevant", note="Hush"), ann.judge("irrelevant")]
     bob = Reviewer(app, "B", ann.topic)
     assert "Hush" not in bob.page("/screen").text_content() + json.dumps(bob.json("/screen"))
-    assert [bob.judge("irrelevant", note="No placebo"), bob.judge("irrelevant")] == judged
+    assert {bob.judge("irrelevant", note="No placebo") for _ in judged} == set(judged)
     assert bob.shown() not in judged
     overview = ann.json("")
     assert (overview["reviewers"], overview["shared"], overview["agreed"]) == ({"A": 2, "B": 2}, 2, 1)
@@ -113,7 +113,7 @@ def test_a_score_does_not_give_the_first_reviewers_label_away(app, majr, review)
         return page.xpath(f"string(//form[contains(@action, '{ann.topic}')]//summary/span)").strip()
 
     assert ("%" in score_for(ann), score_for(bob), bob.json("/screen")["own"]) == (True, "hidden until you judge it", 0)
-    bob.judge("relevant")
+    bob.send(f"/screen?article={article}", "//*[@id='judge']", verdict="relevant")
     assert (score_for(bob), bob.json("/screen")["own"]) == (score_for(ann), 1)
 
 
@@ -196,7 +196,14 @@ def test_the_inbox_lists_new_articles_that_score_high(engine, majr, tmp_path):
     (form,) = ann.page("/inbox").xpath("//form[button[@name='through']]")
     ingest(engine, write_xml(tmp_path / "last.xml", review_records(30)[-1]))
     ann.post(form, through=form.xpath("button/@value")[0])
-    assert [hit["id"] for hit in ann.json("/inbox?threshold=0")["hits"]] == ["130"]
+    assert ([hit["id"] for hit in ann.json("/inbox")["hits"]], ann.json("/inbox")["arrived"]) == (["130"], 11)
+    ann.post(form, through=form.xpath("button/@value")[0])
+    (undo,) = ann.page("/inbox").xpath("//form[button='Undo the clearing']")
+    assert "took 1 article out" in undo.text_content()
+    ann.post(undo)
+    ann.post(form, through=form.xpath("button/@value")[0], model="an earlier one")
+    ann.post(undo)
+    assert [ann.json(f"/inbox?threshold={one}")["total"] for one in (0.5, 0)] == [2, 12]
     ann.send("/settings", "//main//form", archived="on")
     assert (ann.client.get("/api/search").json["facets"]["topics"], len(outcomes(engine, ann.topic))) == ([], 5)
 

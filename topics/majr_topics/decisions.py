@@ -71,7 +71,7 @@ class Decision:
     def has_vote(self, reviewer: str) -> bool:
         return any(label.is_by(reviewer) for label in self.votes)
 
-    def take(self, label: Label) -> None:
+    def take(self, label: Label, is_unsure: bool = False) -> None:
         """Apply the next label."""
         if label.source == "settlement":
             others = tuple(one for one in self.settlements if not label.reaches(one))
@@ -85,6 +85,11 @@ class Decision:
                 self.settlements = tuple(
                     one for one in self.settlements if not label.reaches(one) or _add_up([one, label]) != "disputed"
                 )
+        if label.verdict in JUDGED and (self.reviews < 2 or label.source == "settlement"):
+            self.unsure = ()
+        if is_unsure or self.unsure:
+            doubted = (*self.unsure, label) if is_unsure else self.unsure
+            self.unsure = tuple(one for one in doubted if one in (*self.votes, *self.settlements))
         self.leaning = self._weigh()
         self.settlement = self.settlements[-1] if self.settlements and self.leaning != "disputed" else None
         self.first = (self.first or label) if self.is_judged else None
@@ -121,18 +126,12 @@ def decide(labels: Sequence[Label], current_ids: Mapping[str, str], reviews: int
     """Return the decisions by the id that each article has now. `current_ids` has that id for each record."""
     undone = {label.undoes for label in labels}
     decisions: dict[str, Decision] = {}
-    parted = set()
     for label in labels:
         article = current_ids.get(label.record, label.record)
         decision = decisions.get(article) or decisions.setdefault(article, Decision(reviews))
         decision.history.append(label)
         if label.undoes is None and label.number not in undone:
-            decision.take(label)
-            if any(current_ids.get(one, one) != article for one in label.records.split()[1:]):
-                parted.add((article, label))
-    for article, label in sorted(parted, key=lambda pair: pair[1].number):
-        if label in (*decisions[article].votes, *decisions[article].settlements):
-            decisions[article].unsure += (label,)
+            decision.take(label, any(current_ids.get(one, one) != article for one in label.records.split()[1:]))
     return decisions
 
 

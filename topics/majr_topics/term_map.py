@@ -11,7 +11,7 @@ from majr_catalog.search.corpus import Corpus
 from majr_catalog.topics import Learning, Topic
 from majr_ingest.relevance.eirn import Network
 from majr_ingest.relevance.terms import columns_of, count_matrix, count_terms, mentions_of
-from majr_topics.decisions import Decision
+from majr_topics.decisions import Decision, Outcome
 from majr_topics.pool import read_annotated
 
 ENTITIES = tuple(kind.plural for kind in Kind)
@@ -36,23 +36,28 @@ class MappedTerm:
 
 @dataclass(frozen=True)
 class MappedArticle:
-    """`terms` are places in the map's list."""
+    """`terms` are places in the map's list. `verdict` is what its labels add up to, and `relevant` how that counts."""
 
     id: str
     title: str
     relevant: bool
     terms: list[int]
+    verdict: Outcome
 
 
 @dataclass(frozen=True)
 class TermMap:
-    """Of `all_terms` it lists the strongest, the most favourable first. Of the articles, the relevant come first."""
+    """Of `all_terms` it lists the strongest, the most favourable first. Of the articles, the relevant come first.
+
+    It leaves out the `hidden` articles, which await the second opinion of whoever asks.
+    """
 
     relevant: int
     irrelevant: int
     all_terms: int
     terms: list[MappedTerm]
     articles: list[MappedArticle]
+    hidden: int
 
 
 def term_map(topic: Topic, corpus: Corpus, decisions: Mapping[str, Decision], classes: Collection[str]) -> TermMap:
@@ -84,14 +89,17 @@ def term_map(topic: Topic, corpus: Corpus, decisions: Mapping[str, Decision], cl
     cells = network.cases[:MAX_ARTICLES][:, shown].tolil().rows
     relevant = int(network.relevant.sum())
     listed = [
-        MappedArticle(article, title, decisions[article].is_included, list(map(int, places)))
+        MappedArticle(
+            article, title, decisions[article].is_included, list(map(int, places)), decisions[article].leaning
+        )
         for (article, title), places in zip(articles, cells, strict=False)
     ]
-    return TermMap(relevant, len(articles) - relevant, len(columns), terms, listed)
+    hidden = sum(decision.is_hidden for decision in decisions.values())
+    return TermMap(relevant, len(articles) - relevant, len(columns), terms, listed, hidden)
 
 
 def _terms(annotated: Annotated, learning: Learning, classes: Collection[str]) -> list[str]:
-    """Each as its class, a space and its id."""
+    """Return each term as its class, a space and its id."""
     terms = [f"{one.kind.plural} {one.id}" for one in mentions_of(annotated, learning) if one.kind.plural in classes]
     if "headings" in classes:
         terms += [f"headings {heading.id}" for heading in annotated.headings if heading.likely]

@@ -14,7 +14,7 @@ from majr_catalog.settings import Settings
 from majr_catalog.state import State
 from majr_catalog.topics import Topic, find_topic, list_topics
 from majr_catalog.wording import on_site
-from majr_topics.labels import default_reviewer, reviewer_name
+from majr_topics.labels import reviewer_name
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,8 @@ def topic_named(topic_id: str) -> Topic:
 
 
 def reviewer(named: str | None = None) -> str:
-    """The account. With none, the name that the request or earlier this browser gave, or that of the site's process."""
-    return visitor().account or (str(session.get("reviewer") or default_reviewer()) if named is None else named)
+    """Return the account's name. With none, return the name that the request or this browser gave, or else ""."""
+    return visitor().account or (str(session.get("reviewer", "")) if named is None else named)
 
 
 def has_reviewer() -> bool:

@@ -15,6 +15,10 @@ MAX_DECIDED = 2 * MAX_BLOCK
 _Source = list[int]
 
 
+class AlreadySoError(InputError):
+    """The records are merged or parted already, as they are when a request comes twice."""
+
+
 def merge(library: Library, one: str, other: str) -> list[str]:
     """Make two articles one, whatever the rules say. Each of these functions gives the ids that there are then."""
     with library.transaction():
@@ -32,19 +36,19 @@ def undo(library: Library, article: str, record: int | None = None) -> list[str]
     with library.transaction():
         sources = _sources(library, article)
         if len(sources) < 2:
-            raise InputError(f"Article {article} has one record, so there is no merge to undo.")
+            raise AlreadySoError(f"Article {article} has one record, so there is no merge to undo.")
         if record is None:
             return _decide(library, combinations(sources, 2), is_same=False)
         taken = [source for source in sources if record in source]
         if not taken:
-            raise InputError(f"Record {record} is not one of article {article}'s. List the merges again.")
+            raise AlreadySoError(f"Record {record} is not one of article {article}'s. Look at the merges again.")
         return _decide(library, product(taken, [one for one in sources if one not in taken]), is_same=False)
 
 
 def _two(library: Library, one: str, other: str) -> tuple[list[_Source], list[_Source]]:
     ours, theirs = _sources(library, one), _sources(library, other)
     if ours == theirs:
-        raise InputError(f"{one} and {other} are one article already. Undo that merge to part them.")
+        raise AlreadySoError(f"{one} and {other} are one article already. Undo that merge to part them.")
     return ours, theirs
 
 

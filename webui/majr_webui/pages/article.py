@@ -9,17 +9,19 @@ from flask.typing import ResponseReturnValue
 from majr_catalog.citation import cited_source
 from majr_catalog.library import Library
 from majr_catalog.search.similar import similar_articles
-from majr_topics.decisions import Decision, read_decisions
-from majr_webui.context import as_json, corpus, may_change, reviewer, settings, state
+from majr_topics.decisions import Decision
+from majr_topics.records_read import records_shown
+from majr_webui.context import as_json, corpus, may_change, reviewer, settings
 from majr_webui.findings import entities_of, findings_of, graph_of
 from majr_webui.replies import ArticleReply, Similar
+from majr_webui.reviewers import seen_decisions
 
 blueprint = Blueprint("article", __name__)
 
 
 @blueprint.before_request
 def follow_merge() -> ResponseReturnValue | None:
-    """A PMID, or an id that was merged away, leads to its article. Not for good, since a merge can be undone."""
+    """Redirect a PMID, or an id that was merged away, to its article. Not for good, since a merge can be undone."""
     asked = (request.view_args or {})["article_id"]
     with Library(settings().home) as library:
         current = library.article_id(asked)
@@ -32,7 +34,9 @@ def follow_merge() -> ResponseReturnValue | None:
 @blueprint.get("/article/<article_id>")
 def page(article_id: str) -> str:
     annotated, topics = corpus().article(article_id), corpus().topics if may_change() else ()
-    decisions = {one.id: read_decisions(state(), one, article_id).get(article_id, Decision()) for one in topics}
+    decisions = {one.id: seen_decisions(one, article_id).get(article_id, Decision()) for one in topics}
+    with Library(settings().home) as library:
+        records = records_shown(library, article_id, annotated.article) if topics else ""
     return render_template(
         "article.html",
         annotated=annotated,
@@ -42,12 +46,8 @@ def page(article_id: str) -> str:
         similar=similar_articles(annotated, corpus()),
         scores={score.id: score.score for score in annotated.topics},
         labels={topic: decision.of(reviewer()) for topic, decision in decisions.items()},
-        # A score that has learned the first reviewer's label would give it away to the second.
-        blind={
-            one.id
-            for one in topics
-            if decisions[one.id].outcome == "waiting" and not decisions[one.id].has_vote(reviewer())
-        },
+        blind={topic for topic, decision in decisions.items() if decision.is_hidden},
+        records=records,
     )
 
 

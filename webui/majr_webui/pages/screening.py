@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from typing import get_args
+from urllib.parse import urlencode
 
 from flask import Blueprint, Response, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -12,12 +13,12 @@ from majr_catalog.errors import InputError, NotFoundError
 from majr_catalog.library import Library
 from majr_catalog.topics import Topic
 from majr_ingest.relevance.evidence import Evidence
-from majr_topics.blinding import seen_by
-from majr_topics.decisions import JUDGED, Decision, read_decisions
+from majr_topics.decisions import Decision
 from majr_topics.judging import give_labels, undo_label, undoable
-from majr_topics.labels import MAX_NOTE, Label, Verdict, reviewer_name
+from majr_topics.labels import MAX_NOTE, Label, Source, Verdict
 from majr_topics.pool import Pool
 from majr_topics.progress import Progress, advice, progress_of
+from majr_topics.records_read import records_shown
 from majr_topics.screening import next_offer, offer_of
 from majr_topics.training import is_training_due, queue_training
 from majr_webui.context import (
@@ -25,7 +26,6 @@ from majr_webui.context import (
     corpus,
     has_reviewer,
     remember_reviewer,
-    reviewer,
     settings,
     state,
     topic_named,
@@ -33,8 +33,12 @@ from majr_webui.context import (
 )
 from majr_webui.described import TOPIC, Route, in_query
 from majr_webui.marking import mark_text
+from majr_webui.reviewers import REVIEWER, NoNameError, acting_reviewer, asking_reviewer, seen_decisions
 
 blueprint = Blueprint("screening", __name__)
+
+# The pages that link to the form for a name, and to which it goes back.
+_ASKING_PAGES = ("topic.page", "term_map.page", "topic_labels.page", "topic_files.page")
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,8 @@ class Screen:
     `article` is null once nothing is left for this reviewer. `last` is their label that an undo would take back, and
     `note` is what they last wrote on this article. `given` is their label that stands on it, and `own` counts the
     articles that they have judged. The progress has no curve and no forecast. An article is `picked` if the user chose
-    it and not the model, so that its label is no sample for the stopping rule.
+    it and not the model, so that its label is no sample for the stopping rule. `records` goes back with the label, and
+    names the records that were shown. `unsure` asks them to check `given`, since a merge was undone.
     """
 
     preparing: float | None = None
@@ -57,6 +62,8 @@ class Screen:
     last: Label | None = None
     progress: Progress | None = None
     advice: str = ""
+    records: str = ""
+    unsure: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,40 +79,59 @@ ROUTES = {
         Screen,
         (
             TOPIC,
-            in_query("reviewer", "Whose turn it is, on a site with no accounts."),
+            REVIEWER,
             in_query("article", "Show this one, in place of the next."),
         ),
     )
 }
 
 
-def _screen(topic: Topic, who: str) -> Screen:
-    decisions = seen_by(read_decisions(state(), topic), who)
+def _screen(topic: Topic) -> Screen:
+    who, decisions = asking_reviewer(), seen_decisions(topic)
     pool = current_app.extensions["pools"].get(topic, corpus(), decisions.keys())
     if not isinstance(pool, Pool):
         return Screen(preparing=pool)
-    desks, asked = current_app.extensions["desks"], request.args.get("article")
-    offer = offer_of(asked, pool, corpus(), decisions) if asked else None
-    offer = offer or next_offer(pool, corpus(), decisions, who, desks.others(topic, who))
+    with Library(settings().home) as library:
+        desks, asked = current_app.extensions["desks"], library.article_id(request.args.get("article", ""))
+        offer = offer_of(asked, pool, corpus(), decisions) if asked else None
+        offer = offer or next_offer(pool, corpus(), decisions, who, desks.others(topic, who))
+        records = records_shown(library, offer.annotated.article.id, offer.annotated.article) if offer else ""
     progress, last = progress_of(topic, pool.members, decisions, forecast=False), undoable(decisions, who)
-    judged = sum(1 for one in decisions.values() if (label := one.of(who)) and label.verdict in JUDGED)
+    judged = sum(decision.has_vote(who) for decision in decisions.values())
     screen = Screen(own=judged, last=last, progress=replace(progress, found=[]), advice=advice(progress))
     if offer is None:
         return screen
     article = offer.annotated.article
     desks.show(topic, who, article.id)
     decision = decisions.get(article.id, Decision())
-    history = decision.history
-    own = [label.note for label in history if label.reviewer.casefold() == who.casefold() and label.undoes is None]
-    is_undone = any(label.undoes and label.source == "screening" for label in history[-1:])
-    picked = article.id == asked and not is_undone
-    note, given = "".join(own[-1:]), decision.of(who)
-    return replace(screen, article=article, evidence=offer.evidence, note=note, given=given, picked=picked)
+    own = [label for label in decision.history if label.is_by(who) and label.source != "settlement"]
+    notes = [label.note for label in own if label.undoes is None]
+    is_undone = any(label.undoes and label.source == "screening" for label in own[-1:])
+    return replace(
+        screen,
+        article=article,
+        evidence=offer.evidence,
+        note="".join(notes[-1:]),
+        given=decision.of(who),
+        picked=article.id == asked and not is_undone,
+        records=records,
+        unsure=decision.of(who) in decision.unsure,
+    )
+
+
+@blueprint.app_errorhandler(NoNameError)
+def ask_for_name(error: NoNameError) -> ResponseReturnValue:
+    """Show a page that asks for the name, and then sends the same form again with it."""
+    kept = [(name, value) for name, value in request.form.items(multi=True) if name not in ("csrf_token", "reviewer")]
+    values = request.view_args or {}
+    action = url_for(str(request.endpoint), **values) + f"?{urlencode(list(request.args.items(multi=True)))}"
+    topic = topic_named(values["topic_id"])
+    return render_template("topics/reviewer.html", topic=topic, action=action, kept=kept, is_held=True), 400
 
 
 @blueprint.after_request
 def never_stored(response: Response) -> Response:
-    """The Back button would offer a judged article as if it were new."""
+    """Keep the page out of the cache, from which Back would offer a judged article as if it were new."""
     response.cache_control.no_store = True
     return response
 
@@ -114,8 +140,10 @@ def never_stored(response: Response) -> Response:
 def page(topic_id: str) -> str:
     topic = topic_named(topic_id)
     if not has_reviewer() or ("change" in request.args and not visitor().account):
-        return render_template("topics/reviewer.html", topic=topic)
-    screen = _screen(topic, reviewer())
+        action = url_for(".name_reviewer", topic_id=topic.id)
+        kept = [(name, request.args[name]) for name in ("article", "back") if name in request.args]
+        return render_template("topics/reviewer.html", topic=topic, action=action, kept=kept)
+    screen = _screen(topic)
     values: dict[str, object] = {}
     if article := screen.article:
         marks = [Mark(*span, one) for one in screen.evidence for span in one.spans]
@@ -126,32 +154,28 @@ def page(topic_id: str) -> str:
         }
     if screen.last:
         with Library(settings().home) as library:
-            values["last_article"] = library.last_known(screen.last.article)
+            values["last_article"] = library.last_known(screen.last.record)
     return render_template("topics/screen.html", topic=topic, screen=screen, longest=MAX_NOTE, **values)
 
 
 @blueprint.get("/api/topic/<topic_id>/screen")
 def api(topic_id: str) -> Response:
-    return as_json(_screen(topic_named(topic_id), reviewer_name(reviewer(request.args.get("reviewer") or None))))
+    return as_json(_screen(topic_named(topic_id)))
 
 
 @blueprint.post("/topic/<topic_id>/reviewer")
 def name_reviewer(topic_id: str) -> ResponseReturnValue:
     remember_reviewer(request.form["reviewer"])
-    return redirect(url_for(".page", topic_id=topic_id), 303)
+    back = request.form.get("back", "")
+    if back in _ASKING_PAGES:
+        return redirect(url_for(back, topic_id=topic_id), 303)
+    return redirect(url_for(".page", topic_id=topic_id, article=request.form.get("article")), 303)
 
 
 @blueprint.post("/topic/<topic_id>/screen")
 def judge(topic_id: str) -> ResponseReturnValue:
     topic, form = topic_named(topic_id), request.form
-    label = Label(
-        form["article"],
-        asked_verdict(),
-        _named_reviewer(),
-        form.get("note", ""),
-        "page" if "picked" in form else "screening",
-    )
-    give_labels(state(), topic, [label])
+    give_labels(state(), topic, [sent_label(form.get("note", ""), "page" if "picked" in form else "screening")])
     if not topic.archived and is_training_due(state(), topic):
         queue_training(settings(), state(), topic, retry=False)
     return redirect(url_for(".page", topic_id=topic.id), 303)
@@ -162,16 +186,17 @@ def undo(topic_id: str) -> ResponseReturnValue:
     number = request.form.get("number", type=int)
     if number is None:
         raise NotFoundError("There is no label to undo.")
-    label = undo_label(state(), topic_named(topic_id), number, _named_reviewer())
-    return redirect(url_for(".page", topic_id=topic_id, article=label.article), 303)
+    label = undo_label(state(), topic_named(topic_id), number, acting_reviewer())
+    return redirect(url_for(".page", topic_id=topic_id, article=label.record), 303)
 
 
-def _named_reviewer() -> str:
-    """With no account, the form names the reviewer whose page it was, since another tab may have changed the name."""
-    return reviewer(request.form.get("reviewer", ""))
+def sent_label(note: str, source: Source) -> Label:
+    """Return the label of the form that was sent."""
+    form = request.form
+    return Label(form["article"], _sent_verdict(), acting_reviewer(), note, source, records=form.get("records", ""))
 
 
-def asked_verdict() -> Verdict:
+def _sent_verdict() -> Verdict:
     for verdict in get_args(Verdict):
         if verdict == request.form["verdict"]:
             return verdict  # type: ignore[no-any-return]

@@ -3,20 +3,22 @@
 from flask import Blueprint, Response, render_template, request
 
 from majr_catalog.topics import Topic
-from majr_topics.decisions import read_decisions
 from majr_topics.pool import pool_request, pool_with_word
 from majr_topics.term_map import CLASSES, ENTITIES, MappedTerm, TermMap, term_map
 from majr_webui.charts import term_chart
-from majr_webui.context import as_json, corpus, state, topic_named
+from majr_webui.context import as_json, corpus, topic_named
 from majr_webui.described import TOPIC, Route, in_query
 from majr_webui.links import search_url
+from majr_webui.reviewers import REVIEWER, seen_decisions
 
 blueprint = Blueprint("term_map", __name__)
 
 _CLASS = in_query(
     "class", "The classes of term. The default is the entities.", {"type": "array", "items": {"enum": CLASSES}}
 )
-ROUTES = {"/api/topic/{topic_id}/map": Route("The terms of a topic's labelled articles", TermMap, (TOPIC, _CLASS))}
+ROUTES = {
+    "/api/topic/{topic_id}/map": Route("The terms of a topic's labelled articles", TermMap, (TOPIC, _CLASS, REVIEWER))
+}
 
 
 def _classes() -> list[str]:
@@ -24,11 +26,11 @@ def _classes() -> list[str]:
 
 
 def _map(topic: Topic) -> TermMap:
-    return term_map(topic, corpus(), read_decisions(state(), topic), _classes())
+    return term_map(topic, corpus(), seen_decisions(topic), _classes())
 
 
 def _search_for(term: MappedTerm, topic: Topic) -> str:
-    """The pool's articles that hold the term."""
+    """Return the address of a search for the pool's articles that hold the term."""
     if term.kind == "words":
         return search_url(pool_with_word(topic, term.id))
     narrowed = pool_request(topic).narrowed(term.kind, term.id)

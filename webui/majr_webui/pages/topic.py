@@ -3,20 +3,24 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from majr_catalog.errors import InputError
+from majr_catalog.library import Library
 from majr_catalog.topics import Learning, Topic, change_topic
+from majr_topics.blinding import seen_by
 from majr_topics.decisions import agreement, read_decisions
-from majr_topics.inbox import Inbox, read_inbox
+from majr_topics.inbox import Inbox, clear_articles, counted_articles, read_inbox, undo_clearing
 from majr_topics.pool import LargePoolError, pool_members, pool_request
 from majr_topics.progress import Progress, advice, progress_of
+from majr_topics.records_read import records_shown
 from majr_topics.training import can_train, queue_training
 from majr_webui.charts import recall_chart
 from majr_webui.context import as_json, corpus, search_request, settings, state, topic_named, wants_json
 from majr_webui.described import TOPIC, Route, in_query
 from majr_webui.replies import Failure
+from majr_webui.reviewers import REVIEWER, asking_reviewer
 
 blueprint = Blueprint("topic", __name__)
 blueprint.add_app_template_global(pool_request)
@@ -42,7 +46,7 @@ class Overview:
 
 
 ROUTES = {
-    "/api/topic/{topic_id}": Route("A topic's progress, and whether to stop", Overview, (TOPIC,)),
+    "/api/topic/{topic_id}": Route("A topic's progress, and whether to stop", Overview, (TOPIC, REVIEWER)),
     "/api/topic/{topic_id}/settings": Route("A topic", Topic, (TOPIC,)),
     "/api/topic/{topic_id}/inbox": Route(
         "New articles that score high",
@@ -63,11 +67,12 @@ def too_large(error: LargePoolError) -> ResponseReturnValue:
 
 def _overview(topic: Topic) -> Overview:
     decisions = read_decisions(state(), topic)
-    progress = progress_of(topic, pool_members(topic, corpus()), decisions)
+    seen = seen_by(decisions, asking_reviewer())
+    progress = progress_of(topic, pool_members(topic, corpus()), seen)
     reviewers = Counter(label.reviewer for decision in decisions.values() for label in decision.votes)
     untrained = sum(decision.history[-1].number > topic.trained_to for decision in decisions.values())
     shared, agreed = agreement(decisions.values())
-    return Overview(topic, progress, advice(progress), dict(reviewers), shared, agreed, can_train(decisions), untrained)
+    return Overview(topic, progress, advice(progress), dict(reviewers), shared, agreed, can_train(seen), untrained)
 
 
 @blueprint.get("/topic/<topic_id>")
@@ -130,13 +135,16 @@ def _model_name(learning: Learning) -> str:
 
 
 def _inbox(topic: Topic) -> Inbox:
-    return read_inbox(topic, corpus(), read_decisions(state(), topic), search_request())
+    return read_inbox(state(), topic, corpus(), read_decisions(state(), topic), search_request())
 
 
 @blueprint.get("/topic/<topic_id>/inbox")
 def inbox(topic_id: str) -> str:
     topic = topic_named(topic_id)
-    return render_template("topics/inbox.html", topic=topic, inbox=_inbox(topic), asked=search_request())
+    listed = _inbox(topic)
+    with Library(settings().home) as library:
+        records = {hit.id: records_shown(library, hit.id) for hit in listed.hits}
+    return render_template("topics/inbox.html", topic=topic, inbox=listed, records=records, asked=search_request())
 
 
 @blueprint.get("/api/topic/<topic_id>/inbox")
@@ -146,7 +154,20 @@ def inbox_api(topic_id: str) -> Response:
 
 @blueprint.post("/topic/<topic_id>/inbox")
 def clear_inbox(topic_id: str) -> ResponseReturnValue:
-    topic = topic_named(topic_id)
-    through = min(request.form.get("through", 0, int), _inbox(topic).through)
-    change_topic(state(), topic, inbox_from=max(topic.inbox_from, through))
-    return redirect(url_for(".inbox", topic_id=topic.id), 303)
+    """Clear the articles that the page counted. Its form names the model that scored them, and their `total`."""
+    topic, form, threshold = topic_named(topic_id), request.form, search_request().threshold
+    decisions = read_decisions(state(), topic)
+    articles = counted_articles(state(), topic, corpus(), decisions, threshold, form.get("through", 0, int))
+    if form.get("model", topic.model) != topic.model or len(articles) > form.get("total", len(articles), int):
+        flash("The inbox changed after you opened it, so nothing was cleared. Look through it again.", "inbox")
+    else:
+        clear_articles(state(), topic, articles)
+    return redirect(url_for(".inbox", topic_id=topic.id, threshold=request.args.get("threshold")), 303)
+
+
+@blueprint.post("/topic/<topic_id>/inbox/undo")
+def restore_inbox(topic_id: str) -> ResponseReturnValue:
+    topic, number = topic_named(topic_id), request.form.get("number", 0, int)
+    if 0 < number < 1 << 63:
+        undo_clearing(state(), topic, number)
+    return redirect(url_for(".inbox", topic_id=topic.id, threshold=request.args.get("threshold")), 303)

@@ -2,40 +2,47 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
 
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from msgspec.structs import replace
 
 from majr_catalog.article import Article
 from majr_catalog.citation import cited_source
 from majr_catalog.errors import InputError
 from majr_catalog.library import Library
 from majr_catalog.topics import Topic
-from majr_topics.decisions import Decision, Outcome, read_decisions
+from majr_topics.decisions import Decision, Outcome, last_label, read_decisions
 from majr_topics.judging import give_labels
-from majr_topics.labels import Label
-from majr_webui.context import as_json, reviewer, settings, state, topic_named
+from majr_topics.labels import Label, Verdict
+from majr_topics.records_read import records_shown
+from majr_webui.context import as_json, settings, state, topic_named
 from majr_webui.described import TOPIC, Route, in_query
-from majr_webui.pages.screening import asked_verdict
+from majr_webui.pages.screening import sent_label
 from majr_webui.paging import PAGING, asked_paging
+from majr_webui.reviewers import REVIEWER, asking_reviewer, seen_decisions
 
 blueprint = Blueprint("topic_labels", __name__)
 
 _VIEWS: dict[str, Callable[[Decision], bool]] = {
     "all": lambda decision: True,
     "relevant": lambda decision: decision.outcome == "relevant",
+    "maybe": lambda decision: decision.outcome == "maybe",
     "irrelevant": lambda decision: decision.outcome == "irrelevant",
+    "waiting": lambda decision: decision.outcome == "waiting",
     "disputed": lambda decision: decision.outcome == "disputed",
     "settled": lambda decision: decision.settlement is not None,
     "skipped": lambda decision: decision.outcome == "open" and bool(decision.standing),
+    "unsure": lambda decision: bool(decision.unsure),
 }
 
 
 @dataclass(frozen=True)
 class Labelled:
     """`standing` has each reviewer's label, and `history` every one ever given. An article that is `gone` has been
-    deleted from PubMed, or removed with its collection.
+    deleted from PubMed, or removed with its collection. One that is `hidden` awaits the second opinion of whoever asks,
+    and shows no label but theirs. One that is `unsure` was judged under a merge that has been undone, and its label
+    needs a check. `own` is their verdict, and `records` goes back with a new label.
     """
 
     id: str
@@ -47,44 +54,55 @@ class Labelled:
     standing: list[Label]
     settlement: Label | None
     history: list[Label]
+    hidden: bool
+    unsure: bool
+    own: Verdict | None
+    records: str
 
 
 @dataclass(frozen=True)
 class Labels:
-    """`counts` has the number of articles in each view. The last labelled comes first."""
+    """`counts` has the number of articles in each view. The last labelled comes first, and the `hidden` last."""
 
     show: str
     counts: dict[str, int]
     page: int
     pages: int
     articles: list[Labelled]
+    hidden: int
 
 
 ROUTES = {
     "/api/topic/{topic_id}/labels": Route(
-        "A topic's labels", Labels, (TOPIC, in_query("show", "Which articles.", {"enum": list(_VIEWS)}), *PAGING)
+        "A topic's labels",
+        Labels,
+        (TOPIC, in_query("show", "Which articles.", {"enum": list(_VIEWS)}), REVIEWER, *PAGING),
     )
 }
 
 
 def _labels(topic: Topic) -> Labels:
-    show, decisions = request.args.get("show") or "all", read_decisions(state(), topic)
+    show, decisions = request.args.get("show") or "all", seen_decisions(topic)
     if show not in _VIEWS:
         raise InputError(f"`show` must be one of {', '.join(_VIEWS)}, not {show[:40]!r}.")
     counts = {name: sum(map(fits, decisions.values())) for name, fits in _VIEWS.items()}
     shown = [article for article, decision in decisions.items() if _VIEWS[show](decision)]
-    shown.sort(key=lambda article: -decisions[article].history[-1].number)
+    shown.sort(key=lambda article: (-last_label({article: decisions[article]}), article))
     paging = asked_paging().within(len(shown))
     with Library(settings().home) as library:
         listed = [_labelled(one, decisions[one], library) for one in shown[paging.offset : paging.offset + paging.size]]
-    return Labels(show, counts, paging.page, paging.pages(len(shown)), listed)
+    hidden = sum(decision.is_hidden for decision in decisions.values())
+    return Labels(show, counts, paging.page, paging.pages(len(shown)), listed, hidden)
 
 
 def _labelled(key: str, decision: Decision, library: Library) -> Labelled:
     article = library.last_known(key) or Article(key)
+    own = {label.verdict for label in decision.standing if label.is_by(asking_reviewer())}
     return Labelled(
         *(key, article.title, cited_source(article), article.abstract_text, not library.exists(key)),
         *(decision.outcome, decision.standing, decision.settlement, decision.history),
+        *(decision.is_hidden, bool(decision.unsure), own.pop() if len(own) == 1 else None),
+        records_shown(library, key),
     )
 
 
@@ -101,11 +119,15 @@ def api(topic_id: str) -> Response:
 
 @blueprint.post("/topic/<topic_id>/labels")
 def give(topic_id: str) -> ResponseReturnValue:
-    """`back` names the page that the form was on. The address's parameters go back to it."""
+    """Store a label, and go `back` to the page that its form was on, with the address's parameters."""
     topic, form = topic_named(topic_id), request.form
-    source: Literal["settlement", "page"] = "settlement" if "settles" in form else "page"
-    note = form["note"] if "note" in form else _own_note(topic, form["article"])
-    give_labels(state(), topic, [Label(form["article"], asked_verdict(), reviewer(), note, source)])
+    label = sent_label(form.get("note", ""), "settlement" if "settles" in form else "page")
+    decision = _decision_on(topic, label)
+    if label.source == "settlement" and label.verdict != "none" and decision.outcome in ("open", "waiting"):
+        raise InputError("There is nothing to settle, since this article still waits for a reviewer's label.")
+    if "note" not in form and (own := decision.of(label.reviewer)):
+        label = replace(label, note=own.note)
+    give_labels(state(), topic, [label])
     if form.get("back") == "article":
         return redirect(url_for("article.page", article_id=form["article"], _anchor="topics"), 303)
     kept = {name: request.args.get(name) for name in ("show", "page", "threshold")}
@@ -113,6 +135,7 @@ def give(topic_id: str) -> ResponseReturnValue:
     return redirect(url_for(endpoint, topic_id=topic.id, **kept), 303)  # type: ignore[arg-type]
 
 
-def _own_note(topic: Topic, article: str) -> str:
-    label = read_decisions(state(), topic, article).get(article, Decision()).of(reviewer())
-    return label.note if label else ""
+def _decision_on(topic: Topic, label: Label) -> Decision:
+    with Library(settings().home) as library:
+        article = library.article_id(label.record) or label.article
+    return read_decisions(state(), topic, article).get(article, Decision())

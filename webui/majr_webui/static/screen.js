@@ -14,7 +14,11 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.isComposing) return;
   if (event.target.matches("input, textarea, select")) {
-    if (event.target.name === "note" && ["Enter", "Escape"].includes(event.key)) event.target.blur();
+    const leaves = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
+    if (event.target.name === "note" && leaves) {
+      event.preventDefault();
+      event.target.blur();
+    }
     return;
   }
   const control = [...document.querySelectorAll("[aria-keyshortcuts]")].find(
@@ -22,7 +26,7 @@ addEventListener("keydown", (event) => {
   );
   if (!control) return;
   event.preventDefault();
-  if (control.matches("input")) control.focus();
+  if (control.matches("textarea")) control.focus();
   else control.click();
 });
 
