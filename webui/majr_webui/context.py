@@ -1,7 +1,7 @@
 """What a request works with, opened on first use."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 from flask import Response, current_app, g, request, session
@@ -14,6 +14,7 @@ from majr_catalog.settings import Settings
 from majr_catalog.state import State
 from majr_catalog.topics import Topic, find_topic, list_topics
 from majr_catalog.wording import on_site
+from majr_topics.blinding import hidden_scores
 from majr_topics.labels import reviewer_name
 
 
@@ -54,8 +55,13 @@ def settings() -> Settings:
 
 
 def corpus() -> Corpus:
+    """Return the index and its topics, without the scores that would give a label away to a second reviewer."""
     if "corpus" not in g:
-        g.corpus = open_corpus(settings(), connect_if_running(settings()))
+        whole = open_corpus(settings(), connect_if_running(settings()))
+        could_review = may_change() or visitor().account is not None
+        g.corpus = replace(
+            whole, hidden_scores=hidden_scores(state(), whole.topics, reviewer()) if could_review else {}
+        )
     found: Corpus = g.corpus
     return found
 
