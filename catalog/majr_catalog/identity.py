@@ -18,7 +18,8 @@ _HASH_ID = re.compile(r"(?:[A-Za-z]+\d*-)?(r[0-9a-f]{16})")
 
 
 def digest_of(content: bytes) -> bytes:
-    return hashlib.sha256(content).digest()[:16]
+    """Return the hash of a record's JSON. A field that format 1 lacks counts only if filled, so no digest moves."""
+    return hashlib.sha256(content.replace(b',"other_abstracts":[]', b"")).digest()[:16]
 
 
 def hash_id(digest: bytes) -> str:
@@ -45,17 +46,20 @@ def is_outdated(revision: tuple[int, str], latest: tuple[int, str]) -> bool:
 def build_article(records: Sequence[Article]) -> Article:
     """The best record, with its gaps filled from the others. `records` are in order of arrival.
 
-    A PubMed revision that is known to be older fills nothing, since what NLM took out should stay out.
+    A PubMed revision that is known to be older fills nothing, since what NLM took out should stay out. Nor does
+    any in XML but the last, which has all that NLM gives.
     """
     if len(records) == 1:
         return records[0]
     # The sort is stable: of two revisions with one date the later to arrive wins, as update files need.
     ranked = sorted(records, key=_precedence)
     latest = {one.pmid: (one.version, one.revised) for one in ranked if is_revision(one)}
+    last_xml = {one.pmid: one for one in ranked if is_revision(one) and one.origin == Origin.PUBMED_XML}
     current = [
         one
         for one in reversed(ranked)
         if not (is_revision(one) and is_outdated((one.version, one.revised), latest[one.pmid]))
+        and (one.origin != Origin.PUBMED_XML or last_xml.get(one.pmid, one) is one)
     ]
     best = current[0]
     for other in current[1:]:

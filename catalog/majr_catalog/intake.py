@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -15,6 +15,8 @@ from majr_catalog.duplicates.neighbours import Neighbours, Stored
 from majr_catalog.duplicates.regroup import Formed, regroup
 from majr_catalog.duplicates.traits import traits_of
 from majr_catalog.identity import digest_of, hash_id, is_revision
+from majr_catalog.revisions import Key, note_entries, settle
+from majr_catalog.source_files import SourceFile
 
 # Two records with a PMID each are settled by it, so a block matters only if one of its records has none.
 _SHARED_BLOCKS = """
@@ -25,6 +27,7 @@ _SHARED_PMIDS = """
     EXISTS (SELECT 1 FROM deletions WHERE pmid = value)
     OR EXISTS (SELECT 1 FROM records WHERE pmid = value AND name != pmid)
 """
+_WAS_LIVE = "SELECT 1 FROM records JOIN articles ON id = article WHERE pmid = ? AND NOT deleted"
 
 # A new revision of an article that is nothing but earlier ones, all in the same blocks, can change no other article.
 _ONLY_REVISES = """
@@ -65,21 +68,29 @@ def stored_number(library: Database, pmid: str, digest: bytes) -> int:
 
 
 class Intake:
-    """One batch, inside a transaction. `run_began` is the last change before the run that it is part of."""
+    """One batch, inside a transaction. `run_began` is the last change before the run that it is part of.
 
-    def __init__(self, library: Database, collection: str, run_began: int) -> None:
+    `source` gives the batch's file, which is registered only if it holds records of PubMed's.
+    """
+
+    def __init__(self, library: Database, collection: str, source: Callable[[], SourceFile], run_began: int) -> None:
         self._library = library
         self._collection = collection
+        self._source = source
         self._run_began = run_began
         self._first = library.value("SELECT max(number) FROM records") + 1
         self._new: dict[int, Stored] = {}
         self._blocks: list[tuple[str, int, int, bool]] = []
-        # The records that are new to the collection, and those of them that were in none.
+        # The records that are new to the collection or back in force, and those of them that made no article.
         self._joined: set[int] = set()
         self._woken: set[int] = set()
+        # The PMIDs for which this file changes what dates and numbers alone would say.
+        self._reordered: set[str] = set()
 
-    def add(self, records: Iterable[Article]) -> Counter[Outcome]:
+    def add(self, records: Sequence[Article]) -> Counter[Outcome]:
         numbers = [self._store(record) for record in records]
+        if revisions := [pair for pair in zip(numbers, records, strict=True) if is_revision(pair[1])]:
+            self._apply_in_order(revisions)
         articles = {record.number: article for article in self._settle() for record in article.records}
         outcomes: Counter[Outcome] = Counter()
         counted = set()
@@ -119,6 +130,25 @@ class Intake:
         self._blocks += [(*block, number, not record.pmid) for block in blocks]
         return number
 
+    def _apply_in_order(self, revisions: Sequence[tuple[int, Article]]) -> None:
+        """Note PubMed's records as entries of this file, which may bring back one that was deleted or replaced."""
+        file, positions = self._source().number, self._source().positions
+        note_entries(
+            self._library,
+            (
+                (one.pmid, one.version, file, number, next(positions), one.origin == Origin.PUBMED_XML, "")
+                for number, one in revisions
+            ),
+        )
+        contested = self._among(_SHARED_PMIDS, (one.pmid for _, one in revisions))
+        numbers = {Key(one.pmid, one.version): number for number, one in revisions if one.pmid in contested}
+        for key, number in numbers.items():
+            was_live = self._library.value(_WAS_LIVE, key.pmid)
+            if changed := settle(self._library, key):
+                self._reordered.add(key.pmid)
+                self._joined.add(number)
+                self._woken |= set() if was_live else changed
+
     def _settle(self) -> list[Formed]:
         """Most new records have no neighbour. A few queries for the whole batch find those that have."""
         sql = self._library.sql
@@ -131,7 +161,8 @@ class Intake:
         unmet = [one for one in self._new.values() if one.number not in met]
         pmids = self._among(_SHARED_PMIDS, (one.traits.pmid for one in unmet if one.traits.pmid))
         alone = [one for one in unmet if one.traits.pmid not in pmids]
-        others = as_list(one.number for one in unmet if one.traits.pmid in pmids)
+        revised = pmids - self._reordered
+        others = as_list(one.number for one in unmet if one.traits.pmid in revised)
         for (number,) in sql.execute(_ONLY_REVISES, (others, self._first)).fetchall():
             alone.append(replace(self._new[number], name=self._new[number].traits.pmid))
             self._woken.remove(number)

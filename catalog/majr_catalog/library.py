@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -16,68 +17,10 @@ from majr_catalog.duplicates.traits import traits_of
 from majr_catalog.identity import build_article, digest_of
 from majr_catalog.intake import Intake, as_list, stored_number
 from majr_catalog.intake import Outcome as Outcome
-from majr_catalog.provenance import SCHEMA as PROVENANCE
+from majr_catalog.library_formats import MIGRATIONS
+from majr_catalog.revisions import DELETION, Key, note_entries, settle
+from majr_catalog.source_files import SourceFile, ingested_file
 from majr_catalog.state import now
-
-_MIGRATIONS = [
-    """
-    CREATE TABLE library (id TEXT NOT NULL);
-    INSERT INTO library VALUES (lower(hex(randomblob(8))));
-    -- An id that was merged away stays as a deleted article. `reasons` has the rules that joined its records.
-    CREATE TABLE articles (
-        id TEXT PRIMARY KEY, change INTEGER NOT NULL UNIQUE, deleted INTEGER NOT NULL, reasons TEXT NOT NULL
-    ) WITHOUT ROWID;
-    CREATE INDEX merged_articles ON articles (id) WHERE reasons != '';
-    -- A record's `name` is its PMID if it came first with that, and else a hash. An article's id is the name of its
-    -- oldest record, and no record is ever dropped. So any id leads to the article that holds the record it stood for.
-    -- `filing` is a checksum of the blocks that it is in.
-    CREATE TABLE records (
-        number INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, article TEXT NOT NULL, pmid TEXT NOT NULL,
-        version INTEGER NOT NULL, revised TEXT NOT NULL, role TEXT NOT NULL, digest BLOB NOT NULL,
-        filing INTEGER NOT NULL
-    );
-    CREATE INDEX records_by_article ON records (article);
-    CREATE INDEX records_by_pmid ON records (pmid);
-    CREATE INDEX redirects ON records (name, article) WHERE name != article;
-    CREATE TABLE contents (number INTEGER PRIMARY KEY, content BLOB NOT NULL);
-    -- `loose` marks a record with no PMID.
-    CREATE TABLE blocks (
-        name TEXT NOT NULL, part INTEGER NOT NULL, record INTEGER NOT NULL, loose INTEGER NOT NULL,
-        PRIMARY KEY (name, part, record)
-    ) WITHOUT ROWID;
-    CREATE INDEX loose_blocks ON blocks (name) WHERE loose;
-    CREATE TABLE likenesses (
-        record INTEGER NOT NULL, other INTEGER NOT NULL, likeness TEXT NOT NULL, PRIMARY KEY (record, other)
-    ) WITHOUT ROWID;
-    -- What users said of two records. Each pair stands both ways round.
-    CREATE TABLE decisions (
-        record INTEGER NOT NULL, other INTEGER NOT NULL, same INTEGER NOT NULL, PRIMARY KEY (record, other)
-    ) WITHOUT ROWID;
-    CREATE TABLE collections (name TEXT PRIMARY KEY, created TEXT NOT NULL) WITHOUT ROWID;
-    CREATE TABLE memberships (
-        record INTEGER NOT NULL REFERENCES records,
-        collection TEXT NOT NULL REFERENCES collections ON UPDATE CASCADE,
-        PRIMARY KEY (record, collection)
-    ) WITHOUT ROWID;
-    CREATE INDEX memberships_by_collection ON memberships (collection);
-    -- A deletion withdraws the revisions up to the date `through`, whenever they arrive; a later one is back in
-    -- PubMed. `file` is the hash of the file that held it, so that reading that file again does nothing.
-    CREATE TABLE deletions (
-        pmid TEXT NOT NULL, version INTEGER NOT NULL, file TEXT NOT NULL, through TEXT NOT NULL,
-        PRIMARY KEY (pmid, version, file)
-    ) WITHOUT ROWID;
-    CREATE VIEW undeleted_records AS SELECT * FROM records r WHERE NOT EXISTS (
-        SELECT 1 FROM deletions d WHERE d.pmid = r.pmid AND d.version = r.version AND d.through >= r.revised
-    );
-    -- Another source's record has no revision date, so it is withdrawn only while all of PubMed's own are.
-    CREATE VIEW live_records AS SELECT *, (SELECT content FROM contents c WHERE c.number = r.number) AS content
-    FROM records r WHERE EXISTS (SELECT 1 FROM memberships m WHERE m.record = r.number) AND (
-        EXISTS (SELECT 1 FROM undeleted_records u WHERE u.number = r.number)
-        OR role != 'revision' AND EXISTS (SELECT 1 FROM undeleted_records u WHERE u.pmid = r.pmid AND role = 'revision')
-    );
-    """
-    + PROVENANCE
-]
 
 _PAGE = 500
 
@@ -102,7 +45,7 @@ class Change:
 
 class Library(Database):
     def __init__(self, home: Path) -> None:
-        super().__init__(home / "library.sqlite", _MIGRATIONS)
+        super().__init__(home / "library.sqlite", MIGRATIONS)
         # A batch writes to pages all over `blocks`. In 64 MB they stay until it commits, and a longer log is copied
         # to the file less often.
         self.sql.execute("PRAGMA cache_size = -64000")
@@ -120,16 +63,17 @@ class Library(Database):
         """The articles that exist and were last changed after the change `after`."""
         return self.value("SELECT count(*) FROM articles WHERE change > ? AND NOT deleted", after)
 
-    def store(self, items: Iterable[Article | Deletion], collection: str, file_hash: str) -> Counter[Outcome]:
-        """Add the next items of one file, all or none of them."""
+    def store(self, items: Iterable[Article | Deletion], collection: str, file: SourceFile | str) -> Counter[Outcome]:
+        """Add the next items of one file, all or none of them. A file that comes whole may be given by its hash."""
         outcomes: Counter[Outcome] = Counter()
         with self.transaction():
             self.add_collection(collection)
+            source = cache(lambda: file if isinstance(file, SourceFile) else ingested_file(self, "", file))
             for _, run in groupby(items, type):
                 batch = list(run)
                 if records := [item for item in batch if isinstance(item, Article)]:
-                    outcomes += Intake(self, collection, self._opened_at).add(records)
-                outcomes.update(self._delete(item, file_hash) for item in batch if isinstance(item, Deletion))
+                    outcomes += Intake(self, collection, source, self._opened_at).add(records)
+                outcomes.update(self._delete(item, source()) for item in batch if isinstance(item, Deletion))
         return outcomes
 
     def add_collection(self, name: str) -> None:
@@ -216,17 +160,12 @@ class Library(Database):
         arrival = self.value("SELECT min(number) FROM records WHERE article = ?", article)
         return Change(number, article, tuple(row[0] for row in records), tuple(row[0] for row in collections), arrival)
 
-    def _delete(self, deletion: Deletion, file_hash: str) -> Outcome:
-        query = "SELECT number, revised FROM undeleted_records WHERE pmid = ? AND version = ?"
-        held = dict(self.sql.execute(query, (deletion.pmid, deletion.version)).fetchall())
+    def _delete(self, deletion: Deletion, source: SourceFile) -> Outcome:
+        key = Key(deletion.pmid, deletion.version)
         was_live = self.value("SELECT 1 FROM live_records WHERE pmid = ?", deletion.pmid)
-        # Files apply in order, so a deletion also covers whatever the library holds by now.
-        through = max([deletion.as_of, *held.values()])
-        noted = self.sql.execute(
-            "INSERT OR IGNORE INTO deletions VALUES (?, ?, ?, ?)", (deletion.pmid, deletion.version, file_hash, through)
-        )
-        if not (noted.rowcount and held):
+        note_entries(self, [(*key, source.number, DELETION, next(source.positions), True, deletion.as_of)])
+        if not (changed := settle(self, key)):
             return Outcome.NOTED
-        articles = regroup(self, Neighbours(self), held)
-        is_gone = any(not one.exists and any(record.number in held for record in one.records) for one in articles)
+        articles = regroup(self, Neighbours(self), changed)
+        is_gone = any(not one.exists and any(record.number in changed for record in one.records) for one in articles)
         return Outcome.DELETED if was_live and is_gone else Outcome.NOTED

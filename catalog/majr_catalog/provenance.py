@@ -1,4 +1,4 @@
-"""What a collection has had from PubMed: the searches, which a review must report, and the files of `majr sync`.
+"""What a collection has had from PubMed: the searches, which a review must report.
 
 The tables are in the library, and follow their collection when it is renamed or removed.
 """
@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import msgspec
 
 from majr_catalog.database import Database
-from majr_catalog.state import now
 
 _COLLECTION = "collection TEXT NOT NULL REFERENCES collections ON UPDATE CASCADE ON DELETE CASCADE"
 
@@ -24,11 +23,16 @@ SCHEMA = f"""
         {_COLLECTION}, pmid INTEGER NOT NULL, pmcid TEXT NOT NULL, has_text INTEGER NOT NULL DEFAULT 0,
         PRIMARY KEY (collection, pmid)
     ) WITHOUT ROWID;
-    -- `contents` is the file's PMIDs, packed. They are kept until a later baseline has been compared with them.
+    -- `synced_files.py` says what this holds.
     CREATE TABLE pubmed_files (
         name TEXT PRIMARY KEY, {_COLLECTION}, year INTEGER NOT NULL, md5 TEXT NOT NULL, loaded TEXT NOT NULL,
         contents BLOB NOT NULL
     )
+"""
+# Whether a search was fetched with full text, which an update of it then brings too.
+FULL_TEXT_SCHEMA = """
+    ALTER TABLE pubmed_searches ADD COLUMN full_text INTEGER NOT NULL DEFAULT 0;
+    UPDATE pubmed_searches SET full_text = 1 WHERE collection IN (SELECT collection FROM pubmed_fetched WHERE has_text)
 """
 
 
@@ -72,7 +76,7 @@ def list_searches(library: Database, collection: str | None = None) -> list[Pubm
 
 def start_search(library: Database, search: PubmedSearch) -> int:
     return library.value(
-        "INSERT INTO pubmed_searches VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL) RETURNING number",
+        "INSERT INTO pubmed_searches VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0) RETURNING number",
         *(search.collection, search.query, search.sent, search.date, search.count, search.translation),
         *(msgspec.json.encode(one).decode() for one in (search.warnings, search.lines)),
     )
@@ -120,25 +124,6 @@ def note_texts(library: Database, collection: str, pmids: Iterable[int]) -> None
     with library.transaction():
         query = "UPDATE pubmed_fetched SET has_text = 1 WHERE collection = ? AND pmid = ?"
         library.sql.executemany(query, ((collection, pmid) for pmid in pmids))
-
-
-def loaded_files(library: Database) -> dict[str, str]:
-    """The collection of each baseline or update file that has been loaded, the latest last."""
-    return dict(library.sql.execute("SELECT name, collection FROM pubmed_files ORDER BY rowid"))
-
-
-def note_file(library: Database, name: str, collection: str, year: int, md5: str, contents: bytes) -> None:
-    query = "INSERT OR REPLACE INTO pubmed_files VALUES (?, ?, ?, ?, ?, ?)"
-    library.sql.execute(query, (name, collection, year, md5, now(), contents))
-
-
-def file_contents(library: Database, years: range) -> list[bytes]:
-    query = "SELECT contents FROM pubmed_files WHERE year >= ? AND year < ?"
-    return [contents for (contents,) in library.sql.execute(query, (years.start, years.stop))]
-
-
-def forget_files(library: Database, before: int) -> None:
-    library.sql.execute("DELETE FROM pubmed_files WHERE year < ?", (before,))
 
 
 def _search(

@@ -5,17 +5,19 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, lru_cache, partial
 from itertools import groupby
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import ClassVar
 
-from majr_catalog.article import Article
+from majr_catalog.article import Deletion
 from majr_catalog.engine.client import Engine
 from majr_catalog.engine.index import Index, create_index, find_index
 from majr_catalog.files import sha256
+from majr_catalog.identity import is_revision
 from majr_catalog.index_notes import keep_recipe, kept_recipe
 from majr_catalog.library import Library, Outcome
+from majr_catalog.source_files import SourceFile, ingested_file
 from majr_catalog.vocabulary.store import load_vocabulary
 from majr_ingest.entities.species import gene_list_advice
 from majr_ingest.jobs import Job
@@ -73,6 +75,7 @@ class _Intake(Findings):
         naming: Naming,
         columns: ColumnChoice,
         keep_place: bool,
+        source: SourceFile | None,
     ) -> None:
         super().__init__(Tally(naming, tell=partial(log.warning, "%s"), on_rejection=job.errors.add))
         # A batch of PDFs from one archive takes minutes.
@@ -81,6 +84,7 @@ class _Intake(Findings):
         self.size = sum(file.stat().st_size for file, _ in files)
         self._library = library
         self._columns = columns
+        self._source = source
         self._steps = self._read_all(job, files, keep_place)
 
     def step(self) -> bool:
@@ -99,15 +103,19 @@ class _Intake(Findings):
             may_recall = may_recall and self._library.last_change() == before
 
     def _read(self, file: Path, brought: Path) -> Iterator[bool]:
-        file_hash = ""
+        # A pipe cannot be read again for its hash.
+        file_hash = cache(lambda: sha256(file) if file.is_file() else "")
+
+        @lru_cache(maxsize=1)
+        def source_of(name: str) -> SourceFile:
+            key = file_hash() and file_hash() + name[len(str(file)) :]
+            return self._source or ingested_file(self._library, PurePath(name).name, key)
+
         for batch in batches(self.tally.count(read_members(file, self._columns, self._advance), brought)):
             for (name, target), found in groupby(batch, lambda pair: (pair[0].name, pair[0].collection)):
                 items = [item for _, item in found]
-                # Only a deletion needs the hash. A pipe cannot be read again for it.
-                if not file_hash and not all(isinstance(item, Article) for item in items):
-                    file_hash = sha256(file) if file.is_file() else f"pipe at {self._library.last_change()}"
-                member = name[len(str(file)) :]
-                self.outcomes += self._library.store(items, target, file_hash + member)
+                is_from_pubmed = any(isinstance(item, Deletion) or is_revision(item) for item in items)
+                self.outcomes += self._library.store(items, target, source_of(name) if is_from_pubmed else "")
                 self.collections[target] = None
             yield True
 
@@ -125,16 +133,18 @@ def ingest_files(
     columns: ColumnChoice = BY_NAME,
     *,
     keep_place: bool = False,
+    source: SourceFile | None = None,
     are_uploads: bool = False,
 ) -> IngestReport:
     """Everything is searchable when this returns. With no `collection`, `Naming` chooses them.
 
     `columns` says how tables are read. With `keep_place`, a resumed job passes over the files it stored.
+    `source` stands for the files in the library's order of them, if they are not a user's own.
     """
     files = checked_files(paths)
     with Library(job.settings.home) as library:
         naming = Naming(collection, library, job.collection_now, are_uploads)
-        intake = _Intake(job, library, files, naming, columns, keep_place)
+        intake = _Intake(job, library, files, naming, columns, keep_place, source)
         index = ready_index(job, library, choice)
         start, written = index.stamp.applied, 0
         is_small = intake.size < _SMALL_BYTES and library.count(start) <= BATCH_SIZE

@@ -1,19 +1,23 @@
 """NLM's folders of baseline and update files."""
 
 import hashlib
-import logging
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
+
+import lxml.html
 
 from majr_catalog.settings import Settings
 from majr_ingest.pubmed.transfer import ReplyError, ServiceError, blocks, patiently, service_address
 
-log = logging.getLogger("majr")
+VARIABLE = "MAJR_PUBMED_FILES_URL"
 
-_VARIABLE = "MAJR_PUBMED_FILES_URL"
 _NAME = re.compile(r"pubmed([0-9]{2})n([0-9]{4})\.xml\.gz")
+# In NLM's README.txt: "The complete baseline consists of files pubmed26n0001.xml through pubmed26n1334.xml."
+_LAST_OF_BASELINE = re.compile(r"baseline\s+consists\s+of\s+files\s+\S+\s+through\s+pubmed([0-9]{2})n([0-9]{4})")
+# What Apache, nginx, IIS and Python's server write on the page of a folder.
+_FOLDER_PAGE = re.compile(r"index of|directory listing|parent directory", re.IGNORECASE)
+_README = "README.txt"
 _MAX_PAGE_BYTES = 32 << 20
 # The largest are under 100 MB.
 _MAX_FILE_BYTES = 2 << 30
@@ -25,44 +29,110 @@ class PubmedFile:
     number: int
     name: str
     address: str
+    is_update: bool
 
 
-def list_pubmed_files(settings: Settings) -> list[PubmedFile]:
-    """The newest baseline and then its updates. For some days a year, the two folders are of different years."""
-    address = service_address(settings.pubmed_files_url, _VARIABLE)
-    baseline = _listed(f"{address}/baseline/")
+@dataclass(frozen=True)
+class Offer:
+    """What the two folders at `address` list. For some days a year, they hold files of different years.
+
+    `files` are the newest baseline's and then its updates, and `others` are of other years. `announced` is the number
+    of the baseline's last file according to its README, or 0.
+    """
+
+    address: str
+    year: int
+    files: tuple[PubmedFile, ...]
+    others: tuple[PubmedFile, ...]
+    announced: int
+
+    @property
+    def has_known_end(self) -> bool:
+        """Say whether a file that the baseline lacks would show as a gap in the numbers."""
+        return bool(self.announced) or any(file.is_update for file in self.files)
+
+
+def read_offer(settings: Settings) -> Offer:
+    """List both folders."""
+    address = service_address(settings.pubmed_files_url, VARIABLE)
+    page = _folder_page(address, "baseline")
+    baseline = _listed(page, f"{address}/baseline/", is_update=False)
     if not baseline:
-        raise ServiceError(f"{address}/baseline/ lists no PubMed files. Check {_VARIABLE}, or try later.")
-    year = max(file.year for file in baseline)
-    files = sorted(file for file in (*baseline, *_listed(f"{address}/updatefiles/")) if file.year == year)
-    for before, after in pairwise([0, *(file.number for file in files)]):
-        if after > before + 1:
-            log.warning("Warning: %s lacks the files numbered %d to %d.", address, before + 1, after - 1)
-    return files
+        raise ServiceError(f"{address}/baseline/ lists no PubMed files. Check {VARIABLE}, or try later.")
+    updates = _listed(_folder_page(address, "updatefiles"), f"{address}/updatefiles/", is_update=True)
+    year, files = max(file.year for file in baseline.values()), sorted((updates | baseline).values())
+    return Offer(
+        address,
+        year,
+        files=tuple(file for file in files if file.year == year),
+        others=tuple(file for file in files if file.year != year),
+        announced=_announced_end(f"{address}/baseline/{_README}", year) if _README in page else 0,
+    )
+
+
+def published_md5(file: PubmedFile) -> str:
+    """Return the sum in the `.md5` beside the file, which changes if NLM publishes the file again."""
+    return patiently(lambda: _md5_beside(file), file.address, VARIABLE)
 
 
 def download(file: PubmedFile, target: Path) -> str:
-    """Its MD5 sum, which is the one in the file beside it."""
+    """Download the file and return its MD5 sum, which must be the published one."""
 
     def attempt() -> str:
-        published = re.search(r"\b[0-9a-f]{32}\b", _text(f"{file.address}.md5").lower())
-        if not published:
-            raise ReplyError("its .md5 file holds no sum")
-        md5 = hashlib.md5(usedforsecurity=False)
+        published, md5 = _md5_beside(file), hashlib.md5(usedforsecurity=False)
         with target.open("wb") as written:
             for block in blocks(file.address, _MAX_FILE_BYTES):
                 md5.update(block)
                 written.write(block)
-        if md5.hexdigest() != published[0]:
+        if md5.hexdigest() != published:
             raise ReplyError("its MD5 sum is not the published one")
-        return published[0]
+        return published
 
-    return patiently(attempt, file.address, _VARIABLE)
+    return patiently(attempt, file.address, VARIABLE)
 
 
-def _listed(folder: str) -> set[PubmedFile]:
-    page = patiently(lambda: _text(folder), folder, _VARIABLE)
-    return {PubmedFile(2000 + int(one[1]), int(one[2]), one[0], folder + one[0]) for one in _NAME.finditer(page)}
+def _md5_beside(file: PubmedFile) -> str:
+    text = _text(f"{file.address}.md5").lower()
+    # A web page may hold 32 hexadecimal digits too, as the id of a request.
+    if "<" in text or not (found := re.search(r"\b[0-9a-f]{32}\b", text)):
+        raise ReplyError("its .md5 file holds no sum")
+    return found[0]
+
+
+def _folder_page(address: str, folder: str) -> str:
+    def attempt() -> str:
+        page = _text(f"{address}/{folder}/")
+        if not (_NAME.search(page) or _lists_nothing(page, folder)):
+            raise ReplyError("it answered with a page that is not a list of files, as during maintenance")
+        return page
+
+    return patiently(attempt, f"{address}/{folder}/", VARIABLE)
+
+
+def _lists_nothing(page: str, folder: str) -> bool:
+    """Say whether a page that names no PubMed file is that of a folder: by its heading, or as it has only links."""
+    tree = lxml.html.fromstring(f"<html><body>{page}</body></html>".encode())
+    prose = " ".join(tree.xpath("//text()[not(ancestor::a)]"))
+    words = set(re.findall(r"\w+", prose.lower())) - {"pubmed", folder}
+    return bool(_FOLDER_PAGE.search(page)) or not words
+
+
+def _listed(page: str, folder: str, *, is_update: bool) -> dict[str, PubmedFile]:
+    found = _NAME.finditer(page)
+    return {one[0]: PubmedFile(2000 + int(one[1]), int(one[2]), one[0], folder + one[0], is_update) for one in found}
+
+
+def _announced_end(readme: str, year: int) -> int:
+    def attempt() -> str:
+        try:
+            return _text(readme)
+        except ReplyError as error:
+            if error.status == 404:
+                return ""
+            raise
+
+    found = _LAST_OF_BASELINE.search(patiently(attempt, readme, VARIABLE))
+    return int(found[2]) if found and 2000 + int(found[1]) == year else 0
 
 
 def _text(address: str) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from majr_catalog.library import Library
+from majr_catalog.source_files import SourceFile, fetched_file
 from majr_ingest.ingest import ingest_files, ready_index
 from majr_ingest.jobs import Job
 from majr_ingest.pipeline import apply_changes, refusal
@@ -36,9 +37,14 @@ class Loader:
         collection: str,
         workers: int | None = 1,
         on_progress: Callable[[float, int], None] = lambda fraction, done: None,
+        source: SourceFile | None = None,
     ) -> tuple[str, ...]:
-        """Ingest the files, remove them, and give their problems. One worker is in this process, and stays loaded."""
-        report = ingest_files(_Step(self.job, on_progress), files, collection, self.choice, workers)
+        """Ingest the files, remove them, and give their problems. One worker is in this process, and stays loaded.
+
+        With no `source`, they count as PubMed's reply of today.
+        """
+        step, source = _Step(self.job, on_progress), source or fetched_file(self.library)
+        report = ingest_files(step, files, collection, self.choice, workers, source=source)
         for file in files:
             file.unlink()
         problems, warnings = (
@@ -54,14 +60,19 @@ class Loader:
         self.job.errors.add(problem)
         self.totals = self.totals.plus(Totals(rejected=1, problems=(problem,)))
 
+    def warn(self, warning: str) -> None:
+        """Tell the user now, and in the report."""
+        log.warning("Warning: %s", warning)
+        self.totals = self.totals.plus(Totals(warnings=(warning,)))
+
     def catch_up(self) -> None:
         """Bring the index up to the library, and make it if there is none."""
         index = ready_index(self.job, self.library, self.choice)
         if waiting := self.library.last_change() - index.stamp.applied:
             self.job.report("Indexing what the library holds")
-            workers = all_cores() if waiting > 2000 else 1
-            for failure in apply_changes(self.job, self.library, index, workers, lambda written: None).failures:
-                self.reject(refusal(failure))
+        workers = all_cores() if waiting > 2000 else 1
+        for failure in apply_changes(self.job, self.library, index, workers, lambda written: None).failures:
+            self.reject(refusal(failure))
 
 
 @contextmanager

@@ -1,43 +1,54 @@
 """The job that keeps a collection equal to all of PubMed."""
 
-import zlib
 from dataclasses import dataclass, field
-from gzip import BadGzipFile
 from typing import ClassVar
 
 from majr_catalog.collections import checked_name
 from majr_catalog.errors import InputError
-from majr_catalog.provenance import file_contents, forget_files, loaded_files, note_file
+from majr_catalog.pruning import Pruning
+from majr_catalog.synced_files import begin_file, mark_files, synced_files
+from majr_catalog.wording import counted
 from majr_ingest.jobs import Job
-from majr_ingest.pubmed.baseline import PubmedFile, download, list_pubmed_files
-from majr_ingest.pubmed.contents import count_records, packed_contents, vanished, write_deletions
+from majr_ingest.pubmed.baseline import VARIABLE, Offer, PubmedFile, download, read_offer
+from majr_ingest.pubmed.due_files import due_files, files_named, missing_files, unordered_updates
 from majr_ingest.pubmed.loading import Loader, loading
+from majr_ingest.pubmed.removals import kept_elsewhere, telling_removals
 from majr_ingest.pubmed.transfer import ServiceError
 from majr_ingest.recipes import Choice
 from majr_ingest.totals import Totals
 
 DEFAULT_COLLECTION = "PubMed"
 
-# If more than this share, and this many, of the records are not in a new baseline, it is taken to be incomplete.
+# If more than this share, and this many, of the records are not in a new baseline, a person should look first.
 _MOST_VANISHED_SHARE, _MOST_VANISHED = 0.01, 1000
+
+_LOADING = "Loading PubMed's files"
+_PRUNING = "Removing what PubMed no longer has"
 
 
 @dataclass(frozen=True)
 class SyncReport(Totals):
-    """`files` were loaded by this run, and `waiting` are left for the next. `latest` is the last that is loaded."""
+    """`files` were loaded by this run, and `waiting` are left for the next. `latest` is the last that is loaded.
+
+    With nothing `rejected` and nothing `waiting`, the collection is what NLM's files say.
+    """
 
     files: int = 0
     waiting: int = 0
     latest: str = ""
 
     def summary(self) -> str:
-        state = f"Files waiting: {self.waiting:,}." if self.waiting else "Up to date."
+        state = "Not up to date." if self.rejected else "Up to date."
+        state = f"Files waiting: {self.waiting:,}." if self.waiting else state
         return f"{super().summary()} Files loaded: {self.files:,}. The latest is {self.latest}. {state}"
 
 
 @dataclass(frozen=True)
 class Sync:
-    """`limit` is the most files to load."""
+    """`limit` is the most files to load, and `reload` names files to load again, or is `all`.
+
+    With `force`, records that cannot be read are given up, and any number that a whole baseline lacks are removed.
+    """
 
     kind: ClassVar[str] = "sync"
 
@@ -45,63 +56,113 @@ class Sync:
     limit: int | None = None
     choice: Choice = field(default_factory=Choice)
     workers: int | None = None
+    reload: tuple[str, ...] = ()
+    force: bool = False
 
     def run(self, job: Job) -> SyncReport:
-        named = None if self.collection is None else checked_name(self.collection)
         with loading(job, self.choice) as loader:
-            loaded = loaded_files(loader.library)
-            collection = next(iter(loaded.values()), named or DEFAULT_COLLECTION)
-            if named not in (None, collection):
-                raise InputError(f"This home syncs into the collection {collection!r}. Leave out --collection.")
-            job.report("Listing PubMed's files")
-            files = list_pubmed_files(job.settings)
-            if loaded and max(loaded)[:8] > files[0].name[:8]:
-                raise ServiceError(
-                    f"The baseline on offer is of {files[0].year}, and this home has a later one. "
-                    "Check MAJR_PUBMED_FILES_URL."
-                )
-            waiting = [file for file in files if file.name not in loaded]
+            library, collection = loader.library, self._collection(loader)
+            offer = self._offer(loader)
+            pruning = Pruning(library, collection, offer.year, lambda: job.report(_PRUNING))
+            waiting = due_files(job, library, offer, pruning.is_due())
             chosen = waiting[: self.limit]
             loader.catch_up()
-            for place, file in enumerate(chosen):
-                self._load(loader, file, collection, place, len(chosen))
-            if chosen == waiting:
-                _delete_vanished(loader, files[0].year, collection)
-            latest = max(loaded_files(loader.library))
-        job.report("Loading PubMed's files", 1, loader.totals.indexed)
-        return SyncReport(**vars(loader.totals), files=len(chosen), waiting=len(waiting) - len(chosen), latest=latest)
+            library.add_collection(collection)
+            with telling_removals(loader, collection):
+                for place, file in enumerate(chosen):
+                    self._load(loader, file, collection, place, len(chosen))
+                synced = synced_files(library)
+                gaps = missing_files(offer, synced)
+                for gap in gaps:
+                    _fall_short(loader, gap)
+                is_read = all(synced[file.name].is_loaded for file in chosen)
+                if chosen == waiting and is_read and not gaps:
+                    self._prune(loader, pruning, offer)
+            if unordered := unordered_updates(offer, synced):
+                loader.warn(
+                    f"An earlier majr loaded {counted(len(unordered), 'update file')}, and could miss a record that "
+                    f"came back after a deletion or a change. To be sure: majr sync --reload {unordered[0].name}"
+                )
+        job.report(_LOADING, 1, loader.totals.indexed)
+        left = len(waiting) - len(chosen)
+        return SyncReport(**vars(loader.totals), files=len(chosen), waiting=left, latest=max(synced))
+
+    def _collection(self, loader: Loader) -> str:
+        named = None if self.collection is None else checked_name(self.collection)
+        known = (file.collection for file in synced_files(loader.library).values())
+        collection = next(known, named) or loader.job.collection_now(DEFAULT_COLLECTION)
+        if named not in (None, collection):
+            raise InputError(f"This home syncs into the collection {collection!r}. Leave out --collection.")
+        return collection
+
+    def _offer(self, loader: Loader) -> Offer:
+        """List NLM's files, and mark those that are to be loaded again."""
+        loader.job.report("Listing PubMed's files")
+        offer = read_offer(loader.job.settings)
+        if any(file.year > offer.year for file in synced_files(loader.library).values()):
+            raise ServiceError(
+                f"The baseline on offer is of {offer.year}, and this home has a later one. Check {VARIABLE}."
+            )
+        # A resumed job goes on with the files that are still marked.
+        if self.reload and not loader.job.notes.get("marked", bool):
+            mark_files(loader.library, files_named(offer, self.reload), is_loaded=False)
+            loader.job.notes.put("marked", True)
+        return offer
 
     def _load(self, loader: Loader, file: PubmedFile, collection: str, place: int, count: int) -> None:
         def show(fraction: float, done: int) -> None:
-            loader.job.report("Loading PubMed's files", (place + fraction) / count, loader.totals.indexed + done)
+            loader.job.report(_LOADING, (place + fraction) / count, loader.totals.indexed + done)
 
         show(0, 0)
         path = loader.folder / file.name
-        md5 = download(file, path)
-        try:
-            contents = packed_contents(path)
-        except (EOFError, BadGzipFile, zlib.error) as error:
-            raise ServiceError(f"{file.address} is damaged at its source ({error}). Try later.") from error
-        loader.load([path], collection, self.workers, show)
-        with loader.library.transaction():
-            loader.library.add_collection(collection)
-            note_file(loader.library, file.name, collection, file.year, md5, contents)
+        source = begin_file(loader.library, file.name, collection, file.year, download(file, path))
+        if loader.load([path], collection, self.workers, show, source) and not self.force:
+            loader.warn(
+                f"Not all of {file.name} could be loaded, so each sync tries it again and ends with an error. "
+                "To go on without what was rejected: majr sync --force"
+            )
+        else:
+            mark_files(loader.library, [file.name], is_loaded=True)
 
+    def _prune(self, loader: Loader, pruning: Pruning, offer: Offer) -> None:
+        """Remove what has vanished. Call it only when all of the year's files are loaded, with no gap."""
+        library, before = loader.library, loader.library.last_change()
+        pruning.undo_replaced_editions()
+        if not offer.has_known_end:
+            _tell_unknown_end(loader, pruning, offer)
+        if pruning.is_due() and (offer.has_known_end or not pruning.has_earlier_year()):
+            self._remove_vanished(loader, pruning)
+        if pruning.kept:
+            loader.warn(kept_elsewhere(pruning.collection, pruning.kept))
+        if library.last_change() > before:
+            loader.catch_up()
+            loader.totals = loader.totals.plus(Totals(deleted=pruning.removed, indexed=library.count(before)))
 
-def _delete_vanished(loader: Loader, year: int, collection: str) -> None:
-    """Called once the year's updates are loaded too, since they may hold records that its baseline lacks."""
-    if not (earlier := file_contents(loader.library, range(year))):
-        return
-    loader.job.report("Comparing the new baseline with the last")
-    records = vanished(earlier, file_contents(loader.library, range(year, year + 1)))
-    if len(records) > max(_MOST_VANISHED, _MOST_VANISHED_SHARE * count_records(earlier)):
-        loader.reject(
-            f"The files of {year} lack {len(records):,} records that earlier ones had. That is too many to be "
-            "deletions, so none was deleted. Check that MAJR_PUBMED_FILES_URL has the whole baseline."
+    def _remove_vanished(self, loader: Loader, pruning: Pruning) -> None:
+        vanished = list(pruning.vanished())
+        most = max(_MOST_VANISHED, _MOST_VANISHED_SHARE * loader.library.last_record())
+        if len(vanished) <= most or self.force:
+            pruning.remove(vanished)
+            return
+        _fall_short(
+            loader,
+            f"The files of {pruning.year} lack {len(vanished):,} records that earlier ones had. That is too many to be "
+            f"deletions, so none was deleted. Check {VARIABLE}. If it is right, remove them with: majr sync --force",
         )
-        return
-    if len(records):
-        path = loader.folder / f"absent-from-{year}.xml"
-        write_deletions(records, path)
-        loader.load([path], collection, None)
-    forget_files(loader.library, year)
+
+
+def _tell_unknown_end(loader: Loader, pruning: Pruning, offer: Offer) -> None:
+    """Warn that the baseline may not be whole, and fail the sync if the year before suggests that it is not."""
+    unknown = f"No update file of {offer.year} is there yet to show where its baseline ends"
+    if pruning.has_earlier_year() and next(pruning.vanished(), None):
+        _fall_short(loader, f"{unknown}, so the articles that it lacks so far were kept. Sync again later.")
+    elif {file.name for file in offer.others} - synced_files(loader.library).keys():
+        _fall_short(loader, f"{unknown}, and files of an earlier year are still listed. Sync again later.")
+    else:
+        loader.warn(f"{unknown}. If NLM is still adding to it, the next sync brings the rest.")
+
+
+def _fall_short(loader: Loader, cause: str) -> None:
+    """Fail the sync at its end, for a cause that no record has. The report lists it as a problem and as a warning."""
+    loader.reject(cause)
+    loader.totals = loader.totals.plus(Totals(warnings=(cause,)))

@@ -1,39 +1,38 @@
 """`majr sync`, from the stand-in into a real engine."""
 
 import gzip
-import json
+import hashlib
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from majr_catalog.article import Deletion
-from majr_ingest.pubmed.contents import packed_contents, vanished, write_deletions
-from majr_ingest.readers.formats import read_file
+from majr_catalog.library import Library
+from majr_catalog.state import State
+from majr_catalog.topics import create_topic
+from majr_ingest.pubmed.baseline import read_offer
+from majr_ingest.pubmed.transfer import ServiceError
+from majr_topics.judging import give_labels
+from majr_topics.labels import Label
 from tests.support import ncbi as faults
-from tests.support.engine import corpus_of, documents
-from tests.support.records import deletion, pubmed_xml, record
+from tests.support.engine import corpus_of, documents, ingest
+from tests.support.records import deletion, pubmed_xml, record, write_xml
+
+pytest_plugins = ["tests.support.syncing"]
 
 
 @pytest.fixture
-def sync(ncbi, engine, majr):
+def year(ncbi):
+    """After these files, PubMed has 1, 2 and 4."""
     ncbi.publish("updatefiles", "pubmed25n0004.xml.gz", record(2, "Third."), deletion(3))
     ncbi.publish("updatefiles", "pubmed25n0003.xml.gz", record(2, "Second."), record(4))
     ncbi.publish("baseline", "pubmed25n0002.xml.gz", record(3))
     ncbi.publish("baseline", "pubmed25n0001.xml.gz", record(1), record(2, "First."))
 
-    def run(*arguments, exit_code=0):
-        ncbi.requests.clear()
-        result = majr("sync", *arguments, "--json", "--method", "frequency")
-        assert result.exit_code == exit_code, result.stderr
-        assert list(engine.home.rglob("*.gz")) == []
-        downloads = [name[6:13] for name, parameters in ncbi.requests if name.endswith(".gz")]
-        return json.loads(result.stdout or "{}") | {"stderr": result.stderr, "downloads": downloads}
 
-    return run
+def pmids(engine):
+    return "".join(sorted(documents(engine)))
 
 
-def test_files_apply_in_order_with_their_sums_checked_and_none_twice(sync, ncbi, engine):
+def test_files_apply_in_order_with_their_sums_checked_and_none_twice(year, sync, ncbi, engine):
     ncbi.faults["pubmed25n0001.xml.gz"] = [faults.CUT, faults.CUT_UNSEEN, faults.WEB_PAGE]
     report = sync("--limit", 1)
     assert (report["read"], report["waiting"], report["downloads"]) == (2, 3, ["25n0001"] * 4)
@@ -41,33 +40,98 @@ def test_files_apply_in_order_with_their_sums_checked_and_none_twice(sync, ncbi,
     whole = ncbi.files["/updatefiles/pubmed25n0003.xml.gz"]
     ncbi.files["/updatefiles/pubmed25n0003.xml.gz"] = gzip.compress(pubmed_xml(record(666)).encode())
     assert "pubmed25n0003.xml.gz failed: its MD5 sum is not" in sync(exit_code=1)["stderr"]
-    assert sorted(documents(engine)) == ["1", "2", "3"]
+    assert pmids(engine) == "123"
 
     ncbi.files["/updatefiles/pubmed25n0003.xml.gz"] = whole
     report = sync()
-    assert (report["downloads"], report["deleted"]) == (["25n0003", "25n0004"], 1)
-    assert (sorted(documents(engine)), corpus_of(engine).article("2").article.title) == (["1", "2", "4"], "Third.")
+    assert (report["downloads"], report["deleted"], report["warnings"]) == (["25n0003", "25n0004"], 1, [])
+    assert (pmids(engine), corpus_of(engine).article("2").article.title) == ("124", "Third.")
     assert sync()["downloads"] == []
     assert "syncs into the collection 'PubMed'" in sync("--collection", "other", exit_code=1)["stderr"]
 
+    report = sync("--reload", "pubmed25n0002", "--reload", "pubmed25n0003.xml.gz")
+    assert (report["downloads"], report["indexed"], pmids(engine)) == (["25n0002", "25n0003"], 0, "124")
+    assert (sync("--reload", "all", "--limit", 3)["waiting"], sync()["downloads"]) == (1, ["25n0004"])
+    assert "has no file 'pubmed25n0009'" in sync("--reload", "pubmed25n0009", exit_code=1)["stderr"]
 
-def test_a_new_baseline_removes_what_it_lacks_unless_that_is_too_much(sync, ncbi, engine, monkeypatch):
+
+def test_nothing_is_pruned_until_a_new_baseline_has_no_gap_and_a_known_end(year, sync, ncbi, engine):
     sync()
-    last_year = dict(ncbi.files)
-    ncbi.publish("baseline", "pubmed26n0001.xml.gz", record(2, "Third."), record("x"))
-    ncbi.publish("updatefiles", "pubmed25n0005.xml.gz", deletion(1))
-    ncbi.publish("updatefiles", "pubmed26n0003.xml.gz", record(4))
-    with monkeypatch.context() as patch:
-        patch.setattr("majr_ingest.pubmed.sync._MOST_VANISHED", 1)
-        report = sync(exit_code=1)
-    assert (report["downloads"], sorted(documents(engine))) == (["26n0001", "26n0003"], ["1", "2", "4"])
-    assert "lacks the files numbered 2 to 2" in report["stderr"]
-    assert report["problems"][0].startswith("pubmed26n0001.xml.gz, record 2")
-    assert "none was deleted" in report["problems"][1]
+    last_year, ncbi.files = ncbi.files, {}
+    ncbi.publish("baseline", "pubmed26n0001.xml.gz", record(2, "Third."))
+    assert "so the articles that it lacks so far were kept" in sync(exit_code=1)["warnings"][0]
+    ncbi.publish("updatefiles", "pubmed26n0003.xml.gz", record(5))
+    assert "lacks the file numbered 2 of 2026" in sync(exit_code=1)["warnings"][0]
+    assert pmids(engine) == "1245"
 
-    assert (sync()["deleted"], sorted(documents(engine))) == (1, ["2", "4"])
+    ncbi.publish("baseline", "pubmed26n0002.xml.gz", record(4))
+    assert (sync()["deleted"], pmids(engine)) == (1, "245")
+    ncbi.publish("updatefiles", "pubmed26n0004.xml.gz", record(1))
+    assert (sync()["indexed"], pmids(engine)) == (1, "1245")
+
+    del ncbi.files["/updatefiles/pubmed26n0004.xml.gz"], ncbi.files["/updatefiles/pubmed26n0004.xml.gz.md5"]
+    ncbi.publish("updatefiles", "pubmed27n0009.xml.gz", record(6))
+    lacking, ahead = sync(exit_code=1)["problems"]
+    assert ("numbered 4 of 2026" in lacking, "of 2027, and not yet its baseline" in ahead) == (True, True)
     ncbi.files = last_year
     assert "has a later one" in sync(exit_code=1)["stderr"]
+
+
+def test_the_readme_shows_where_a_baseline_ends(sync, ncbi, engine):
+    ncbi.publish("baseline", "pubmed25n0001.xml.gz", record(1), record(2))
+    assert "to show where its baseline ends" in sync()["warnings"][0]
+    ncbi.files["/baseline/README.txt"] = b"The baseline consists of files pubmed26n0001.xml through\npubmed26n0002.xml."
+    ncbi.publish("baseline", "pubmed26n0001.xml.gz", record(1))
+    assert "lacks the file numbered 2" in sync(exit_code=1)["problems"][0]
+    ncbi.publish("baseline", "pubmed26n0002.xml.gz", record(3))
+    assert (sync()["warnings"], pmids(engine)) == ([], "13")
+
+
+def test_a_bad_record_or_too_great_a_loss_fails_each_sync_until_it_is_forced(year, sync, ncbi, engine, monkeypatch):
+    sync()
+    monkeypatch.setattr("majr_ingest.pubmed.sync._MOST_VANISHED", 1)
+    ncbi.publish("baseline", "pubmed26n0001.xml.gz", record(2, "Third."), record("x"))
+    ncbi.publish("updatefiles", "pubmed26n0002.xml.gz", record(5))
+    for _ in range(2):
+        assert sync(exit_code=1)["problems"][0].startswith("pubmed26n0001.xml.gz, record 2")
+    ncbi.publish("baseline", "pubmed26n0001.xml.gz", record(2, "Third."))
+    assert ("none was deleted" in sync(exit_code=1)["problems"][0], pmids(engine)) == (True, "1245")
+
+    ncbi.publish("updatefiles", "pubmed26n0003.xml.gz", record("x"))
+    assert (sync("--force", exit_code=1)["deleted"], pmids(engine)) == (2, "25")
+    assert sync()["downloads"] == []
+
+
+def test_a_file_that_is_damaged_at_its_source_fails_the_sync(sync, ncbi):
+    cut = gzip.compress(pubmed_xml(record(1)).encode())[:-12]
+    sum_line = hashlib.md5(cut).hexdigest().encode()
+    ncbi.files = {"/baseline/pubmed25n0001.xml.gz": cut, "/baseline/pubmed25n0001.xml.gz.md5": sum_line}
+    assert "pubmed25n0001.xml.gz" in sync(exit_code=1)["problems"][0]
+
+
+def test_what_other_collections_and_labels_lose_or_keep_is_said(year, sync, ncbi, engine, tmp_path):
+    sync()
+    ingest(engine, write_xml(tmp_path / "review.xml", record(1), record(2, "Third.")))
+    ingest(engine, write_xml(tmp_path / "own.xml", record(9)), collection="PubMed")
+    with State(engine.home) as state:
+        give_labels(state, create_topic(state, "Gout"), [Label("4", "relevant", "ann")])
+    ncbi.publish("baseline", "pubmed26n0001.xml.gz", record(2, "Third."))
+    ncbi.publish("updatefiles", "pubmed26n0002.xml.gz", deletion(2))
+    kept, deleted, labelled = sync()["warnings"]
+    assert {key: one["collections"] for key, one in documents(engine).items()} == {"1": ["review"], "9": ["PubMed"]}
+    assert "1 article (1): gone from 'PubMed', and kept in other collections" in kept
+    assert "1 article (2), which the collection 'review' has lost too" in deleted
+    assert "1 article (4) that the topic 'Gout' has labelled" in labelled
+    assert sync()["warnings"] == []
+    with Library(engine.home) as library:
+        assert library.last_known("4").title == "A title."
+
+
+def test_a_record_that_fetch_brings_overrules_an_earlier_deletion(year, sync, ncbi, engine, majr):
+    sync()
+    ncbi.entries[3] = faults.Entry("Gout.")
+    assert majr("fetch", "gout").exit_code == 0
+    assert documents(engine)["3"]["title"] == "Gout."
 
 
 def test_a_folder_with_no_files_is_an_error(ncbi, majr):
@@ -75,27 +139,20 @@ def test_a_folder_with_no_files_is_an_error(ncbi, majr):
     assert (result.exit_code, "lists no PubMed files" in result.stderr) == (1, True)
 
 
-RECORDS = st.tuples(st.integers(1, 6) | st.just(41_000_000), st.integers(1, 2))
-YEARS = st.lists(st.lists(RECORDS, max_size=5), max_size=3)
-
-
-@settings(max_examples=25)
-@given(YEARS, YEARS)
-def test_the_records_to_delete_are_the_difference_of_the_years(tmp_path_factory, earlier, later):
-    file = tmp_path_factory.getbasetemp() / "contents.gz"
-
-    def packed(records):
-        xml = pubmed_xml(*(record(pmid, version=version) for pmid, version in records), deletion(3))
-        file.write_bytes(gzip.compress(xml.encode()))
-        return packed_contents(file)
-
-    write_deletions(vanished([*map(packed, earlier)], [*map(packed, later)]), file)
-    expected = set().union(*earlier) - set().union(*later)
-    assert list(read_file(file)) == [Deletion(str(pmid), version) for pmid, version in sorted(expected)]
-
-
-@pytest.mark.public_data
-@pytest.mark.parametrize(("name", "count"), [("pubmed20n1016", 28), ("pubmed26n1335", 30)])
-def test_every_record_of_nlms_files_is_seen_across_the_ends_of_blocks(public_data, monkeypatch, name, count):
-    monkeypatch.setattr("majr_ingest.pubmed.contents._BLOCK", 50)
-    assert len(vanished([packed_contents(public_data / f"formats/pubmed-xml/{name}.xml.gz")], [])) == count
+@pytest.mark.parametrize(
+    ("page", "is_folder"),
+    [
+        ('<title>Index of /pubmed/updatefiles</title><pre>Name Size <a href="/pubmed/">Parent Directory</a>', True),
+        ("<h1>Directory listing for /updatefiles/</h1><ul></ul>", True),
+        ('<h1>/updatefiles/</h1><a href="README.txt">README.txt</a>', True),
+        ('<h1>We are down for maintenance.</h1><a href="/">Home</a>', False),
+        ("Service unavailable", False),
+    ],
+)
+def test_an_empty_folder_is_told_from_a_maintenance_page(year, ncbi, settings, page, is_folder):
+    ncbi.faults[""] = [None, *[(200, page, {})] * 7]
+    if is_folder:
+        assert len(read_offer(settings).files) == 2
+    else:
+        with pytest.raises(ServiceError, match="updatefiles/ failed: it answered with a page that is not a list"):
+            read_offer(settings)
