@@ -61,6 +61,8 @@ class Library(Database):
 
     def count(self, after: int = 0) -> int:
         """The articles that exist and were last changed after the change `after`."""
+        if not after:
+            return self.value("SELECT articles FROM library")
         return self.value("SELECT count(*) FROM articles WHERE change > ? AND NOT deleted", after)
 
     def store(self, items: Iterable[Article | Deletion], collection: str, file: SourceFile | str) -> Counter[Outcome]:

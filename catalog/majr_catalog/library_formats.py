@@ -2,6 +2,20 @@
 
 from majr_catalog import collection_files, provenance, revisions, source_files, synced_files
 
+# Each search compares the number of articles with the index's, so it is kept ready.
+_ARTICLE_COUNT = """
+    ALTER TABLE library ADD COLUMN articles INTEGER NOT NULL DEFAULT 0;
+    UPDATE library SET articles = (SELECT count(*) FROM articles WHERE NOT deleted);
+    -- Before, since INSERT OR REPLACE fires no trigger for the row that it replaces.
+    CREATE TRIGGER count_written BEFORE INSERT ON articles BEGIN
+        UPDATE library SET articles = articles + (NOT new.deleted)
+            - EXISTS (SELECT 1 FROM articles WHERE id = new.id AND NOT deleted);
+    END;
+    CREATE TRIGGER count_changed AFTER UPDATE OF deleted ON articles BEGIN
+        UPDATE library SET articles = articles + old.deleted - new.deleted;
+    END
+"""
+
 MIGRATIONS = [
     """
     CREATE TABLE library (id TEXT NOT NULL);
@@ -67,6 +81,7 @@ MIGRATIONS = [
             synced_files.SCHEMA,
             collection_files.SCHEMA,
             provenance.FULL_TEXT_SCHEMA,
+            _ARTICLE_COUNT,
         )
     ),
 ]
