@@ -16,6 +16,7 @@ from majr_ingest.enrich.enrich import Enrich
 from majr_ingest.enrich.from_index import IngestIndex
 from majr_ingest.ingest import Ingest
 from majr_ingest.jobs import Task, run_task
+from majr_ingest.mesh_update import UpdateMesh
 from majr_ingest.pubmed.fetch import Fetch
 from majr_ingest.pubmed.sync import Sync
 from majr_ingest.reindex import DropIndex, Reindex, Rollback
@@ -38,6 +39,7 @@ _TASKS: tuple[type[Task[object]], ...] = (
     Sync,
     Train,
     UpdateIndex,
+    UpdateMesh,
     Upload,
 )
 

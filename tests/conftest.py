@@ -12,8 +12,8 @@ from hypothesis import settings as hypothesis_settings
 from majr.cli import main
 from majr_catalog.process import tune_process
 from majr_catalog.settings import load_settings
-from majr_catalog.vocabulary.downloads import ADDRESSES
 from majr_catalog.vocabulary.store import STARTER, load_vocabulary
+from majr_ingest.vocabulary_downloads import ADDRESSES
 
 pytest_plugins = [
     "tests.support.engine",

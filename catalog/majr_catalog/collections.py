@@ -9,9 +9,10 @@ from majr_catalog.duplicates.regroup import regroup
 from majr_catalog.errors import InputError, NotFoundError
 from majr_catalog.intake import as_list
 from majr_catalog.library import Library
+from majr_catalog.pool.names import draws_on, rename_collection
 from majr_catalog.provenance import PubmedSearch, list_searches
 from majr_catalog.state import State
-from majr_catalog.topics import Topic, list_topics, rename_collection
+from majr_catalog.topics import list_topics
 from majr_catalog.wording import advice
 
 MAX_NAME = 200
@@ -60,7 +61,7 @@ def collection_names(library: Library) -> list[str]:
 def describe(library: Library, state: State, names: Sequence[str]) -> list[Collection]:
     topics = list_topics(state, archived=True)
     with library.transaction(writes=False):
-        return [_describe(library, name, [one.id for one in topics if _draws_on(one, name)]) for name in names]
+        return [_describe(library, name, [one.id for one in topics if draws_on(one, name)]) for name in names]
 
 
 def created_at(library: Library, name: str) -> str | None:
@@ -128,10 +129,6 @@ def _take_out(library: Library, name: str, numbers: set[int]) -> int:
     library.sql.execute(f"DELETE FROM memberships WHERE collection = ? AND record {among}", (name, as_list(numbers)))
     gone = (article for article in regroup(library, Neighbours(library), numbers) if not article.exists)
     return sum(any(record.number in were_live for record in article.records) for article in gone)
-
-
-def _draws_on(topic: Topic, name: str) -> bool:
-    return name in topic.collections or ("collections", name) in topic.options
 
 
 def _describe(library: Library, name: str, topics: list[str]) -> Collection:

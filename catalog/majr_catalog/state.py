@@ -56,6 +56,29 @@ _MIGRATIONS = [
     CREATE TABLE inbox_clearings (
         number INTEGER PRIMARY KEY AUTOINCREMENT, topic TEXT NOT NULL REFERENCES topics, articles TEXT NOT NULL
     );
+    -- `majr_catalog.pool.members` says what these mean. A topic of format 1 has no `basis` until its pool is read.
+    CREATE TABLE pools (
+        topic TEXT PRIMARY KEY REFERENCES topics, basis TEXT NOT NULL, change INTEGER NOT NULL,
+        arrival INTEGER NOT NULL, is_held INTEGER NOT NULL, members TEXT NOT NULL
+    );
+    INSERT INTO pools SELECT id, '', 0, 0, 0, '' FROM topics;
+    -- The default rule for headings in format 1 is the one called `add`.
+    UPDATE topics SET content = json_insert(content, '$.options[#]', json_array('headings', 'add'))
+    WHERE NOT EXISTS (
+        SELECT 1 FROM json_each(content, '$.options') WHERE value IN ('["headings","nlm"]', '["headings","predicted"]')
+    );
+    -- Format 1 scored the articles that came after a topic's labels, and every article on request or in a new index.
+    UPDATE topics SET content = json_set(content, '$.scored_after', CASE
+        WHEN json_extract(content, '$.query', '$.collections', '$.options') = '["",[],[["headings","add"]]]' THEN 0
+        WHEN EXISTS (
+            SELECT 1 FROM jobs t WHERE kind = 'train' AND status = 'done'
+            AND json_extract(arguments, '$.topic') = topics.id
+            AND (json_extract(arguments, '$.everything') OR EXISTS (
+                SELECT 1 FROM jobs r WHERE r.kind IN ('reindex', 'rollback') AND r.status = 'done' AND r.id > t.id
+            ))
+        ) THEN 0
+        ELSE coalesce((SELECT min(arrivals) FROM labels WHERE topic = topics.id), json_extract(content, '$.inbox_from'))
+    END);
     """,
 ]
 

@@ -38,7 +38,8 @@ class Topic:
     `options` are that search's other parameters, as in its URL. `reviews` is the number of reviewers that judge each
     article, and `recall` the share of the relevant ones that they mean to find. `model` is a file in the home's
     `models`, or "" before the first training, and `trained_to` the number of the last label that it knows. The inbox
-    starts after the record `inbox_from` of the library.
+    starts after the record `inbox_from` of the library. The model scores the pool, and every article that came after
+    the record `scored_after`. `widened_at` is the number of the last label before an accepted change widened the pool.
     """
 
     id: str
@@ -55,6 +56,8 @@ class Topic:
     trained_to: int = 0
     inbox_from: int = 0
     archived: bool = False
+    scored_after: int = 0
+    widened_at: int = 0
 
 
 def topic_id(name: str) -> str:
@@ -77,7 +80,7 @@ def create_topic(state: State, name: str, **fields: Any) -> Topic:
 def change_topic(state: State, topic: Topic, **fields: Any) -> Topic:
     """The fields that are not named stay as they are stored, whoever changed them meanwhile."""
     with state.transaction():
-        return _store(state, replace(find_topic(list_topics(state, archived=True), topic.id), **fields))
+        return store_topic(state, replace(find_topic(list_topics(state, archived=True), topic.id), **fields))
 
 
 def list_topics(state: State, *, archived: bool = False) -> list[Topic]:
@@ -96,18 +99,7 @@ def find_topic(topics: Sequence[Topic], name: str) -> Topic:
     raise NotFoundError(f"There is no topic {name[:MAX_NAME]!r}. {known}")
 
 
-def rename_collection(state: State, old: str, new: str) -> None:
-    """Keep the pools that name a collection as they are."""
-    with state.transaction():
-        for topic in list_topics(state, archived=True):
-            collections = tuple(new if name == old else name for name in topic.collections)
-            options = tuple(
-                (key, new if key.endswith("collections") and value == old else value) for key, value in topic.options
-            )
-            _store(state, replace(topic, collections=collections, options=options))
-
-
-def _store(state: State, topic: Topic) -> Topic:
+def store_topic(state: State, topic: Topic) -> Topic:
     state.sql.execute("UPDATE topics SET content = ? WHERE id = ?", (_checked(topic), topic.id))
     return topic
 

@@ -12,6 +12,7 @@ from majr_catalog.errors import EngineError
 from majr_catalog.index_notes import note_refusals, refused_articles
 from majr_catalog.library import Change, Library
 from majr_ingest.jobs import Job
+from majr_ingest.rescoring import catch_up_topics
 from majr_ingest.stages import BATCH_SIZE
 from majr_ingest.workers import Plan, Prepared, awaited, prepare, stage_pool, trained_topics
 
@@ -24,11 +25,13 @@ class Applied:
     """The documents that the engine refused, and how many articles are about each species with no gene list.
 
     `retried` counts the articles that were sent again, since the engine had refused them in an earlier job.
+    `rescored` counts the topics' scores that were written afterwards.
     """
 
     failures: list[Failure] = field(default_factory=list)
     unlinked: Counter[str] = field(default_factory=Counter)
     retried: int = 0
+    rescored: int = 0
 
 
 def apply_changes(
@@ -92,6 +95,7 @@ def apply_changes(
             writer.shutdown(cancel_futures=True)
             raise
     index.refresh()
+    applied.rescored = catch_up_topics(job, index)
     return applied
 
 

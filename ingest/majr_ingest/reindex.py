@@ -16,7 +16,6 @@ from majr_catalog.library import Library
 from majr_ingest.jobs import Job
 from majr_ingest.pipeline import apply_changes, is_view_of, refusal
 from majr_ingest.recipes import Choice, renewed_recipe
-from majr_ingest.rescoring import catch_up_topics
 from majr_ingest.stages import BATCH_SIZE
 from majr_ingest.tally import REPORTED
 from majr_ingest.workers import all_cores
@@ -176,7 +175,7 @@ def _catch_up(job: Job, library: Library, index: Index, workers: int | None) -> 
     applied = apply_changes(job, library, index, 1 if behind <= BATCH_SIZE else workers or all_cores(), show)
     for failure in applied.failures[:REPORTED]:
         log.warning("%s", refusal(failure))
-    return written + catch_up_topics(job, index)
+    return written + applied.rescored
 
 
 def _catch_up_wholly(job: Job, library: Library, index: Index, workers: int | None) -> int:

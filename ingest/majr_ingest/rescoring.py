@@ -1,6 +1,10 @@
-"""Writes topic scores into articles that are in an index already."""
+"""Writes topic scores into articles that are in an index already.
 
-from collections.abc import Sequence
+Which articles have a topic's score depends on the topic alone: those of its pool, and those that came after it. The
+second kind is scored on its way into the index. Only the index can tell the first kind, so it is scored here.
+"""
+
+import logging
 from dataclasses import replace
 
 import msgspec
@@ -8,52 +12,72 @@ import msgspec
 from majr_catalog.document import from_document
 from majr_catalog.engine.client import Json
 from majr_catalog.engine.index import Index, patch
-from majr_catalog.errors import EngineError
+from majr_catalog.errors import EngineError, QueryError
+from majr_catalog.pool.members import pool_query
+from majr_catalog.pool.names import scoring_topics
+from majr_catalog.search.corpus import Corpus
 from majr_catalog.topics import Topic, list_topics
 from majr_catalog.vocabulary.store import load_vocabulary
 from majr_ingest.jobs import Job
 from majr_ingest.relevance.models import load_model, score_topics
 from majr_ingest.stages import batches
 
+log = logging.getLogger("majr")
 
-def lacks_score(topic: Topic) -> Json:
-    """The articles that the topic's model has not scored."""
-    return {"bool": {"must_not": {"nested": {"path": "topics", "query": _by_model(topic)}}}}
+
+def scored_articles(topic: Topic, corpus: Corpus) -> Json:
+    """Return the query for the articles that are to have the topic's score."""
+    if not topic.scored_after:
+        return {"match_all": {}}
+    return {"bool": {"should": [{"range": {"arrival": {"gt": topic.scored_after}}}, pool_query(topic, corpus)]}}
 
 
 def catch_up_topics(job: Job, index: Index) -> int:
-    """Give every article the score of each topic's present model and of no other. Counts those that it changed."""
-    known = [topic for topic in list_topics(job.state, archived=True) if topic.model]
-    scoring = [topic for topic in known if not topic.archived]
-    by_other = {"bool": {"filter": {"exists": {"field": "topics.id"}}, "must_not": [_by_model(one) for one in known]}}
-    behind = [{"nested": {"path": "topics", "query": by_other}}, *map(lacks_score, scoring)]
-    return rescore(job, index, {"bool": {"should": behind}}, scoring, "Catching up with the topics", kept=known)
+    """Give each topic's articles the score of its present model, and take it from all others. Count the changes."""
+    scoring, changes = tuple(scoring_topics(job.state)), 0
+    # A pool can name only an older topic, whose scores must be there first.
+    ages = dict(job.state.sql.execute("SELECT id, rowid FROM topics"))
+    trained = (topic for topic in list_topics(job.state, archived=True) if topic.model)
+    for topic in sorted(trained, key=lambda one: ages[one.id]):
+        corpus = Corpus(index, load_vocabulary(job.settings, index.stamp.recipe.vocabulary), scoring, job.settings)
+        try:
+            changes += _rescore(job, topic, corpus)
+        except QueryError as error:
+            log.warning("The pool of the topic %r was not scored, since its search fails. %s", topic.name, error)
+    return changes
 
 
-def rescore(
-    job: Job, index: Index, to_do: Json, topics: Sequence[Topic], step: str, kept: Sequence[Topic] | None = None
-) -> int:
-    """Score the articles that `to_do` finds, and count them. With `kept`, scores from any other model go."""
-    total, done = index.count(to_do), 0
-    if not total:
+def _rescore(job: Job, topic: Topic, corpus: Corpus) -> int:
+    """Bring one topic's scores up to date. An archived one keeps those of its last model, and gets no more."""
+    is_current, has_score = _scores(_by_model(topic)), _scores({"term": {"topics.id": topic.id}})
+    is_scoring = any(one.id == topic.id for one in corpus.topics)
+    wanted = scored_articles(topic, corpus) if is_scoring else is_current
+    removed = _write(job, topic, corpus, {"bool": {"filter": has_score, "must_not": wanted}}, removes=True)
+    return removed + _write(job, topic, corpus, {"bool": {"filter": wanted, "must_not": is_current}})
+
+
+def _write(job: Job, topic: Topic, corpus: Corpus, to_do: Json, *, removes: bool = False) -> int:
+    index, done = corpus.index, 0
+    if not (total := index.count(to_do)):
         return 0
-    vocabulary = load_vocabulary(job.settings, index.stamp.recipe.vocabulary)
-    models = [(topic, load_model(topic, job.settings.home)) for topic in topics]
-    current = {(topic.id, topic.model) for topic in kept or ()}
+    models = [] if removes else [(topic, load_model(topic, corpus.settings.home))]
     for documents in batches(index.scan(to_do)):
-        job.report(step, min(done / total, 1), done)
-        batch = [from_document(one) for one in documents]
-        if kept is not None:
-            batch = [replace(one, topics=tuple(x for x in one.topics if (x.id, x.model) in current)) for one in batch]
-        scored = score_topics(batch, models, vocabulary)
+        job.report(f"Scoring for {topic.name}", min(done / total, 1), done)
+        found = map(from_document, documents)
+        batch = [replace(one, topics=tuple(score for score in one.topics if score.id != topic.id)) for one in found]
+        scored = score_topics(batch, models, corpus.vocabulary)
         if failures := index.write(
             [patch(one.article.id, {"topics": msgspec.to_builtins(one.topics)}) for one in scored]
         ):
             raise EngineError(f"The engine refused the score of article {failures[0].id}: {failures[0].cause}")
         done += len(scored)
     index.refresh()
-    job.report(step, 1, done)
+    job.report(f"Scoring for {topic.name}", 1, done)
     return done
+
+
+def _scores(query: Json) -> Json:
+    return {"nested": {"path": "topics", "query": query}}
 
 
 def _by_model(topic: Topic) -> Json:

@@ -20,10 +20,11 @@ from majr_catalog.document import to_document
 from majr_catalog.engine.index import Recipe, put, remove
 from majr_catalog.errors import MajrError
 from majr_catalog.library import Change
+from majr_catalog.pool.names import scoring_topics
 from majr_catalog.process import ONE_THREAD, tune_process
 from majr_catalog.settings import Settings
 from majr_catalog.state import State
-from majr_catalog.topics import Topic, list_topics
+from majr_catalog.topics import Topic
 from majr_ingest.entities.species import species_without_genes
 from majr_ingest.jobs import Job
 from majr_ingest.recipes import load_annotator
@@ -55,8 +56,8 @@ class Prepared:
 def prepare(plan: Plan, changes: Sequence[Change]) -> Prepared:
     annotator, models = load_stages(plan)
     articles = [change.article() for change in changes if change.records]
-    batch = score_topics(annotator.annotate(articles), models, annotator.vocabulary)
     arrivals = {change.id: change.arrival for change in changes}
+    batch = score_topics(annotator.annotate(articles), models, annotator.vocabulary, arrivals)
     removals = [remove(change.id) for change in changes if not change.records]
     return Prepared(
         [*removals, *(put(to_document(one, annotator.vocabulary, arrivals[one.article.id])) for one in batch)],
@@ -70,7 +71,8 @@ def load_stages(plan: Plan) -> tuple[Annotator, list[tuple[Topic, TopicModel]]]:
 
 def trained_topics(state: State) -> tuple[Topic, ...]:
     """The topics that a new article is scored for, with no more of each than that takes."""
-    return tuple(Topic(topic.id, topic.id, model=topic.model) for topic in list_topics(state) if topic.model)
+    trained = (topic for topic in scoring_topics(state) if topic.model)
+    return tuple(Topic(one.id, one.id, model=one.model, scored_after=one.scored_after) for one in trained)
 
 
 def awaited(job: Job, future: Future[Result]) -> Result:

@@ -56,6 +56,36 @@ def create(
         click.echo(f"Made the topic {made.id}. Screen it on the site (`majr serve`), or use `majr topic label`.")
 
 
+@topic.command()
+@click.argument("name", metavar="TOPIC")
+@click.option("--accept", is_flag=True, help="Let the pool be what its search finds now.")
+@json_option
+@setting_options
+def pool(name: str, accept: bool, as_json: bool) -> None:
+    """Show how an upgrade, or another MeSH, would change the topic's pool. It stays as it was until you accept."""
+    from majr_catalog.engine.embedded import connect
+    from majr_catalog.pool.members import accept_shift
+    from majr_catalog.search.corpus import open_corpus
+    from majr_catalog.state import State
+    from majr_catalog.topics import find_topic, list_topics
+    from majr_ingest.jobs import run_task
+    from majr_ingest.upkeep import UpdateIndex
+    from majr_topics.pool_change import read_pool_change
+
+    with State(settings().home) as state:
+        found, corpus = (
+            find_topic(list_topics(state, archived=True), name),
+            open_corpus(settings(), connect(settings())),
+        )
+        change = read_pool_change(state, found, corpus)
+        if accept and accept_shift(state, found, corpus) and found.model:
+            run_task(settings(), UpdateIndex())
+    if as_json:
+        print_json(change)
+    else:
+        click.echo(change.summary(found, is_accepted=accept))
+
+
 @topic.command("list")
 @json_option
 @setting_options

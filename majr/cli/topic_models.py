@@ -56,6 +56,7 @@ def train(name: str, everything: bool, as_json: bool, **options: Any) -> None:
     """
     from majr.cli.progress import progress_bar
     from majr_catalog.topics import topic_id
+    from majr_catalog.wording import counted
     from majr_ingest.jobs import run_task
     from majr_topics.training import Train
 
@@ -63,12 +64,13 @@ def train(name: str, everything: bool, as_json: bool, **options: Any) -> None:
     with progress_bar() as watcher:
         report = run_task(settings(), task, watcher)
     if report.missing:
-        click.echo(f"{report.missing:,} labelled articles are not in the index, and were not learned from.", err=True)
+        click.echo(f"Labelled articles that are not in the index, and were left out: {report.missing:,}.", err=True)
     if as_json:
         print_json(report)
     else:
-        learned = f"{report.relevant:,} relevant and {report.irrelevant:,} irrelevant articles"
-        click.echo(f"Trained on {learned}. Scored {report.scored:,} articles.")
+        learned = f"{report.relevant:,} relevant and {counted(report.irrelevant, 'irrelevant article')}"
+        waiting = f", and {report.waiting:,} waiting for a second reviewer" if report.waiting else ""
+        click.echo(f"Trained on {learned}{waiting}. Scored {counted(report.scored, 'article')}.")
 
 
 def shown(value: float | None) -> str:

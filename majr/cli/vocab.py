@@ -29,16 +29,16 @@ def add(files: tuple[Path, ...]) -> None:
 
 @vocab.command()
 @click.option("--organism", "organisms", metavar="NAME", multiple=True, help="Its gene list. A name or a taxon number.")
-@click.option("--year", type=click.IntRange(1999, 2999), help="This year's MeSH.")
+@click.option("--year", type=click.IntRange(1999, 2999), help="That year's MeSH.")
 @click.option("--taxonomy", is_flag=True, help="NCBI Taxonomy.")
 @setting_options
 def update(organisms: tuple[str, ...], year: int | None, taxonomy: bool) -> None:
     """Download files from NLM and NCBI, and add them.
 
-    With no option: the newest MeSH, human genes, and the gene lists of model organisms that were added before.
+    With no option: this year's MeSH, human genes, and the gene lists of model organisms that were added before.
     With options: only what they name.
     """
-    from majr_catalog.vocabulary.downloads import update_vocabulary
+    from majr_ingest.vocabulary_downloads import update_vocabulary
 
     if update_vocabulary(settings(), organisms, year, taxonomy):
         _announce()
@@ -60,13 +60,15 @@ def remove(names: tuple[str, ...]) -> None:
 @setting_options
 def list_sources(as_json: bool) -> None:
     """Show the vocabulary in use, and the files in it."""
+    from majr_catalog.vocabulary.mesh_year import mesh_of
     from majr_catalog.vocabulary.sources import name_of, sources_of
 
     sources = sources_of(settings())
     if as_json:
-        print_json({"name": name_of(sources), "sources": sources})
+        print_json({"name": name_of(sources), "mesh_year": mesh_of(settings()).year, "sources": sources})
         return
     click.echo(f"Vocabulary: {name_of(sources)}")
+    click.echo(f"Headings: {mesh_of(settings()).name}")
     click.echo("Starter: MeSH, human, mouse and rat genes, protein families, and names from ChEBI, DOID and MONDO")
     for source in sources:
         click.echo(f"Added: {source}")

@@ -48,6 +48,7 @@ def check_state(state):
     (topic,) = list_topics(state)
     assert (topic.id, topic.name, topic.question) == ("asthma-drugs", "Asthma drugs", "What eases asthma?")
     assert (topic.reviews, topic.recall, topic.trained_to, topic.inbox_from) == (2, 0.95, 10, 9)
+    assert (topic.options, topic.scored_after) == ((("headings", "add"),), 0)
     labels = read_labels(state, topic)
     assert [(one.article, one.verdict, one.reviewer, one.source, one.note, one.undoes) for one in labels] == [
         ("1", "relevant", "first", "screening", "A trial, ≥ 12 weeks", None),
@@ -61,8 +62,10 @@ def check_state(state):
         ("6", "irrelevant", "second", "page", "", None),
         ("6", "none", "second", "page", "", 9),
     ]
-    outcomes = {article: one.outcome for article, one in read_decisions(state, topic).items()}
-    assert outcomes == {"1": "relevant", "2": "relevant", "3": "irrelevant", "4": "irrelevant", "6": "open"}
+    decisions = read_decisions(state, topic)
+    leanings = {article: one.leaning for article, one in decisions.items()}
+    assert leanings == {"1": "relevant", "2": "relevant", "3": "irrelevant", "4": "irrelevant", "6": "open"}
+    assert sorted(article for article, one in decisions.items() if one.outcome == "waiting") == ["3", "4"]
     assert (bool(matching_hash(state, "first", PASSWORD)), matching_hash(state, "first", "another")) == (True, None)
     assert load_model(topic, state.home).learning.model == "eirn+"
     assert [(job.kind, job.status) for job in (find_job(state, number) for number in range(1, 7))] == [

@@ -17,7 +17,7 @@ def corpus_with(annotated, vocabulary, home, url, topics=()):
         index = create_index(engine_at(url, settings), settings.index, "", Recipe("", ""))
         assert index.write([put(to_document(one, vocabulary)) for one in annotated]) == []
         index.refresh()
-        yield Corpus(index, vocabulary, tuple(topics))
+        yield Corpus(index, vocabulary, tuple(topics), settings)
 
 
 def found(corpus, query, **options):

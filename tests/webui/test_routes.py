@@ -102,7 +102,7 @@ def test_a_form_needs_its_token(filled, client):
             assert "form has expired" in client.post(address(rule)).text
     (form,) = html.fromstring(client.get("/article/2").text).xpath("//form[@class='topic']")
     for word, label in (("irrelevant", "irrelevant"), ("none", "open")):
-        assert client.post(form.action, data={**form.fields, "verdict": word}).status_code == 303
+        assert client.post(form.action, data={**form.fields, "verdict": word, "reviewer": "Ann"}).status_code == 303
         with State(filled.home) as state:
             assert read_decisions(state, list_topics(state)[0])["2"].outcome == label
 
@@ -130,7 +130,7 @@ def test_an_empty_index_and_a_running_job_have_their_pages(engine):
 def test_a_stopped_engine_has_its_page(filled):
     client = create_app(replace(filled, url="")).test_client()
     assert (client.get("/").status_code, client.get("/api/search").status_code) == (503, 503)
-    assert "majr engine start" in client.get("/").text
+    assert "whoever runs this site to start it" in client.get("/").text
     assert (client.get("/health").status_code, client.get("/health").json) == (503, {"status": "unavailable"})
 
 

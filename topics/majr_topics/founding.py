@@ -7,14 +7,16 @@ from typing import Any
 from majr_catalog.collections import collection_names
 from majr_catalog.errors import InputError
 from majr_catalog.library import Library
+from majr_catalog.pool.names import named_topics
+from majr_catalog.pool.request import pool_options
 from majr_catalog.query.parser import parse
 from majr_catalog.query.strategy import is_strategy, read_strategy
 from majr_catalog.search.request import SearchRequest
 from majr_catalog.state import State
-from majr_catalog.topics import Topic, create_topic
+from majr_catalog.topics import Topic, create_topic, find_topic, list_topics
+from majr_catalog.wording import advice
 from majr_topics.judging import give_labels, named_articles
 from majr_topics.labels import Label, reviewer_name
-from majr_topics.pool import pool_options
 
 _BEFORE_A_KEY = re.compile(r"(?i)[,;](?=10\.\d+/|https?:|doi:|pmid:|(?:\d+|r[0-9a-f]{8,})(?:[,;]|$))")
 
@@ -36,13 +38,18 @@ def start_topic(
     with Library(state.home) as library:
         articles, unknown = named_articles(library, seeds)
         collections = collection_names(library)
-        inbox_from = library.last_record()
+        last = library.last_record()
     if unknown:
         named = ", ".join(key[:60] for key in unknown[:10]) + ", …" * (len(unknown) > 10)
         raise InputError(f"These seeds are not in the library: {named}. Add them first, or leave them out.")
     if missing := [one for one in fields.get("collections", ()) if one not in collections]:
-        raise InputError(f"There is no collection {missing[0][:200]!r}. `majr collection list` names them.")
-    reviewer = reviewer_name(reviewer)
-    topic = create_topic(state, name, query=search.q, options=pool_options(search), inbox_from=inbox_from, **fields)
+        listed = advice(terminal="`majr collection list` names them.", site="Choose from those that are offered.")
+        raise InputError(f"There is no collection {missing[0][:200]!r}. {listed}")
+    reviewer, options = reviewer_name(reviewer), pool_options(search)
+    for named in named_topics(Topic("", name, query=search.q, options=options)):
+        find_topic(list_topics(state, archived=True), named)
+    # A pool of every article is scored on the way into an index, which is quicker than afterwards.
+    fields["scored_after"] = last if search.q.strip() or options or fields.get("collections") else 0
+    topic = create_topic(state, name, query=search.q, options=options, inbox_from=last, **fields)
     give_labels(state, topic, [Label(article, "relevant", reviewer, source="seed") for article in articles])
     return topic

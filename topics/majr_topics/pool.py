@@ -1,16 +1,19 @@
-"""The articles that a topic is about to judge."""
+"""A topic's pool, read from the index and made ready to be ranked."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 
 from majr_catalog.annotation import Annotated
 from majr_catalog.document import from_document
-from majr_catalog.engine.client import Json
-from majr_catalog.errors import InputError
+from majr_catalog.pool.members import MAX_POOL as MAX_POOL
+from majr_catalog.pool.members import LargePoolError as LargePoolError
+from majr_catalog.pool.members import pool_members as pool_members
+from majr_catalog.pool.members import pool_query as pool_query
+from majr_catalog.pool.request import pool_request as pool_request
 from majr_catalog.query.strategy import is_strategy, read_strategy
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.matching import matching, read_query
-from majr_catalog.search.request import Filter, SearchRequest, read_request
+from majr_catalog.search.matching import read_query
+from majr_catalog.search.request import SearchRequest
 from majr_catalog.settings import Settings
 from majr_catalog.topics import Learning, Topic
 from majr_ingest.recipes import Choice
@@ -18,19 +21,7 @@ from majr_ingest.relevance.rankers import Ranker, prepare_ranker
 from majr_ingest.stages import batches
 from majr_ingest.texts import article_of, chosen_annotator
 
-# A pool is ranked in memory, at about 3 kB an article.
-MAX_POOL = 100_000
-
-_IDS_A_PAGE = 10_000
 _READ = ("id", "title", "abstract", "abstract_sections", "mentions", "predicted_headings")
-
-
-class LargePoolError(InputError):
-    def __init__(self, size: int) -> None:
-        super().__init__(
-            f"The pool has {size:,} articles, and at most {MAX_POOL:,} can be screened or exported whole. Export just "
-            "the labelled ones, and import them into a topic made from a narrower search."
-        )
 
 
 @dataclass(frozen=True)
@@ -45,37 +36,12 @@ class Pool:
     ranker: Ranker
 
 
-def pool_request(topic: Topic) -> SearchRequest:
-    request = read_request([("q", topic.query), *topic.options])
-    if not topic.collections:
-        return request
-    filters = (*request.filters, *(Filter("collections", name) for name in topic.collections))
-    return replace(request, filters=filters, any_of=tuple(dict.fromkeys((*request.any_of, "collections"))))
-
-
-def pool_options(request: SearchRequest) -> tuple[tuple[str, str], ...]:
-    """Those of a search's parameters, beside its query, that decide what it finds."""
-    kept = SearchRequest(match=request.match, headings=request.headings, threshold=request.threshold)
-    return tuple(replace(kept, filters=request.filters, any_of=request.any_of).parameters())
-
-
-def pool_query(topic: Topic, corpus: Corpus) -> Json:
-    return matching(pool_request(topic), corpus)
-
-
 def pool_with_word(topic: Topic, word: str) -> SearchRequest:
     """A plain question takes no operator, so there only its filters stay."""
     request = pool_request(topic)
     query = read_strategy(request.q)[-1].query if is_strategy(request.q) else request.q.strip()
     before = f"({query}) AND " if query and request.match == "all" else ""
     return replace(request, q=f'{before}"{word}"[tiab]', match="all")
-
-
-def pool_members(topic: Topic, corpus: Corpus) -> dict[str, int]:
-    query = pool_query(topic, corpus)
-    if (size := corpus.index.count(query)) > MAX_POOL:
-        raise LargePoolError(size)
-    return dict(_members(query, corpus))
 
 
 def pool_sample(topic: Topic, corpus: Corpus, size: int) -> list[str]:
@@ -89,15 +55,6 @@ def pool_sample(topic: Topic, corpus: Corpus, size: int) -> list[str]:
     }
     request = {"query": drawn, "sort": ["_score", "id"], "size": size, "stored_fields": "_none_"}
     return [hit["sort"][1] for hit in corpus.index.search(request)["hits"]["hits"]]
-
-
-def _members(query: Json, corpus: Corpus) -> Iterator[tuple[str, int]]:
-    """Both values come from the sort, which spares the engine unpacking each document."""
-    order = ["id", {"arrival": {"missing": 0}}]
-    request = {"query": query, "sort": order, "size": _IDS_A_PAGE, "stored_fields": "_none_", "track_total_hits": False}
-    while hits := corpus.index.search(request)["hits"]["hits"]:
-        yield from ((hit["sort"][0], hit["sort"][1]) for hit in hits)
-        request["search_after"] = hits[-1]["sort"]
 
 
 def read_annotated(ids: Collection[str], corpus: Corpus, learning: Learning) -> Iterator[Annotated]:

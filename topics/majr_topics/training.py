@@ -11,12 +11,13 @@ from majr_catalog.search.corpus import open_corpus
 from majr_catalog.settings import Settings
 from majr_catalog.state import State
 from majr_catalog.topics import Learning, Topic, change_topic, find_topic, list_topics
+from majr_catalog.wording import advice
 from majr_ingest.jobs import Job, queue_task
 from majr_ingest.relevance.models import NetworkModel, model_path, save_model
 from majr_ingest.relevance.trainers import prepare_trainer
-from majr_ingest.rescoring import lacks_score, rescore
+from majr_ingest.rescoring import catch_up_topics, scored_articles
 from majr_topics.decisions import Decision, last_label, read_decisions
-from majr_topics.pool import pool_query, pool_sample, read_annotated
+from majr_topics.pool import pool_sample, read_annotated
 
 # Screening queues the first training at this many labels, and another whenever they have doubled.
 FIRST_TRAINING = 20
@@ -27,7 +28,10 @@ _SAMPLE = 3000
 
 @dataclass(frozen=True)
 class TrainingReport:
-    """`missing` counts labelled articles that are no longer in the index."""
+    """`missing` counts labelled articles that are no longer in the index.
+
+    Those that are `waiting` for a second reviewer were learned from too. They are counted apart, to keep her blind.
+    """
 
     topic: str
     model: str
@@ -35,6 +39,7 @@ class TrainingReport:
     irrelevant: int
     missing: int
     scored: int
+    waiting: int = 0
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,7 @@ def queue_training(settings: Settings, state: State, topic: Topic, *, retry: boo
 
 
 def train_topic(job: Job, topic: Topic, learning: Learning | None = None, everything: bool = False) -> TrainingReport:
-    """Later ingests score with the new model. Of the articles that are there, the pool is scored, or everything."""
+    """Train the topic and score its articles. With `everything`, those are all articles, now and from then on."""
     job.report(f"Training {topic.name}")
     corpus = open_corpus(job.settings, job.engine())
     decisions = read_decisions(job.state, topic)
@@ -91,30 +96,31 @@ def train_topic(job: Job, topic: Topic, learning: Learning | None = None, everyt
     articles = list(read_annotated(sorted({*judged, *pool_sample(topic, corpus, _SAMPLE)}), corpus, topic.learning))
     rows = {one.article.id: row for row, one in enumerate(articles)}
     labels = {rows[article]: decisions[article].is_included for article in judged if article in rows}
-    relevant = sum(labels.values())
-    if not 0 < relevant < len(labels):
+    if len(set(labels.values())) < 2:
         raise InputError(
-            f"The topic {topic.id!r} has {relevant} relevant and {len(labels) - relevant} irrelevant articles, and "
-            "training needs one of each. Screen some, or add labels with `majr topic label`."
+            f"The topic {topic.id!r} lacks a relevant or an irrelevant article, and training needs one of each. "
+            + advice(terminal="Screen some, or add labels with `majr topic label`.", site="Screen some more.")
         )
     model = prepare_trainer(articles, topic.learning, corpus.vocabulary).train(labels).model
     if isinstance(model, NetworkModel) and not model.network.cases.nnz:
         raise InputError(
-            f"The labelled articles hold no {topic.learning.terms} to learn from. Label more, or try other --terms."
+            f"The labelled articles hold no {topic.learning.terms} to learn from. Label more, or "
+            + advice(terminal="try other --terms.", site="choose another model under Settings.")
         )
-    # An article outside the pool that an earlier model scored must not keep that score.
-    has_score = {"nested": {"path": "topics", "query": {"term": {"topics.id": topic.id}}}}
-    scope = {"match_all": {}} if everything else {"bool": {"should": [pool_query(topic, corpus), has_score]}}
     job.check()
     name = save_model(model, job.settings.home)
-    chosen = {"learning": learning} if learning else {}
+    chosen: dict[str, object] = {"learning": learning} if learning else {}
+    if everything:
+        chosen["scored_after"] = 0
     topic = change_topic(job.state, topic, model=name, **chosen)
     # Articles that have this model's score are passed over, so a second run finishes a killed one.
-    rescore(job, corpus.index, {"bool": {"filter": [scope, lacks_score(topic)]}}, [topic], f"Scoring for {topic.name}")
+    catch_up_topics(job, corpus.index)
     change_topic(job.state, topic, trained_to=last_label(decisions))
     _remove_unused_models(job)
-    scored = corpus.index.count(scope)
-    return TrainingReport(topic.id, name, relevant, len(labels) - relevant, len(judged) - len(labels), scored)
+    scored = corpus.index.count(scored_articles(topic, corpus))
+    final = [decisions[one].is_included for one in judged if one in rows and decisions[one].outcome != "waiting"]
+    counts = (sum(final), len(final) - sum(final), len(judged) - len(labels))
+    return TrainingReport(topic.id, name, *counts, scored, len(labels) - len(final))
 
 
 def _remove_unused_models(job: Job) -> None:

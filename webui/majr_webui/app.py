@@ -39,7 +39,9 @@ from majr_webui.pages import (
     topic,
     topic_files,
     topic_labels,
+    topic_pool,
     topics,
+    vocabulary,
 )
 from majr_webui.security import csrf, guard
 
@@ -47,7 +49,7 @@ MAX_REQUEST_BYTES = 8 << 20
 
 _PAGES = (
     *(add, advanced, article, browse, collections, concept, duplicates, export, openapi, search, status, suggest),
-    *(annotate, jobs, screening, term_map, topic, topic_files, topic_labels, topics),
+    *(annotate, jobs, screening, term_map, topic, topic_files, topic_labels, topic_pool, topics, vocabulary),
     *(account, health, login),
 )
 

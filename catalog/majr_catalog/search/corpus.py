@@ -8,9 +8,10 @@ from majr_catalog.document import from_document
 from majr_catalog.engine.client import Engine, Json
 from majr_catalog.engine.index import Index, open_index
 from majr_catalog.errors import NotFoundError
+from majr_catalog.pool.names import scoring_topics
 from majr_catalog.settings import Settings
 from majr_catalog.state import State
-from majr_catalog.topics import Topic, list_topics
+from majr_catalog.topics import Topic
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.store import load_vocabulary
 
@@ -20,12 +21,15 @@ class Corpus:
     """An index, with the vocabulary that it was built with and the home's topics.
 
     `hidden_scores` has, for a topic's id, the articles whose score this reader may not see until she has judged them.
+    `stop_words` take the place of the usual ones.
     """
 
     index: Index
     vocabulary: Vocabulary
     topics: tuple[Topic, ...]
+    settings: Settings
     hidden_scores: Mapping[str, frozenset[str]] = field(default_factory=dict, kw_only=True)
+    stop_words: frozenset[str] | None = field(default=None, kw_only=True)
 
     def without_hidden(self, document: Json) -> Json:
         """Return the document without the topic scores that are hidden from this reader."""
@@ -44,5 +48,5 @@ class Corpus:
 def open_corpus(settings: Settings, engine: Engine) -> Corpus:
     index = open_index(engine, settings.index)
     with State(settings.home) as state:
-        topics = tuple(list_topics(state))
-    return Corpus(index, load_vocabulary(settings, index.stamp.recipe.vocabulary), topics)
+        topics = tuple(scoring_topics(state))
+    return Corpus(index, load_vocabulary(settings, index.stamp.recipe.vocabulary), topics, settings)

@@ -20,28 +20,38 @@ from majr_catalog.errors import SetupError
 from majr_catalog.files import made_once
 from majr_catalog.topics import Learning, Topic
 from majr_catalog.vocabulary.compiled import Vocabulary
+from majr_catalog.wording import advice
 from majr_ingest.headings.learned.arrays import Array
 from majr_ingest.relevance.eirn import Network
 from majr_ingest.relevance.features import Space, keyed
 from majr_ingest.relevance.terms import count_matrix, count_terms
 
-FORMAT = 1
+FORMAT = 2
+
+# An article that is half as like the relevant ones as it takes has an eighth of the odds.
+_UNLIKENESS_POWER = 3
 
 
 @dataclass(frozen=True)
 class LinearModel:
-    """`eirn+`. Once it is calibrated, `weights` and `bias` give the log odds that an article is relevant."""
+    """`eirn+`. Once it is calibrated, `weights` and `bias` give the log odds that an article is relevant.
+
+    Labels say nothing of articles that are unlike them all, and those would get the bias alone. So the odds fall
+    wherever an article's product with `likeness` is below 1. A model of format 1 has none.
+    """
 
     learning: Learning
     space: Space
     weights: Array
     bias: float = 0.0
+    likeness: Array | None = None
 
     def scores(self, batch: Sequence[Annotated], vocabulary: Vocabulary) -> Array:
-        return chances(self.space.vectors(keyed(batch, self.learning, vocabulary, near=True))[0], self)
+        return linear_scores(self.space.vectors(keyed(batch, self.learning, vocabulary, near=True))[0], self)
 
     def arrays(self) -> dict[str, Any]:
-        return vars(self.space) | {"weights": self.weights, "bias": self.bias}
+        likeness = {} if self.likeness is None else {"likeness": self.likeness}
+        return vars(self.space) | {"weights": self.weights, "bias": self.bias, **likeness}
 
 
 @dataclass(frozen=True)
@@ -64,9 +74,12 @@ class NetworkModel:
 TopicModel = LinearModel | NetworkModel
 
 
-def chances(vectors: sparse.csr_array, model: LinearModel) -> Array:
-    """NaN for an article that has nothing in common with the pool, such as one with no text."""
-    return np.where(np.diff(vectors.indptr), expit(vectors @ model.weights.astype(float) + model.bias), np.nan)
+def linear_scores(vectors: sparse.csr_array, model: LinearModel) -> Array:
+    """Return scores from 0 to 1, and NaN for an article that shares nothing with the pool, such as one with no text."""
+    odds = vectors @ model.weights.astype(float) + model.bias
+    if model.likeness is not None:
+        odds += _UNLIKENESS_POWER * np.log(np.clip(vectors @ model.likeness, 1e-3, 1))
+    return np.where(np.diff(vectors.indptr), expit(odds), np.nan)
 
 
 def save_model(model: TopicModel, home: Path) -> str:
@@ -88,14 +101,18 @@ def load_model(topic: Topic, home: Path) -> TopicModel:
                 raise SetupError(f"{path} was written by a later majr. Upgrade majr to use it.")
             return _restore(arrays)
     except (FileNotFoundError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise SetupError(f"{path} is missing or damaged. Run `majr topic train {topic.id}` again.") from error
+        remedy = advice(
+            terminal=f"Run `majr topic train {topic.id}` again.",
+            site=f"Update the scores of the topic {topic.id}, on its page Progress.",
+        )
+        raise SetupError(f"{path} is missing or damaged. {remedy}") from error
 
 
 def _restore(arrays: Mapping[str, Array]) -> TopicModel:
     learning = msgspec.json.decode(str(arrays["learning"]), type=Learning)
     if learning.model == "eirn+":
         space = Space(arrays["keys"], arrays["holding"], int(arrays["articles"]))
-        return LinearModel(learning, space, arrays["weights"], float(arrays["bias"]))
+        return LinearModel(learning, space, arrays["weights"], float(arrays["bias"]), arrays.get("likeness"))
     terms, relevant = msgspec.json.decode(arrays["terms"].tobytes()), arrays["relevant"]
     counts, rows, columns = arrays["cells"]
     cases = sparse.csr_array((counts, (rows, columns)), shape=(len(relevant), len(terms)))
@@ -108,13 +125,21 @@ def model_path(name: str, home: Path) -> Path:
 
 
 def score_topics(
-    batch: Sequence[Annotated], models: Sequence[tuple[Topic, TopicModel]], vocabulary: Vocabulary
+    batch: Sequence[Annotated],
+    models: Sequence[tuple[Topic, TopicModel]],
+    vocabulary: Vocabulary,
+    arrivals: Mapping[str, int] | None = None,
 ) -> list[Annotated]:
-    """Each article with a new score for each of these topics. Its scores for other topics stay."""
+    """Return each article with a new score for each of these topics. Its scores for other topics stay.
+
+    With `arrivals`, by article, a topic scores only the articles that came after its `scored_after`.
+    """
     by_topic = [{score.id: score for score in annotated.topics} for annotated in batch]
-    for topic, model in models if batch else ():
-        for scores, score in zip(by_topic, model.scores(batch, vocabulary).tolist(), strict=True):
-            scores[topic.id] = TopicScore(topic.id, topic.model, None if math.isnan(score) else round(score, 7))
+    for topic, model in models:
+        rows = [at for at, one in enumerate(batch) if not arrivals or arrivals[one.article.id] > topic.scored_after]
+        scores = model.scores([batch[row] for row in rows], vocabulary).tolist() if rows else []
+        for row, score in zip(rows, scores, strict=True):
+            by_topic[row][topic.id] = TopicScore(topic.id, topic.model, None if math.isnan(score) else round(score, 7))
     return [
         replace(annotated, topics=tuple(scores[topic] for topic in sorted(scores)))
         for annotated, scores in zip(batch, by_topic, strict=True)

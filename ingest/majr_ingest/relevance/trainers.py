@@ -12,12 +12,13 @@ from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_ingest.headings.learned.arrays import Array
 from majr_ingest.relevance.features import fit_space
 from majr_ingest.relevance.linear import platt_scaling, solve
-from majr_ingest.relevance.models import LinearModel, chances
+from majr_ingest.relevance.models import LinearModel, linear_scores
 from majr_ingest.relevance.rankers import Labels, Learned, NetworkRanker, as_arrays
 from majr_ingest.relevance.terms import count_terms
 
 _COSTS = (0.4, 0.3)
 _FOLDS = 5
+_LIKE_ENOUGH = 0.5
 # With fewer of a class, margins on held-out articles are mostly noise.
 _ENOUGH_TO_HOLD_OUT = 3
 
@@ -51,8 +52,9 @@ class _LinearTrainer:
                 own_weights, own_bias = self._fit(rows[folds != fold], relevant[folds != fold])
                 margins[folds == fold] = self._vectors[rows[folds == fold]] @ own_weights + own_bias
         slope, shift = platt_scaling(margins, relevant)
-        model = LinearModel(self._learning, self._space, slope * weights, slope * bias + shift)
-        return Learned(model, chances(self._vectors, model))
+        likeness = _likeness(self._vectors[rows[relevant]])
+        model = LinearModel(self._learning, self._space, slope * weights, slope * bias + shift, likeness)
+        return Learned(model, linear_scores(self._vectors, model))
 
     def _fit(self, rows: Array, relevant: Array) -> tuple[Array, float]:
         vectors = self._vectors[rows]
@@ -62,6 +64,18 @@ class _LinearTrainer:
         length = float(np.sqrt(vectors.data @ vectors.data / len(rows) + floor**2 * self._outside[rows].mean())) or 1.0
         multipliers = solve(vectors / length, self._outside[rows] * (floor / length) ** 2, relevant, _COSTS)
         return vectors.T @ multipliers * stress / length**2, float(multipliers.sum())
+
+
+def _likeness(relevant: sparse.csr_array) -> Array | None:
+    """Return the mean relevant article, scaled so that one which is like it enough has a product of 1 with it.
+
+    Enough is half of what the median relevant article has in common with the others.
+    """
+    total = relevant.sum(axis=0)
+    with_others = relevant @ total - (relevant * relevant).sum(axis=1)
+    count = relevant.shape[0]
+    enough = _LIKE_ENOUGH * float(np.median(with_others)) / max(count - 1, 1)
+    return (total / count / enough).astype(np.float32) if enough > 1e-6 else None
 
 
 def _stress(vectors: sparse.csr_array, relevant: Array) -> tuple[Array, float]:

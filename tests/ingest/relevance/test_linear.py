@@ -100,6 +100,16 @@ def test_a_kept_model_learns_words_that_only_count_together(vocabulary):
     assert scores[4] > scores[5]
 
 
+def test_an_article_that_is_unlike_all_the_labelled_ones_scores_near_nothing(vocabulary):
+    trial = "In this study {} eased the pain of knee arthritis more than {} did"
+    drugs = ["naproxen", "celecoxib", "ibuprofen", "diclofenac", "etodolac", "meloxicam"]
+    pool = [article(trial.format(drug, other)) for drug in drugs for other in ("placebo", "aspirin")]
+    model = prepare_trainer(pool, Learning(), vocabulary).train({row: row % 2 == 0 for row in range(12)}).model
+    new = [article(trial.format("piroxicam", "placebo")), article("In Patagonia a dinosaur laid the largest eggs")]
+    related, unrelated = model.scores(new, vocabulary)
+    assert (related > 0.7, unrelated < 0.02) == (True, True)
+
+
 def test_headings_under_one_parent_speak_for_each_other(vocabulary):
     names = ("Asthma", "Stroke", "Bronchitis", "Epilepsy")
     pool = [article("A study", headings=[vocabulary.descriptor(name).id]) for name in names]

@@ -13,7 +13,7 @@ from majr_catalog.search.answer import Answer
 from majr_catalog.search.facet_values import FacetListing
 from majr_catalog.search.mesh_tree import Level
 from majr_catalog.search.profile import CONCEPT_FACETS, Profile
-from majr_catalog.search.request import FACET_NAMES, TREE, SearchRequest
+from majr_catalog.search.request import FACET_NAMES, FILTER_NAMES, SearchRequest
 from majr_catalog.search.results import Results
 from majr_ingest.additions import Addition
 from majr_webui.access import needs_sign_in
@@ -30,7 +30,9 @@ from majr_webui.pages import (
     topic,
     topic_files,
     topic_labels,
+    topic_pool,
     topics,
+    vocabulary,
 )
 from majr_webui.pages.add import AddReply
 from majr_webui.pages.health import Health
@@ -54,6 +56,7 @@ _OPTIONS = {
     "match": "`any` takes plain text, such as a question, with no operators.",
     "sort": "`best`, `date` or `topic:ID`.",
     "order": "The order of a facet's values.",
+    "show": "`removed` gives the articles that predicted headings alone remove from the search.",
     "threshold": "The score from which an article is in a topic.",
     "page": "From 1. Pages reach the first 10,000 results.",
     "size": "Results a page.",
@@ -63,12 +66,14 @@ _OPTIONS = {
 
 def _search_parameters() -> tuple[Json, ...]:
     schemas = msgspec.json.schema(SearchRequest)["$defs"]["SearchRequest"]["properties"]
-    also = {"headings": " Or `all`, `nlm` or `predicted`: whose headings count.", "year": " Or a range: 2015:2021."}
-    filters = (*FACET_NAMES, TREE)
+    also = {
+        "headings": " Or `all`, `add`, `nlm` or `predicted`: whose headings count.",
+        "year": " Or a range: 2015:2021.",
+    }
     return (
         *(in_query(name, description, schemas[name]) for name, description in _OPTIONS.items()),
-        *(in_query(name, f"Keep the articles with these ids.{also.get(name, '')}", TEXTS) for name in filters),
-        *(in_query(f"not_{name}", "Leave out the articles with these ids.", TEXTS) for name in filters),
+        *(in_query(name, f"Keep the articles with these ids.{also.get(name, '')}", TEXTS) for name in FILTER_NAMES),
+        *(in_query(f"not_{name}", "Leave out the articles with these ids.", TEXTS) for name in FILTER_NAMES),
         in_query(
             "any", "Facets in which one chosen value is enough.", {"type": "array", "items": {"enum": FACET_NAMES}}
         ),
@@ -102,12 +107,14 @@ def _routes() -> dict[str, Route]:
         "/api/jobs/{number}": Route("A job, and its report", Addition, (in_path("number", {"type": "integer"}),)),
         "/api/duplicates": duplicates.ROUTE,
         "/api/collections": collections.ROUTE,
+        "/api/vocabulary": vocabulary.ROUTE,
         **topics.ROUTES,
         **topic.ROUTES,
         **screening.ROUTES,
         **topic_labels.ROUTES,
         **term_map.ROUTES,
         **topic_files.ROUTES,
+        **topic_pool.ROUTES,
         "/api/account": account.ROUTE,
         "/api/status": Route("The size of the index, and its latest job", SiteStatus),
         "/api/openapi.json": Route("This document", dict[str, Any]),

@@ -8,13 +8,15 @@ from flask.typing import ResponseReturnValue
 from majr_catalog.collections import collection_names
 from majr_catalog.errors import InputError
 from majr_catalog.library import Library
+from majr_catalog.pool.members import MAX_POOL
+from majr_catalog.pool.request import within_collections
 from majr_catalog.search.matching import matching
+from majr_catalog.search.request import SearchRequest
 from majr_catalog.topics import Topic, list_topics
-from majr_topics.decisions import read_decisions, tally
+from majr_topics.decisions import count_outcomes, read_decisions
 from majr_topics.founding import split_keys, start_topic
-from majr_topics.pool import MAX_POOL
 from majr_webui.context import as_json, corpus, remember_reviewer, reviewer, search_request, settings, state
-from majr_webui.described import Route, in_query
+from majr_webui.described import TEXTS, Route, in_query
 from majr_webui.history import written_out
 
 blueprint = Blueprint("topics", __name__)
@@ -28,6 +30,8 @@ class ListedTopic:
     relevant: int
     irrelevant: int
     disputed: int
+    maybe: int
+    waiting: int
 
 
 @dataclass(frozen=True)
@@ -46,19 +50,35 @@ class NewTopic:
 
 ROUTES = {
     "/api/topics": Route("The topics", Topics),
-    "/api/topics/new": Route("The pool that a search would give", NewTopic, (in_query("q", "As in /api/search."),)),
+    "/api/topics/new": Route(
+        "The pool that a search would give",
+        NewTopic,
+        (in_query("q", "As in /api/search."), in_query("collection", "Keep it to these collections.", TEXTS)),
+    ),
 }
 
 
 def _listed() -> Topics:
-    topics = list_topics(state(), archived=True)
-    return Topics([ListedTopic(topic, *tally(read_decisions(state(), topic))) for topic in topics])
+    return Topics(list(map(_with_counts, list_topics(state(), archived=True))))
+
+
+def _with_counts(topic: Topic) -> ListedTopic:
+    counts = count_outcomes(read_decisions(state(), topic))
+    return ListedTopic(topic, *(counts[one] for one in ("relevant", "irrelevant", "disputed", "maybe", "waiting")))
+
+
+def _search() -> SearchRequest:
+    return written_out(search_request(also=["collection"]))
+
+
+def _pool() -> SearchRequest:
+    return within_collections(_search(), tuple(request.values.getlist("collection")))
 
 
 def _new() -> NewTopic:
     with Library(settings().home) as library:
         names = collection_names(library)[:_OFFERED_COLLECTIONS]
-    return NewTopic(corpus().index.count(matching(written_out(search_request()), corpus())), MAX_POOL, names)
+    return NewTopic(corpus().index.count(matching(_pool(), corpus())), MAX_POOL, names)
 
 
 @blueprint.get("/topics")
@@ -73,8 +93,8 @@ def api() -> Response:
 
 @blueprint.get("/topics/new")
 def new(mistake: InputError | None = None) -> str:
-    search = written_out(search_request())
-    return render_template("topics/new.html", new=_new(), pool_search=search, typed=request.form, mistake=mistake)
+    values = {"pool_search": _search(), "pool": _pool(), "ticked": request.values.getlist("collection")}
+    return render_template("topics/new.html", new=_new(), typed=request.form, mistake=mistake, **values)
 
 
 @blueprint.get("/api/topics/new")
@@ -91,7 +111,7 @@ def create() -> ResponseReturnValue:
         topic = start_topic(
             state(),
             form.get("name", ""),
-            written_out(search_request()),
+            _search(),
             split_keys(form.get("seeds", "")),
             reviewer(),
             question=form.get("question", "").strip(),

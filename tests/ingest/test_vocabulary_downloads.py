@@ -1,15 +1,17 @@
 """Every address points at a stand-in on loopback."""
 
 import gzip
+import os
 import threading
 from datetime import date
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from majr_catalog.vocabulary.downloads import ADDRESSES
 from majr_catalog.vocabulary.sources import sources_of
 from majr_catalog.vocabulary.store import load_vocabulary, vocabulary_in_use
+from majr_ingest.pubmed import transfer
+from majr_ingest.vocabulary_downloads import ADDRESSES
 from tests.support import lexicons as make
 from tests.support.lexicons import gene, gene_info
 
@@ -24,11 +26,12 @@ def packed(text):
 
 
 class StandIn(BaseHTTPRequestHandler):
-    """A reply is a body, or a status with a body and the length that is claimed for it."""
+    """A reply is a body, or a status with a body and the length that is claimed for it. A list has one for each try."""
 
     def do_GET(self):
         absent = PAGE if str(YEAR + 1) in self.path else (404, b"", 0)
         reply = self.server.replies.get(self.path, absent)
+        reply = reply.pop(0) if isinstance(reply, list) else reply
         status, body, length = (200, reply, len(reply)) if isinstance(reply, bytes) else reply
         self.send_response(status)
         self.send_header("Content-Length", str(length))
@@ -52,17 +55,50 @@ def replies(small, monkeypatch):
         for variable in ADDRESSES:
             monkeypatch.setenv(variable, f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setenv("no_proxy", "*")
+        monkeypatch.setattr(transfer, "_WAITS", (0.01, 0.01))
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server.replies
         server.shutdown()
 
 
-def test_update_adds_the_newest_mesh_and_human_genes(majr, small):
+def test_update_adds_this_years_mesh_and_human_genes(majr, small):
     assert majr("vocab", "update").exit_code == 0
     files = [source.file for source in sources_of(small)]
     assert files == [f"desc{YEAR}.gz", f"supp{YEAR}.gz", f"qual{YEAR}.xml", "Homo_sapiens.gene_info.gz"]
     assert load_vocabulary(small).descriptor("tin").ancestors == ("D000005",)
     assert "The vocabulary is now" not in majr("vocab", "update").stderr
+
+
+def publish(replies, year, folder=""):
+    for name in ("desc{}.gz", "supp{}.gz", "qual{}.xml"):
+        replies[f"{folder}/{name.format(year)}"] = replies[f"/{name.format(YEAR)}"]
+
+
+def test_this_years_mesh_is_taken_although_next_years_is_out(majr, small, replies):
+    publish(replies, YEAR + 1)
+    assert majr("vocab", "update").exit_code == 0
+    assert f"Headings: MeSH {YEAR}" in majr("vocab", "list").stdout
+
+
+def test_this_years_mesh_is_found_after_nlm_has_moved_it(majr, small, replies, monkeypatch):
+    publish(replies, YEAR + 1, "/MESH_FILES/xmlmesh")
+    publish(replies, YEAR, f"/{YEAR}/xmlmesh")
+    monkeypatch.setenv("MAJR_MESH_URL", f"{os.environ['MAJR_MESH_URL']}MESH_FILES/xmlmesh")
+    assert majr("vocab", "update").exit_code == 0
+    assert sources_of(small)[0].file == f"desc{YEAR}.gz"
+
+
+def test_next_years_mesh_is_taken_with_a_word_if_there_is_no_other(majr, small, replies):
+    publish(replies, YEAR + 1)
+    del replies[f"/desc{YEAR}.gz"]
+    assert f"PubMed moves to MeSH {YEAR + 1} in January" in majr("vocab", "update").stderr
+    assert sources_of(small)[0].file == f"desc{YEAR + 1}.gz"
+
+
+def test_a_download_that_fails_or_breaks_off_is_tried_again(majr, small, replies):
+    replies[f"/supp{YEAR}.gz"] = [(503, b"", 0), (200, packed(SUPP)[:40], 500), packed(SUPP)]
+    assert majr("vocab", "update").exit_code == 0
+    assert load_vocabulary(small).name("C000002") == "tin salt"
 
 
 def test_an_organisms_list_is_added_alone_and_kept_up_to_date(majr, small, replies):

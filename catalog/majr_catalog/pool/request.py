@@ -1,0 +1,25 @@
+"""The search that defines a topic's pool."""
+
+from dataclasses import replace
+
+from majr_catalog.search.request import Filter, SearchRequest, read_request
+from majr_catalog.topics import Topic
+
+
+def pool_request(topic: Topic) -> SearchRequest:
+    request = read_request([("q", topic.query), *topic.options])
+    return within_collections(request, topic.collections)
+
+
+def within_collections(request: SearchRequest, collections: tuple[str, ...]) -> SearchRequest:
+    """Return the search kept to articles that are in any of these collections."""
+    if not collections:
+        return request
+    filters = (*request.filters, *(Filter("collections", name) for name in collections))
+    return replace(request, filters=filters, any_of=tuple(dict.fromkeys((*request.any_of, "collections"))))
+
+
+def pool_options(request: SearchRequest) -> tuple[tuple[str, str], ...]:
+    """Return those of a search's parameters, beside its query, that decide what it finds."""
+    kept = SearchRequest(match=request.match, headings=request.headings, threshold=request.threshold)
+    return tuple(replace(kept, filters=request.filters, any_of=request.any_of, show=request.show).parameters())
