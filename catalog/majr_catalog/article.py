@@ -17,6 +17,10 @@ class Origin(StrEnum):
     JSON_LINES = "json-lines"
     BIOC = "bioc"
     PMID_LIST = "pmid-list"
+    DOI_LIST = "doi-list"
+    WEB_OF_SCIENCE = "web-of-science"
+    ENDNOTE_TAGGED = "endnote-tagged"
+    ERIC = "eric"
     JATS = "jats"
     PDF = "pdf"
 
@@ -76,12 +80,22 @@ class Substance:
 NOTICE_KINDS = {
     "CIN": "CommentIn",
     "CON": "CommentOn",
+    "CRF": "CorrectedandRepublishedFrom",
+    "CRI": "CorrectedandRepublishedIn",
+    "DDIN": "AssociatedDataset",
+    "DRIN": "AssociatedPublication",
     "ECF": "ExpressionOfConcernFor",
     "ECI": "ExpressionOfConcernIn",
     "EFR": "ErratumFor",
     "EIN": "ErratumIn",
+    "ORI": "OriginalReportIn",
     "RIN": "RetractionIn",
     "ROF": "RetractionOf",
+    "RPF": "RepublishedFrom",
+    "RPI": "RepublishedIn",
+    "RRF": "RetractedandRepublishedFrom",
+    "RRI": "RetractedandRepublishedIn",
+    "SPIN": "SummaryForPatientsIn",
     "UIN": "UpdateIn",
     "UOF": "UpdateOf",
 }
@@ -138,6 +152,9 @@ class Article:
     origin: Origin | None = None
     version: int = 1
     revised: str = ""
+
+    # Translations and lay summaries, each under its language's name. They are searched, but are no part of `text`.
+    other_abstracts: tuple[Section, ...] = ()
 
     @property
     def year(self) -> int | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import msgspec
 
@@ -18,6 +19,8 @@ CITATION_FIELDS = [
 ]
 
 _SECTIONED = ("abstract", "body")
+# After a label and a length in `abstract_sections`, it marks one of the other abstracts.
+_OTHER = "other"
 
 
 def to_document(annotated: Annotated, vocabulary: Vocabulary, arrival: int = 0) -> Json:
@@ -27,10 +30,13 @@ def to_document(annotated: Annotated, vocabulary: Vocabulary, arrival: int = 0) 
     likely = [heading for heading in annotated.headings if heading.likely]
     nlm_sets, predicted_sets = _heading_sets(nlm, vocabulary), _heading_sets(likely, vocabulary)
     document: Json = msgspec.to_builtins(article)
+    del document["other_abstracts"]
     for name in _SECTIONED:
-        sections = getattr(article, name)
-        document[name] = " ".join(section.text for section in sections)
-        document[f"{name}_sections"] = [[section.label, len(section.text)] for section in sections]
+        document[f"{name}_sections"] = [[section.label, len(section.text)] for section in getattr(article, name)]
+    # The mapping has no field for other abstracts, and whatever searches the abstract should find them.
+    document["abstract_sections"] += [[one.label, len(one.text), _OTHER] for one in article.other_abstracts]
+    document["abstract"] = " ".join(section.text for section in (*article.abstract, *article.other_abstracts))
+    document["body"] = " ".join(section.text for section in article.body)
     document |= {
         "has_body": bool(article.body),
         "arrival": arrival,
@@ -55,6 +61,8 @@ def to_document(annotated: Annotated, vocabulary: Vocabulary, arrival: int = 0) 
 def from_document(document: Json) -> Annotated:
     """A field that was not fetched is left empty."""
     sections = {name: _sections(document.get(name, ""), document.get(f"{name}_sections")) for name in _SECTIONED}
+    own = len(sections["abstract"]) - sum(_OTHER in entry[2:] for entry in document.get("abstract_sections", ()))
+    sections["abstract"], sections["other_abstracts"] = sections["abstract"][:own], sections["abstract"][own:]
     return Annotated(
         msgspec.convert(document | msgspec.to_builtins(sections), Article),
         msgspec.convert(document.get("mentions", ()), tuple[Mention, ...]),
@@ -87,9 +95,9 @@ def _searched_fields(article: Article) -> dict[str, list[str]]:
     return {name: list(dict.fromkeys(filter(None, values))) for name, values in fields.items()}
 
 
-def _sections(text: str, labels_and_lengths: list[tuple[str, int]] | None) -> tuple[Section, ...]:
+def _sections(text: str, labels_and_lengths: list[list[Any]] | None) -> tuple[Section, ...]:
     sections, start = [], 0
-    for label, length in labels_and_lengths or ([("", len(text))] if text else []):
+    for label, length, *_ in labels_and_lengths or ([["", len(text)]] if text else []):
         sections.append(Section(text[start : start + length], label))
         start += length + 1
     return tuple(sections)

@@ -1,16 +1,21 @@
 """PubMed format, also called MEDLINE format or `.nbib`."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 
 from majr_catalog.article import NOTICE_KINDS, Article, Author
 from majr_catalog.citation import cited_date, cited_source
 from majr_catalog.exports.fields import labelled_abstract, one_line, starred
+from majr_catalog.languages import LANGUAGES
 
 _NOTICE_TAGS = {kind: tag for tag, kind in NOTICE_KINDS.items()}
+_LANGUAGE_CODES = {name: code for code, name in LANGUAGES.items()}
 
 # Only these wrap. Under a tag that repeats, some readers take a continuation for another value.
-_WRAPPED = ("TI", "AB", "AD")
+_WRAPPED = ("TI", "AB", "OAB", "AD")
+# A line that ends so is taken for the seam of two joined files, unless a space follows.
+_LIKE_A_START = re.compile(r"PMID- \d+$", re.MULTILINE)
 _WRAPPER = textwrap.TextWrapper(width=82, break_long_words=False, break_on_hyphens=False)
 
 
@@ -19,7 +24,8 @@ def record(article: Article) -> str:
     for tag, value in _fields(article):
         # A reader knows by SO that the record is whole.
         if (text := one_line(value)) or tag == "SO":
-            lines.append(f"{tag:<4}- " + ("\n      ".join(_WRAPPER.wrap(text)) if tag in _WRAPPED else text))
+            value = "\n      ".join(_WRAPPER.wrap(text)) if tag in _WRAPPED else text
+            lines.append(f"{tag:<4}- " + _LIKE_A_START.sub(r"\g<0> ", value))
     return "\n".join([*lines, "", ""])
 
 
@@ -53,6 +59,9 @@ def _fields(article: Article) -> Iterator[tuple[str, str]]:
             yield _NOTICE_TAGS[notice.kind], f"PMID: {notice.pmid}" if notice.pmid else "Not in PubMed."
     yield from (("MH", starred(heading)) for heading in article.nlm_headings)
     yield "PMC", article.pmcid
+    for other in article.other_abstracts:
+        yield "OAB", other.text
+        yield "OABL", _LANGUAGE_CODES.get(other.label, "")
     yield from (("OT", keyword) for keyword in article.keywords)
     yield "EDAT", article.entrez_date.replace("-", "/")
     yield "MHDA", article.mesh_date.replace("-", "/")

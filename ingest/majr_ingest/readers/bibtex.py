@@ -42,7 +42,9 @@ _NAMES = {
     "pages": "pages article-number art_number eid",
     "issns": "issn eissn",
 }
-_START = re.compile(r"\s*@\s*([A-Za-z][A-Za-z -]{0,40}?)\s*([{(])")
+# Semantic Scholar writes a list of types, as in `@['JournalArticle', 'Review']{`.
+_TYPE = r"""[A-Za-z][A-Za-z -]{0,40}?|\[[A-Za-z'", ]{0,300}\]"""
+_START = re.compile(rf"[\s\ufeff]*@\s*({_TYPE})\s*([{{(])")
 _KEY = re.compile(r"([^,=]*)(?:,|(?=[})]\s*\Z))")
 _NAME = re.compile(r'(?:[\s,]|%.*)*+(?:([^={}"(),%\n]++)\s*=|[})])')
 _PIECE = re.compile(r'\s*(?:([{"])|([^\s,#{}()"]*))')
@@ -61,7 +63,7 @@ class _Entry:
 
 
 def recognises(head: bytes) -> bool:
-    return re.search(rb"(?m)(?:^|\r)[ \t]*@[A-Za-z ]{3,40}[{(][^=]{0,300}=", head) is not None
+    return re.search(rb"(?m)(?:^|\r)[ \t]*@(?:[A-Za-z ]{3,40}|\[[^\]\n]{0,300}\])[{(][^=]{0,300}=", head) is not None
 
 
 def read(stream: IO[bytes]) -> Iterator[Article | Rejection | Remark]:
@@ -165,6 +167,9 @@ def _citation(key: str, fields: dict[str, str], number: int, line: int) -> Citat
 
     values = {field: texts(names) for field, names in _NAMES.items()}
     values["source_id"] = [key]
+    # Europe PMC gives its identifier only as the key.
+    values["pmid"] += re.findall(r"(?i)^PMID:?([1-9]\d{0,7})$", key.strip())
+    values["pmcid"] += re.findall(r"^(?:PMC(?:ID)?:)(PMC\d+)$", key.strip())
     values["date"].append(" ".join(texts("month day")))
     values["doi"], values["links"] = ([re.sub(r"[{}\\]", "", fields.get(name, ""))] for name in ("doi", "url"))
     values["notes"] = [fields.get(name, "") for name in ("note", "annote", "extra")]

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
+from majr_catalog.abstracts import read_sections
 from majr_catalog.article import Article, Origin, Section
 from majr_ingest.readers.citations import plain
 from majr_ingest.readers.dates import iso_date
 from majr_ingest.readers.identifiers import find_pmcid, stated_pmid
-from majr_ingest.readers.pubmed_format import read_sections
 from majr_ingest.readers.records import RecordError, Rejection, Remark, clean_doi
 from majr_ingest.readers.table_authors import read_author, read_authors
 

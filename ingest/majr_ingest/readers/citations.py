@@ -2,28 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import IO
 
-from majr_catalog.article import Article, Author, Origin, Section
+from majr_catalog.abstracts import read_sections
+from majr_catalog.article import Article, Author, Origin
 from majr_catalog.languages import LANGUAGES
+from majr_catalog.markup import without_markup
 from majr_ingest.readers.citation_dates import DateOrder, is_ambiguous, read_date
-from majr_ingest.readers.identifiers import find_doi, find_pmcid, implied_pmid, stated_pmid, whole_number
-from majr_ingest.readers.pubmed_format import read_heading, read_sections
+from majr_ingest.readers.identifiers import find_doi, find_pmcid, implied_pmid, linked_pmcid, stated_pmid, whole_number
+from majr_ingest.readers.pubmed_format import read_heading
 from majr_ingest.readers.records import MAX_RECORD_BYTES, RecordError, Rejection, Remark, clean
+from majr_ingest.readers.tagged import TaggedRecord, Tagging, tagged_records
 
 # What R, pandas, Scopus and people write for nothing.
 EMPTY = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-"}
 EMPTY |= {"[No abstract available]", "[No author name available]"}
 
 _LANGUAGE_CODES = {name.lower(): code for code, name in LANGUAGES.items()} | {"en": "eng"}
-_TYPESETTING = re.compile(r"<(i|su[bp]|inf)>([^<>]*)</\1>")
 # Ovid parts sections with a comma: `... territories., RESULTS: ...`.
 _OVID_SEAM = re.compile(r", (?<=[.?!], )(?=[A-Z][A-Za-z ,/&()-]{1,60}: )")
-_EBSCO_NOTICE = re.compile(
-    r"\[ABSTRACT FROM (?:AUTHOR|PUBLISHER)\]"
-    r"|(?:<i>)?Copyright of .{1,300}? is the property of .{1,900}?\(Copyright applies to all Abstracts\.\)"
-)
 # What a spreadsheet makes of the pages or the issue `3-9`.
 _TURNED_INTO_DATE = re.compile(r"\d\d?-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d?|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4}")
 # Ovid's number for a journal, which Zotero takes for the issue.
@@ -67,7 +66,7 @@ class Noted:
 
 
 # What a reader finds. An article that it has made itself keeps its place among the others.
-Found = Citation | Article | Rejection
+Found = Citation | Article | Rejection | Remark
 
 
 def plain(text: str) -> str:
@@ -78,20 +77,43 @@ def read_citations(citations: Iterable[Found], origin: Origin) -> Iterator[Artic
     return (item.article if isinstance(item, Noted) else item for item in noted_articles(citations, origin))
 
 
+def read_tagged(
+    stream: IO[bytes], tagging: Tagging, citation_of: Callable[[TaggedRecord, int], Citation], origin: Origin
+) -> Iterator[Article | Rejection | Remark]:
+    """Yield the articles of a tagged format. `citation_of` is given each record and its number."""
+
+    def found(record: TaggedRecord | Remark, number: int) -> Found:
+        if isinstance(record, Remark):
+            return record
+        if record.fault:
+            return Rejection(record.fault[0], number, record.fault[1])
+        try:
+            return citation_of(record, number)
+        except RecordError as error:
+            return Rejection(str(error), number, record.start)
+
+    return read_citations((found(one, number) for number, one in enumerate(tagged_records(stream, tagging), 1)), origin)
+
+
+def values_under(known: Mapping[str, str], tags: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    """Return each field's values. `known` gives a field's tags, best first and with spaces between them."""
+    return {field: [value for tag in names.split() for value in tags.get(tag, ())] for field, names in known.items()}
+
+
 def noted_articles(citations: Iterable[Found], origin: Origin) -> Iterator[Noted | Rejection | Remark]:
     """Each kind of doubt gets one remark, at the end."""
     order = DateOrder()
     doubts: dict[str, tuple[str, int, int]] = {}
     for citation in _after_their_dates(citations, order):
         if not isinstance(citation, Citation):
-            yield citation if isinstance(citation, Rejection) else Noted(citation, (), 0, 0)
+            yield Noted(citation, (), 0, 0) if isinstance(citation, Article) else citation
             continue
         try:
             article = _article(citation, order, origin)
         except RecordError as error:
             yield Rejection(str(error), citation.record, citation.line)
             continue
-        yield Noted(article, citation.every("notes"), citation.record, citation.line)
+        yield Noted(article, tuple(citation.values.get("notes", ())), citation.record, citation.line)
         for doubt, value in dict(_doubts(citation, article, order)).items():
             example, line, count = doubts.get(doubt, (value, citation.line, 0))
             doubts[doubt] = (example, line, count + 1)
@@ -139,19 +161,21 @@ def _article(citation: Citation, order: DateOrder, origin: Origin) -> Article:
     article = Article(
         pmid=stated_pmid(first("pmid")) or implied_pmid(every("accession"), every("database"), every("links"), notes),
         doi=find_doi(every("doi"), every("links")),
-        pmcid=find_pmcid(first("pmcid"), notes),
+        pmcid=find_pmcid(first("pmcid"), notes) or linked_pmcid(every("links")),
         source_id=first("source_id") or first("accession"),
-        title=_TYPESETTING.sub(r"\2", first("title") or first("original_title")),
+        title=first("title") or first("original_title"),
         original_title=first("original_title"),
-        abstract=_abstract(first("abstract")),
+        abstract=read_sections(_OVID_SEAM.sub(" ", first("abstract"))),
         keywords=tuple(keyword for keyword in keywords if keyword != _RETRACTED),
         authors=citation.authors,
         journal=first("journal") or first("journal_abbreviation"),
         journal_abbreviation=first("journal_abbreviation"),
-        issns=tuple(dict.fromkeys(map("-".join, re.findall(r"\b(\d{4})-?(\d{3}[\dX])\b", " ".join(every("issns")))))),
+        issns=tuple(
+            dict.fromkeys(map("-".join, re.findall(r"\b(\d{4})-?(\d{3}[\dX])\b", " ".join(every("issns")).upper())))
+        ),
         volume=whole_number(first("volume")),
         issue="" if _JOURNAL_NUMBER.fullmatch(issue) else issue,
-        pages=re.sub(r" ?[-‐–]+ ?", "-", _not_a_date(first("pages")) or "-".join(page_range)),
+        pages=re.sub(r" ?[-‐–—]+ ?", "-", _not_a_date(first("pages")) or "-".join(page_range)),
         types=(*types, *[_RETRACTED] * (_RETRACTED in keywords and _RETRACTED not in types)),
         nlm_headings=tuple(map(read_heading, every("nlm_headings"))),
         languages=tuple(_LANGUAGE_CODES.get(name.lower(), name.lower()) for name in every("languages")),
@@ -159,6 +183,7 @@ def _article(citation: Citation, order: DateOrder, origin: Origin) -> Article:
         create_date=read_date("", first("create_date"), order),
         origin=origin,
     )
+    article = without_markup(article)
     if not (article.title or article.abstract or article.pmid or article.doi or article.pmcid):
         raise RecordError("it has no title, abstract, PMID or DOI")
     return article
@@ -166,12 +191,6 @@ def _article(citation: Citation, order: DateOrder, origin: Origin) -> Article:
 
 def _not_a_date(text: str) -> str:
     return "" if _TURNED_INTO_DATE.fullmatch(text) else text
-
-
-def _abstract(text: str) -> tuple[Section, ...]:
-    if "[ABSTRACT FROM" in text or "(Copyright applies" in text:
-        text = clean(_EBSCO_NOTICE.sub("", text))
-    return read_sections(_OVID_SEAM.sub(" ", _TYPESETTING.sub(r"\2", text)))
 
 
 def parts(texts: Iterable[str], separators: str = ";") -> list[str]:

@@ -7,13 +7,16 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from majr_catalog.article import Article, Deletion
+from majr_catalog.article import Article, Deletion, Origin
 from majr_catalog.decoding import as_utf8
+from majr_catalog.markup import without_markup
 from majr_ingest.readers import (
     bibtex,
     bioc_json,
     bioc_xml,
+    endnote_tagged,
     endnote_xml,
+    eric,
     jats,
     json_lines,
     pdf,
@@ -24,11 +27,13 @@ from majr_ingest.readers import (
     refusals,
     ris,
     table,
+    web_of_science,
     xlsx,
 )
 from majr_ingest.readers.records import CUT_SHORT, HEAD_BYTES, Format, Item, Rejection, Remark
 from majr_ingest.readers.table_columns import BY_NAME, ColumnChoice
 from majr_ingest.readers.unpacking import Source, is_passed_over, read_sources
+from majr_ingest.readers.untitled import Untitled
 
 log = logging.getLogger("majr")
 
@@ -40,8 +45,11 @@ FORMATS = (
     Format("PubMed XML", pubmed_xml.recognises, pubmed_xml.read),
     Format("JATS", jats.recognises, jats.read),
     Format("RIS", ris.recognises, ris.read),
+    Format("ERIC (.nbib)", eric.recognises, eric.read),
     Format("PubMed format (.nbib)", pubmed_format.recognises, pubmed_format.read),
     Format("BibTeX", bibtex.recognises, bibtex.read),
+    Format("Web of Science plain text", web_of_science.recognises, web_of_science.read),
+    Format("EndNote tagged (.enw)", endnote_tagged.recognises, endnote_tagged.read),
     Format("PubTator", pubtator.recognises, pubtator.read),
 )
 
@@ -124,6 +132,7 @@ def _format_of(head: bytes, choice: ColumnChoice) -> Format | str:
     likely = (
         Format("PMIDs", pmid_list.recognises, pmid_list.read),
         Format("CSV or TSV", partial(table.recognises, choice=choice), read_table),
+        Format("DOIs", pmid_list.recognises_dois, pmid_list.read),
     )
     return (
         next((format for format in certain if format.recognises(head)), None)
@@ -139,10 +148,15 @@ def _read(source: Source, choice: ColumnChoice) -> Iterator[Opened | Item | Rema
     known = found if isinstance(found, Format) else None
     yield Opened(source.name, known.name if known else "")
     item = None
+    untitled = Untitled()
     for item in known.read(stream) if known else ():
+        if isinstance(item, Article):
+            # PubTator's text stays as it is, since offsets count its characters.
+            item = item if item.origin == Origin.PUBTATOR else without_markup(item)
+            untitled.see(item)
         yield item if isinstance(item, Article | Deletion) else replace(item, file=source.name + item.file)
     if known:
-        yield from (Remark(doubt, file=source.name) for doubt in doubts)
+        yield from (Remark(text, file=source.name) for text in (*doubts, *untitled.warnings()))
     if damage := source.damage():
         # The reader has reported a cut that falls inside a record.
         is_told = isinstance(item, Rejection) and (item.cause == CUT_SHORT or "cut short" in item.cause)

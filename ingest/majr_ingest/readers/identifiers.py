@@ -16,8 +16,15 @@ _LINKS = re.compile(
     r"|ovid\S{0,200}?[?&]D=(?:med|mes|prem|pmnm|ppez)\w*&(?:\S{0,200}?&)?AN="
     r"|ebsco\S{0,200}?[?&]db=(?:cmedm|mdc|mdl|mnh)&AN=)0*([1-9]\d{0,7})(?![\w.-]*\w)"
 )
-# Within a note's text, a PMID is as likely that of a comment or an erratum. CINAHL marks the record's own with NLM.
-_NOTED = re.compile(r"(?m)(?:^(?:<p>)?\s*(?:PubMed )?PMID:? ?|\bPMID: NLM)([1-9]\d{0,8})\b")
+# Within a note's text, a PMID is as likely that of a comment or an erratum. EBSCO gives the record's own after
+# one of its other numbers, or marks it with NLM.
+_NOTED = re.compile(
+    r"(?m)(?:^(?:<p>)?\s*(?:PubMed )?PMID:? ?|\bPMID: NLM|\b(?:Accession Number|NLM UID): \S{1,40}\s+PMID: )"
+    r"([1-9]\d{0,8})\b"
+)
+_PMC_LINK = re.compile(
+    r"(?i)(?:ncbi\.nlm\.nih\.gov/(?:pmc/)?articles|europepmc\.org/(?:articles|\w+/PMC))/PMC([1-9]\d{0,9})\b"
+)
 _DOI_LINK = re.compile(r"(?i)(?:^(?:doi:? ?)?|\bdoi\.org/)(10\.\S+)")
 
 
@@ -67,3 +74,9 @@ def find_doi(stated: Sequence[str], links: Sequence[str]) -> str:
 def find_pmcid(stated: str, elsewhere: str) -> str:
     found = re.match(r"(?i)(?:PMC)?(\d+)\b", whole_number(stated)) or re.search(r"(?m)(?:^|PMCID: )PMC(\d+)", elsewhere)
     return f"PMC{found[1]}" if found else ""
+
+
+def linked_pmcid(links: Sequence[str]) -> str:
+    """Return the PMCID that the links to PubMed Central or Europe PMC agree on, if they do."""
+    numbers = set(_PMC_LINK.findall(" ".join(links)))
+    return f"PMC{numbers.pop()}" if len(numbers) == 1 else ""

@@ -2,8 +2,9 @@
 
 import io
 import re
-from html.entities import html5
 from typing import IO, TYPE_CHECKING
+
+from majr_catalog.markup import named_character
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -11,11 +12,6 @@ if TYPE_CHECKING:
 # What only the DTD declares: the names of characters, and the prefixes of elements and attributes.
 _FROM_DTD = re.compile(rb"&([A-Za-z][\w.]{1,31});|(</?)[a-z]{1,16}:|(\s(?:xlink|xsi|ali)):(?=[\w-]{1,32}=)")
 _LAST_WORD = re.compile(rb"[\s<&][^\s<&]{0,64}\Z")
-
-# HTML has JATS's names of characters, but for ISO's older Greek ones: &agr; is α, and &Agr; is Α.
-_STEMS = "a b g d e z ee th i k l m n x o p r s t u ph kh ps oh".split()  # noqa: SIM905
-_LETTERS = list(zip(_STEMS, "αβγδεζηθικλμνξοπρστυφχψω", strict=True))
-_GREEK = {f"{case(stem)}gr": case(letter) for stem, letter in _LETTERS for case in (str.lower, str.upper)}
 
 
 def without_dtd(stream: IO[bytes]) -> IO[bytes]:
@@ -47,5 +43,4 @@ class _WithoutDtd(io.RawIOBase):
 def _declared(found: re.Match[bytes]) -> bytes:
     if not found[1]:
         return found[2] or found[3] + b"-"
-    letters = html5.get(f"{found[1].decode()};") or _GREEK.get(found[1].decode())
-    return b"".join(b"&#%d;" % ord(letter) for letter in letters) if letters else found[0]
+    return b"".join(b"&#%d;" % ord(letter) for letter in named_character(found[1].decode())) or found[0]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from majr_catalog.article import Section
 from majr_ingest.readers.pdf_pages import same_size
@@ -20,6 +21,7 @@ from majr_ingest.readers.sections import SUBSECTION, is_end_matter
 _LONGEST_ABSTRACT = 5000
 _SHORTEST_PROSE = 200
 _END_MATTER_PARAGRAPHS = 3
+_AFTER_ABSTRACT = ("keywords", "introduction", "background")
 _PART = (
     "Background|Introduction|Context|Importance|Objectives?|Aims?|Purpose|Design|Setting|Participants|Interventions?"
     "|(?:Materials? and |Patients and )?Methods?|Main text|Main outcome measures?|Case presentation|Results|Findings"
@@ -39,6 +41,8 @@ _IMPRINT = re.compile(
 def read_sections(paragraphs: Sequence[Paragraph], body_size: float) -> tuple[tuple[Section, ...], tuple[Section, ...]]:
     """The abstract and the body. `paragraphs` has no title and no references."""
     start, parts = _abstract(paragraphs)
+    if not parts:
+        start, parts = _abstract_without_heading(paragraphs, body_size)
     taken = {id(one) for one in (*paragraphs[start : start + bool(parts)], *parts)}
     first_page = paragraphs[start].page if paragraphs else 0
     rest = [one for one in paragraphs if id(one) not in taken]
@@ -64,7 +68,7 @@ def _keywords_in(paragraph: Paragraph) -> str:
 
 
 def _abstract(paragraphs: Sequence[Paragraph]) -> tuple[int, list[Paragraph]]:
-    """Where its heading stands, and its paragraphs. One with no heading or no clear end is left in the body."""
+    """Return where the abstract's heading stands, and its paragraphs. One with no clear end is left in the body."""
     for place, paragraph in enumerate(paragraphs):
         name = heading_name(paragraph.text if paragraph.is_heading else run_in_heading(paragraph.text)[0])
         # After the introduction, a summary is a section like any other.
@@ -75,6 +79,46 @@ def _abstract(paragraphs: Sequence[Paragraph]) -> tuple[int, list[Paragraph]]:
             parts = list(_abstract_parts(following))
             return (place, parts) if sum(len(one.text) for one in parts) <= _LONGEST_ABSTRACT else (0, [])
     return 0, []
+
+
+def _abstract_without_heading(paragraphs: Sequence[Paragraph], body_size: float) -> tuple[int, list[Paragraph]]:
+    """Return the place and the paragraphs of the first page's first prose, if something marks it as an abstract.
+
+    That is an abstract's labels, keywords or the introduction right after it, or type other than the body's.
+    """
+    page = list(takewhile(lambda one: one.page == paragraphs[0].page, paragraphs))
+    for place, one in enumerate(page):
+        if one.is_heading and MAIN_HEADING.fullmatch(heading_name(one.text)):
+            break
+        if not _is_summary(one):
+            continue
+        end = next((at for at in range(place + 1, len(paragraphs)) if paragraphs[at].is_heading), len(paragraphs))
+        parts = list(_abstract_parts(iter(paragraphs[place:end])))
+        text = " ".join(part.text for part in parts)
+        rest = [other for other in paragraphs[place : end + 1] if not any(other is part for part in parts)]
+        after = next((other for other in rest if not _IMPRINT.search(other.text)), None)
+        name = heading_name(run_in_heading(after.text)[0] or after.text) if after else ""
+        is_set_apart = not same_size(one.size, body_size) or (after and _is_in_other_font(one, after, body_size))
+        is_marked = len(_RUN_IN_PART.findall(text)) > 1 or name in _AFTER_ABSTRACT or is_set_apart
+        if after and is_marked and _SHORTEST_PROSE <= len(text) <= _LONGEST_ABSTRACT:
+            return place, parts
+        if len(text) >= _SHORTEST_PROSE:
+            break
+    return 0, []
+
+
+def _is_summary(paragraph: Paragraph) -> bool:
+    """Tell whether the paragraph is sentences, and not names, addresses, a licence, thanks or a caption."""
+    text, words = paragraph.text, paragraph.text.split()
+    is_prose = len(text) >= _SHORTEST_PROSE / 4 and sum(map(str.islower, words)) > 0.6 * len(words)
+    # An abstract may name a university or end in a copyright line.
+    is_imprint = _IMPRINT.search(text[: _SHORTEST_PROSE // 2]) or len(_IMPRINT.findall(text)) > 2
+    return is_prose and not (paragraph.is_heading or is_imprint or run_in_heading(text)[0] or CAPTION.match(text))
+
+
+def _is_in_other_font(paragraph: Paragraph, body: Paragraph, body_size: float) -> bool:
+    fonts = [{line.font for line in one.lines} for one in (paragraph, body)]
+    return not body.is_heading and same_size(body.size, body_size) and fonts[0].isdisjoint(fonts[1])
 
 
 def _is_beside(paragraph: Paragraph, heading: Paragraph) -> bool:

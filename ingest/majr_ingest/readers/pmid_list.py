@@ -1,18 +1,31 @@
-"""A list of PMIDs. Each becomes an article with nothing else, until PubMed or another file fills it in."""
+"""A list of PMIDs or DOIs. Each becomes an article with nothing else, until PubMed or another file fills it in."""
 
 import io
 import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import IO
+from urllib.parse import unquote
 
 from majr_catalog.article import Article, Origin
 from majr_ingest.readers.identifiers import stated_pmid
-from majr_ingest.readers.records import MAX_RECORD_BYTES, TOO_LARGE, RecordError, Rejection, clean, text_lines
+from majr_ingest.readers.records import (
+    MAX_RECORD_BYTES,
+    TOO_LARGE,
+    UNDECODED,
+    RecordError,
+    Rejection,
+    clean,
+    clean_doi,
+    text_lines,
+)
 
 _SAMPLE = 50
-_HEADER = re.compile(r"(?i)#?\W*(?:pmids?|pubmed[ _-]?ids?)\W*")
+_HEADER = re.compile(r"(?i)#?\W*(?:pmids?|dois?|pubmed[ _-]?ids?)\W*")
 _NO_RECORD = re.compile(rf"{_HEADER.pattern}|#.*|")
+_DOI = re.compile(r"(?i)(?:doi:|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?10\.\d{4,9}(?:\.\d+)*(?:/|%2F)[^\s,\"]+")
+# A semicolon may also stand within a DOI.
+_BETWEEN_DOIS = re.compile(r"""(?i)[,;|"']*\s[\s,;|"']*(?:OR\s+["']?)?|[,;|"']+(?=10\.\d{4}|https?:|doi:)""")
 _PADDING = " \t\n\"',;\x1a"
 
 
@@ -30,6 +43,18 @@ def recognises(head: bytes) -> bool:
     return bool(is_named) and first <= 5 and sum(found) * 2 > len(found) - first
 
 
+def recognises_dois(head: bytes) -> bool:
+    """Tell whether most lines are DOIs or PMIDs, under a title at most."""
+    lines = [line[:1000].strip(_PADDING) for line in islice(text_lines(io.BytesIO(head)), _SAMPLE)]
+    lines = [line for line in lines if not _NO_RECORD.fullmatch(line)]
+    # The head may end inside a DOI.
+    dois = [bool(_dois(line.rpartition(" ")[0] if line[990:] else line)) for line in lines]
+    if True not in dois[:6]:
+        return False
+    listed = lines[dois.index(True) :]
+    return 2 * (sum(dois) + sum(bool(_pmids(line)) for line in listed)) > len(listed)
+
+
 def read(stream: IO[bytes]) -> Iterator[Article | Rejection]:
     record = 0
     for number, line in enumerate(text_lines(stream), 1):
@@ -40,10 +65,13 @@ def read(stream: IO[bytes]) -> Iterator[Article | Rejection]:
         elif pmids := _pmids(content):
             record += len(pmids)
             yield from (Article(pmid=pmid, origin=Origin.PMID_LIST) for pmid in pmids)
-        # Above the first PMID, text is a title.
+        elif dois := _dois(content):
+            record += len(dois)
+            yield from (Article(doi=doi, origin=Origin.DOI_LIST) for doi in dois)
+        # Above the first record, text is a title.
         elif not _NO_RECORD.fullmatch(content) and (record or re.search(r"^\d|\d{5}", content)):
             record += 1
-            yield Rejection(f"{clean(content)[:40]!r} is not a PMID, nor a list of them", record, number)
+            yield Rejection(f"{clean(content)[:40]!r} is not a PMID or a DOI, nor a list of them", record, number)
 
 
 def _pmids(line: str) -> list[str]:
@@ -56,6 +84,14 @@ def _pmids(line: str) -> list[str]:
     )
     pmids = list(map(_pmid, words))
     return pmids if all(len(pmid) >= 5 for pmid in pmids) else []
+
+
+def _dois(line: str) -> list[str]:
+    """Return the line's DOIs, if it has nothing else."""
+    words = _BETWEEN_DOIS.split(re.sub(r"(?i)\bdoi:? ", "doi:", clean(line).strip(_PADDING)))
+    if UNDECODED.search(line) or not all(map(_DOI.fullmatch, words)):
+        return []
+    return [clean_doi(unquote(word)).rstrip(".") for word in words]
 
 
 def _pmid(text: str) -> str:

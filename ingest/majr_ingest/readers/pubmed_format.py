@@ -7,9 +7,11 @@ it stops at a bad record. So the lines are read here.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from itertools import pairwise
 from typing import IO
 
+from majr_catalog.abstracts import MAY_BE_CUT, other_abstract, read_sections
 from majr_catalog.article import (
     NOTICE_KINDS,
     Article,
@@ -18,70 +20,54 @@ from majr_catalog.article import (
     Notice,
     Origin,
     Qualifier,
-    Section,
     Substance,
 )
 from majr_ingest.readers.dates import iso_date
 from majr_ingest.readers.records import (
     CUT_SHORT,
-    MAX_RECORD_BYTES,
-    NOT_UTF8,
-    TOO_LARGE,
-    UNDECODED,
     Item,
     RecordError,
     Rejection,
+    Remark,
     clean,
     clean_doi,
     clean_pmid,
-    text_lines,
 )
+from majr_ingest.readers.tagged import TaggedRecord, numbered_lines
 
 # A tag is padded to four columns. A continuation is indented, so it is never taken for a tag.
 _FIELD = re.compile(r"(?=[A-Z ]{4}-)([A-Z]{2,4}) *-(?: |$)(.*)", re.IGNORECASE)
-_LABEL = re.compile(r"(?:^|(?<=[.?!)] ))([A-Z][A-Z ,/&()-]{1,60}[A-Z)]): ")
-
-
-@dataclass
-class _Lines:
-    """One record as it stands in the file: each tag with the lines of its value."""
-
-    start: int
-    fields: list[tuple[str, list[str]]] = field(default_factory=list)
-    size: int = 0
-    fault: tuple[str, int] | None = None
-
-    def has(self, tag: str) -> bool:
-        return any(seen == tag for seen, _ in self.fields)
+_SEAM = re.compile(r"PMID- \d+$")
 
 
 def recognises(head: bytes) -> bool:
     return re.search(rb"(?im)(?:^|\r)PMID- ", head) is not None
 
 
-def read(stream: IO[bytes]) -> Iterator[Item]:
+def read(stream: IO[bytes]) -> Iterator[Item | Remark]:
     for number, record in enumerate(_records(stream), 1):
-        if record.fault:
+        if isinstance(record, Remark):
+            yield record
+        elif record.fault:
             yield Rejection(record.fault[0], number, record.fault[1])
-            continue
-        try:
-            yield _article([(tag, clean(" ".join(lines))) for tag, lines in record.fields])
-        except RecordError as error:
-            yield Rejection(str(error), number, record.start)
+        else:
+            try:
+                yield _article([(tag, clean(" ".join(lines))) for tag, lines in record.fields])
+            except RecordError as error:
+                yield Rejection(str(error), number, record.start)
 
 
-def _records(stream: IO[bytes]) -> Iterator[_Lines]:
-    """A record runs from one PMID to the next. Empty lines mean nothing, since editors add and drop them."""
-    record, after_gap, line, had_source = None, True, "", False
-    for number, line in enumerate(text_lines(stream), 1):
+def _records(stream: IO[bytes]) -> Iterator[TaggedRecord | Remark]:
+    """Yield the records, each from one PMID to the next. Empty lines mean nothing, since editors add and drop them."""
+    record, before, after_gap, number, line = None, None, True, 0, ""
+    for number, line in numbered_lines(stream, _SEAM):
         content = line.rstrip()
         tagged = _FIELD.match(content)
         tag = tagged[1].upper() if tagged else ""
         if tag == "PMID" or (tag and _starts_without_pmid(record, tag, after_gap)):
             if record:
-                had_source = record.has("SO")
                 yield record
-            record = _Lines(number)
+            record, before = TaggedRecord(number), record
         if record and content:
             _add(record, number, content, tagged)
         after_gap = not content
@@ -89,12 +75,15 @@ def _records(stream: IO[bytes]) -> Iterator[_Lines]:
         # PubMed ends an article with its source. Other writers need not, so it takes two more signs.
         is_whole = record.has("SO") or record.has("BTI")
         is_nlms = record.has("OWN") and (record.has("LR") or record.has("DCOM") or not record.has("TI"))
+        had_source = bool(before and before.has("SO"))
         if not is_whole and sum((had_source, record.has("OWN"), is_nlms, not line.endswith("\n"))) >= 2:
             record.fault = (CUT_SHORT, record.start)
         yield record
+        if record.is_cut_in(("AB", "OAB"), line, before):
+            yield Remark(MAY_BE_CUT, number)
 
 
-def _starts_without_pmid(record: _Lines | None, tag: str, after_gap: bool) -> bool:
+def _starts_without_pmid(record: TaggedRecord | None, tag: str, after_gap: bool) -> bool:
     """A record that lost its PMID line must not lend its fields to the one before it."""
     if record is None:
         return True
@@ -103,19 +92,9 @@ def _starts_without_pmid(record: _Lines | None, tag: str, after_gap: bool) -> bo
     return after_gap and bool(record.fields) and record.fields[-1][0] == "SO"
 
 
-def _add(record: _Lines, number: int, content: str, tagged: re.Match[str] | None) -> None:
-    record.size += len(content)
-    if record.fault:
-        return
-    if record.size > MAX_RECORD_BYTES:
-        record.fault = (TOO_LARGE, record.start)
-    elif UNDECODED.search(content):
-        record.fault = (NOT_UTF8, number)
-    elif tagged:
-        record.fields.append((tagged[1].upper(), [tagged[2]]))
-    elif content[0].isspace():
-        record.fields[-1][1].append(content)
-    else:
+def _add(record: TaggedRecord, number: int, content: str, tagged: re.Match[str] | None) -> None:
+    record.add(number, *((tagged[1].upper(), tagged[2]) if tagged else ("", content)))
+    if not (tagged or content[0].isspace() or record.fault):
         record.fault = (f"{content[:40]!r} is neither a field nor an indented continuation of one", number)
 
 
@@ -130,6 +109,8 @@ def _article(fields: list[tuple[str, str]]) -> Article:
 
     dois = (value for value in values["AID"] + values["LID"] if value.lower().endswith("[doi]"))
     title = first("TI", "TT", "BTI")
+    # With no abstract of its own, the first of the others takes its place.
+    others = _other_abstracts(fields)[0 if values["AB"] else 1 :] if values["OAB"] else []
     return Article(
         pmid=clean_pmid(first("PMID")),
         doi=clean_doi(next(dois, "")),
@@ -159,16 +140,17 @@ def _article(fields: list[tuple[str, str]]) -> Article:
         status=first("STAT"),
         origin=Origin.PUBMED_FORMAT,
         revised=iso_date(first("LR", "DRDT")),
+        other_abstracts=tuple(section for text, language in others for section in other_abstract(text, language)),
     )
 
 
-def read_sections(abstract: str) -> tuple[Section, ...]:
-    """Labels stand in the text, in capitals. One that neither opens the text nor has a fellow is a word."""
-    opening, *rest = _LABEL.split(abstract) if ": " in abstract else [abstract]
-    if opening and len(rest) < 4:
-        return (Section(abstract),)
-    labelled = zip(["", *rest[::2]], [opening, *rest[1::2]], strict=True)
-    return tuple(Section(text.strip(), label) for label, text in labelled if text.strip())
+def _other_abstracts(fields: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Return each `OAB` with its language, which the `OABL` after it gives."""
+    return [
+        (text, language if next_tag == "OABL" else "")
+        for (tag, text), (next_tag, language) in pairwise([*fields, ("", "")])
+        if tag == "OAB" and text
+    ]
 
 
 def _authors(fields: list[tuple[str, str]]) -> tuple[Author, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO
 
+from majr_catalog.abstracts import other_abstract
 from majr_catalog.article import (
     Article,
     Author,
@@ -58,13 +59,14 @@ def _article(record: Element) -> Article:
     original_title = _text(citation.find("Article/VernacularTitle"))
     title = _text(citation.find("Article/ArticleTitle"))
     history = _history(record.findall("PubmedData/History/PubMedPubDate"))
+    abstract, other_abstracts = _abstracts(citation)
     return Article(
         pmid=pmid,
         doi=clean_doi(ids.get("doi", "")) or clean_doi(located),
         pmcid=ids.get("pmc", ""),
         title=(original_title or title) if title in ("", "[Not Available].") else title,
         original_title=original_title,
-        abstract=_abstract(citation.find("Article/Abstract")) or _abstract(citation.find("OtherAbstract")),
+        abstract=abstract,
         keywords=_texts(citation, "KeywordList/Keyword"),
         authors=_authors(citation.findall("Article/AuthorList/Author")),
         journal=_text(citation.find("Article/Journal/Title")),
@@ -100,6 +102,7 @@ def _article(record: Element) -> Article:
         origin=Origin.PUBMED_XML,
         version=version,
         revised=_date(citation.find("DateRevised")),
+        other_abstracts=other_abstracts,
     )
 
 
@@ -183,6 +186,20 @@ def _pages(pagination: Element | None) -> str:
         return ""
     ends = _texts(pagination, "StartPage") + _texts(pagination, "EndPage")
     return _text(pagination.find("MedlinePgn")) or "-".join(ends)
+
+
+def _abstracts(citation: Element) -> tuple[tuple[Section, ...], tuple[Section, ...]]:
+    """Return the abstract and the other ones. With no abstract of its own, the first of those takes its place."""
+    abstract = _abstract(citation.find("Article/Abstract"))
+    others: list[Section] = []
+    for element in citation.iterfind("OtherAbstract"):
+        sections = _abstract(element)
+        if abstract:
+            text = " ".join(f"{one.label}: {one.text}" if one.label else one.text for one in sections)
+            others += other_abstract(text, element.get("Language", "eng"))
+        else:
+            abstract = sections
+    return abstract, tuple(others)
 
 
 def _abstract(abstract: Element | None) -> tuple[Section, ...]:

@@ -8,8 +8,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import IO
 
+from majr_catalog.abstracts import MAY_BE_CUT, may_be_cut
 from majr_catalog.article import Article, Origin, Section
-from majr_ingest.readers.records import MAX_RECORD_BYTES, NOT_UTF8, TOO_LARGE, UNDECODED, Item, Rejection, text_lines
+from majr_ingest.readers.records import (
+    MAX_RECORD_BYTES,
+    NOT_UTF8,
+    TOO_LARGE,
+    UNDECODED,
+    Item,
+    Rejection,
+    Remark,
+    text_lines,
+)
 
 _TEXT = re.compile(r"([^|\t]{1,200})\|([taTA])\|(.*)")
 _ANNOTATION = re.compile(r"[^\t]+\t[^\t]*\t")
@@ -29,8 +39,11 @@ def recognises(head: bytes) -> bool:
     return re.search(rb"(?i)(?:\A|[\r\n])[^|\t\r\n<,;]{1,200}\|t\|", head) is not None
 
 
-def read(stream: IO[bytes]) -> Iterator[Item]:
+def read(stream: IO[bytes]) -> Iterator[Item | Remark]:
     for number, record in enumerate(_records(stream), 1):
+        if isinstance(record, Remark):
+            yield record
+            continue
         title, abstract = record.parts.get("t", ""), record.parts.get("a", "")
         pmid = record.id if _PMID.fullmatch(record.id) else ""
         if record.fault:
@@ -44,9 +57,9 @@ def read(stream: IO[bytes]) -> Iterator[Item]:
             yield Article(pmid=pmid, source_id=record.id, title=title, abstract=sections, origin=Origin.PUBTATOR)
 
 
-def _records(stream: IO[bytes]) -> Iterator[_Record]:
+def _records(stream: IO[bytes]) -> Iterator[_Record | Remark]:
     """A record ends where another id or a second title starts. What stands above the first is a preamble."""
-    record = None
+    record, number, line = None, 0, ""
     for number, line in enumerate(text_lines(stream), 1):
         content = line.rstrip("\n")
         if tagged := _TEXT.match(content):
@@ -60,6 +73,9 @@ def _records(stream: IO[bytes]) -> Iterator[_Record]:
             record.fault = (cause, number)
     if record:
         yield record
+        last = _TEXT.match(line)
+        if last and last[2] in "aA" and last[3] and may_be_cut(last[3], line.endswith("\n")):
+            yield Remark(MAY_BE_CUT, number)
 
 
 def _fault(line: str, is_text: bool) -> str:

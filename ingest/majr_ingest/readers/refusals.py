@@ -20,9 +20,6 @@ _NOT_TEXT = {
 
 # By their lines. A line of one of these may pass for a table's header, or for a PMID.
 _OTHER_TEXT = {
-    r"^FN .*\nVR \d|^PT [A-Z]\n(?:AU|AF|BE|CA|GP|TI) ": "it is Web of Science's plain text. Export the records as RIS "
-    "or as a tab-delimited file instead",
-    r"^%0 \w.*\n%\S ": "it is EndNote's tagged format (.enw). Export the records as RIS or EndNote XML instead",
     r"^RT \w.*\n[A-Z][A-Z0-9] ": f"it is RefWorks' tagged format. {_ANOTHER}",
     r"^<\d+>\n": f"it is Ovid's text format. {_ANOTHER}",
     r"^RECORD \d+\n": f"it is Embase's plain text. {_ANOTHER}",

@@ -4,24 +4,21 @@ rispy gives no line numbers, and takes a record that has lost its end for part o
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import IO
 
 from majr_catalog.article import Article, Origin
-from majr_ingest.readers.citations import Citation, Noted, noted_articles, parts, plain, read_citations
+from majr_ingest.readers.citations import Citation, Noted, noted_articles, parts, plain, read_citations, values_under
 from majr_ingest.readers.records import (
     CUT_SHORT,
     MAX_RECORD_BYTES,
-    NOT_UTF8,
     TOO_LARGE,
-    UNDECODED,
     Rejection,
     Remark,
-    text_lines,
 )
 from majr_ingest.readers.table_authors import read_author
+from majr_ingest.readers.tagged import TaggedRecord, numbered_lines
 
 __all__ = ["Noted", "read", "read_noted", "recognises"]
 
@@ -53,18 +50,13 @@ _KNOWN = {"TY", "ER", "AB", "N2", "AU", "A1", "LA", *" ".join(_TAGS.values()).sp
 _LISTS = {"KW", "AU", "A1", "SN", "UR", "DB"}
 # A word processor makes a dash of the hyphen.
 _FIELD = re.compile(r"(\s*)([A-Za-z][A-Za-z0-9]{1,4})([ \t\xa0]{0,4})[-–—](?:\s+(.*)|$)")
+_SEAM = re.compile(r"TY  - [A-Z]{3,7}\s*$")
 
 
 @dataclass
-class _Lines:
-    """One record as it stands in the file: each tag with the lines of its value."""
-
-    start: int
-    fields: list[tuple[str, list[str]]] = field(default_factory=list)
-    size: int = 0
+class _Lines(TaggedRecord):
     has_type: bool = False
     is_loose: bool = False
-    fault: tuple[str, int] | None = None
 
 
 def recognises(head: bytes) -> bool:
@@ -90,7 +82,7 @@ def _citations(stream: IO[bytes]) -> Iterator[Citation | Rejection]:
 def _records(stream: IO[bytes]) -> Iterator[_Lines]:
     """A record runs to its `ER`. Between records, vendors put counters, links and their own names."""
     record = None
-    for number, line in enumerate(text_lines(stream), 1):
+    for number, line in numbered_lines(stream, _SEAM):
         content = line.rstrip()
         if not content:
             continue
@@ -115,6 +107,9 @@ def _records(stream: IO[bytes]) -> Iterator[_Lines]:
 
 def _tagged(line: str, record: _Lines | None) -> tuple[str, str, bool]:
     """A line's tag, its value, and whether it is spaced against the rule. Text may start like that too: `CI - 95%`."""
+    # What follows the end on its line is from the next file: a counter, or a vendor's name.
+    if line.startswith("ER  -"):
+        return "ER", "", False
     found = _FIELD.match(line)
     if not found:
         return "", line, False
@@ -127,32 +122,18 @@ def _tagged(line: str, record: _Lines | None) -> tuple[str, str, bool]:
 
 
 def _add(record: _Lines, number: int, tag: str, value: str) -> None:
-    record.size += len(value) + 6
-    if record.fault:
-        return
-    if record.size > MAX_RECORD_BYTES:
-        record.fault = (TOO_LARGE, record.start)
-    elif UNDECODED.search(value):
-        record.fault = (NOT_UTF8, number)
-    elif tag:
-        record.fields.append((tag, [value]))
-    elif record.fields[-1][0] == "TY":
+    last = "" if tag or record.fault else record.fields[-1][0]
+    record.add(number, last if last in _LISTS and not value[0].isspace() else tag, value)
+    if last == "TY" and not record.fault:
         record.fault = (f"{value[:40]!r} is not a field, which starts like 'TI  - '", number)
-    elif record.fields[-1][0] in _LISTS and not value[0].isspace():
-        record.fields.append((record.fields[-1][0], [value]))
-    else:
-        record.fields[-1][1].append(value)
 
 
 def _citation(record: _Lines, number: int) -> Citation:
-    tags: dict[str, list[str]] = defaultdict(list)
-    for tag, lines in record.fields:
-        if any(lines):
-            tags[tag].append("\n".join(lines))
-    values = {name: [value for tag in known.split() for value in tags[tag]] for name, known in _TAGS.items()}
+    tags = record.values()
+    values = values_under(_TAGS, tags)
     values["source_id"] += [value for value in tags["U2"] if re.fullmatch(r"L\d+", value)]
     values["pmid"] += _vendors_pmid(tags)
-    values["pmcid"] += [value for value in tags["C2"] if value.startswith("PMC")]
+    values["pmcid"] += [value for value in tags["C2"] if value.startswith("PMC")] + _marked(tags, "PMCID")
     values["abstract"] = [" ".join(dict.fromkeys(tags["AB"] or tags["N2"]))]
     values["languages"] = parts(tags["LA"], ";,\n")
     # Mendeley keeps the DOI in M3, and PsycInfo a subject with its number.
@@ -163,14 +144,21 @@ def _citation(record: _Lines, number: int) -> Citation:
         values["journal_abbreviation"] += tags["JO"]
     if tags["TI"] or tags["T1"]:
         values["journal"] += tags["BT"]
-    authors = (author for name in tags["AU"] or tags["A1"] for author in read_author(plain(name)))
+    # Lens writes `null` for a name that it lacks.
+    names = (plain(name).removesuffix(", null") for name in tags["AU"] or tags["A1"])
+    authors = (author for name in names for author in read_author(name))
     return Citation(values, tuple(authors), number, record.start)
+
+
+def _marked(tags: dict[str, list[str]], kind: str) -> list[str]:
+    """Return the identifiers that Dimensions marks with their kind, as in `U1  - 123 [PMID]`."""
+    return [value for tag in ("U1", "U2") for value in tags[tag] if value.endswith(f" [{kind}]")]
 
 
 def _vendors_pmid(tags: dict[str, list[str]]) -> list[str]:
     """The free fields mean something else to each vendor."""
     vendor = " ".join(tags["DB"] + tags["UR"]).lower()
-    numbers = [*tags["PM"]]
+    numbers = [*tags["PM"], *_marked(tags, "PMID")]
     if "embase" in vendor or any(re.fullmatch(r"L\d+", value) for value in tags["U2"]):
         numbers += tags["C5"]
     if "scopus" in vendor:

@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from majr_catalog.article import Origin
+from majr_catalog.article import Article, Origin
 from tests.support.records import pubmed_xml, record
 from tests.support.saved import WAYS, zipped
 
@@ -77,9 +77,6 @@ def test_what_cannot_be_read_says_why(read_saved, content, cause):
 
 # Several have a line that would pass for a table's header, or for a PMID.
 UNREAD = {
-    "Web of Science's plain text. Export": "FN Clarivate Analytics Web of Science\nVR 1.0\nPT J\nTI Gout\nER\nEF\n",
-    "as a tab-delimited file": "PT J\nAU Smith, J\nTI Gout\nER\n",
-    "(.enw). Export the records as RIS": "%0 Journal Article\n%A Smith, J\n%T Gout\n",
     "RefWorks": "RT Journal Article\nSR Electronic(1)\nT1 Gout\n",
     "Ovid's text": "<1>\nUnique Identifier\n  12345678\nTitle\n  Gout\nAbstract\n  It hurts\n",
     "Embase's plain text": "RECORD 1\nTITLE\n  Gout\nAUTHOR NAMES\n  Smith J.\n",
@@ -97,3 +94,19 @@ def test_an_export_with_no_reader_is_named_and_never_taken_for_a_table(read_save
     for way, saved in WAYS.items():
         (rejection,) = read_saved(saved(UNREAD[advice]))
         assert advice in rejection.cause, way
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("TY  - JOUR\nAB  - It hurts.\nER  - \n", "1 record has no title: the one that starts with 'It hurts.'"),
+        ("PMID- 1\nTI  - Gout\n\nPMID- 2\n\nPMID- 3\n", "2 records have no title. The first is the one with PMID 2"),
+        ("@article{a, title = {<i></i>}, doi = {10.5555/a}}", "1 record has no title: the one with DOI 10.5555/a"),
+        ("id,title,abstract\nx7,,It hurts.\n", "1 record has no title: the one with the id x7"),
+        (pubmed_xml(record(4, "")), "1 record has no title: the one with PMID 4"),
+        ("10.5555/a\n10.5555/b\n", "it gives 2 DOIs and no title"),
+    ],
+)
+def test_a_record_with_no_title_is_kept_and_said(read_saved, caplog, text, warning):
+    assert all(isinstance(one, Article) for one in read_saved(text))
+    assert warning in caplog.text

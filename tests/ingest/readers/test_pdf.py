@@ -257,3 +257,44 @@ def test_any_lines_give_an_article_of_clean_paragraphs_or_a_message(pages):
     with suppress(RecordError):
         article = pdf.article_in(Pdf([page(*one) for one in enumerate(pages)]))
         assert all(one.text and one.text == " ".join(one.text.split()) for one in article.abstract + article.body)
+
+
+SUMMARY = [
+    "We asked the members of walking clubs in two towns what kept them coming back in each week of",
+    "the year, and found that company mattered far more to them than the distance or the route did,",
+    "so that most of them stopped walking for good as soon as their club had closed its doors.",
+]
+
+
+def with_opening(size, font, next_line):
+    with drawing() as canvas:
+        put(canvas, 50, 120, "A short study of long things", 16)
+        put(canvas, 50, 145, "Ana Brill and Tom Osk", 11)
+        put(
+            canvas, 50, 170, "Copyright 2010 by the authors, who let anyone copy this article as often as they like.", 8
+        )
+        for place, line in enumerate(SUMMARY):
+            put(canvas, 50, 200 + 12 * place, line, size, font)
+        put(canvas, 50, 270, next_line, 10, "Times-Bold")
+        put_lines(canvas, 50, 300, PROSE)
+    return read(canvas.content)
+
+
+@pytest.mark.parametrize(
+    ("size", "font", "next_line"),
+    [
+        (10, "Times-Roman", "1. Introduction"),
+        (10, "Times-Roman", "Keywords: walking; clubs"),
+        (9, "Times-Roman", ""),
+        (10, "Times-Bold", ""),
+    ],
+)
+def test_an_abstract_with_no_heading_is_known_by_its_type_or_by_what_follows_it(size, font, next_line):
+    article = with_opening(size, font, next_line)
+    assert article.abstract == (Section(" ".join(SUMMARY)),)
+    assert [section.text for section in article.body] == [paragraph("first")]
+
+
+def test_the_first_paragraph_of_an_article_with_no_abstract_stays_in_its_body():
+    article = with_opening(10, "Times-Roman", "")
+    assert (article.abstract, article.body[0].text.startswith(SUMMARY[0])) == ((), True)

@@ -36,3 +36,24 @@ def test_what_is_not_a_pmid_is_named(read_saved, bad):
 def test_other_numbers_are_not_taken_for_pmids(read_saved, text):
     (rejection,) = read_saved(text)
     assert "format is unknown" in rejection.cause
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "10.5555/a(1)2;b\n10.5555/C.3\n",
+        "My DOIs\nhttps://doi.org/10.5555/a(1)2;b\nDOI: 10.5555/C.3.\n",
+        "http://dx.doi.org/10.5555%2Fa%281%292%3Bb, doi:10.5555/C.3",
+        '"10.5555/a(1)2;b" OR "10.5555/C.3"',
+        "10.5555/a(1)2;b;10.5555/C.3",
+        "DOI\n10.5555/a(1)2;b\n10.5555/C.3\n",
+    ],
+)
+def test_a_list_of_dois_gives_an_article_for_each(read_saved, text):
+    assert [one.doi for one in read_saved(text)] == ["10.5555/a(1)2;b", "10.5555/C.3"]
+
+
+def test_a_list_may_mix_dois_and_pmids_and_names_a_line_that_is_neither(read_saved):
+    first, second, bad, last = read_saved("10.5555/a\n31000001\n10.5555/b and more\n10.5555/c\n")
+    assert (first.doi, second.pmid, last.doi) == ("10.5555/a", "31000001", "10.5555/c")
+    assert (bad.line, "is not a PMID or a DOI" in bad.cause) == (3, True)

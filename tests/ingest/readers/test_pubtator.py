@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from majr_catalog.article import Article
 from majr_ingest.readers import pubtator
 from majr_ingest.readers.formats import read_file
-from majr_ingest.readers.records import Rejection
+from majr_ingest.readers.records import Rejection, Remark
 
 TWO = "7|t|A  title.\n7|a|It has a|t|bar. \n7\t0\t1\tA\tGene\t1\n7\tCID\tD1\tD2\n\nPMC9|t|Second\nPMC9|a|\n"
 
@@ -56,4 +56,4 @@ def test_a_title_keeps_its_length(title):
 
 @given(st.lists(st.sampled_from([b"1|t|", b"2|a|", b"\n", b"\t", b"x", b"\xff"])).map(b"".join))
 def test_any_bytes_give_articles_or_rejections(data):
-    assert all(isinstance(item, Article | Rejection) for item in read(data))
+    assert all(isinstance(item, Article | Rejection | Remark) for item in read(data))
