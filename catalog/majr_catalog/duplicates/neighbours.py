@@ -78,6 +78,7 @@ class Neighbours:
         """The records that share a block with this one, leaving out the blocks that were asked for before."""
         found = self._once("SELECT number FROM records WHERE pmid = ?", traits.pmid)
         found += self._once("SELECT record FROM blocks WHERE name = ?", traits.content)
+        found += self._members(traits.untitled, is_loose=True) if traits.untitled else []
         for block in (*traits.export_blocks(), *traits.citation_blocks()):
             found += self._members(block.name, not traits.pmid)
             if block.name in self.crowded:

@@ -39,6 +39,7 @@ def group_records(records: Iterable[Traits], decisions: Decisions, crowded: Crow
     groups = _join(groups, Reason.DOI, partial(_doi_and_title_keys, crowded), _other_article)
     groups = _join(groups, Reason.DOI, lambda one: () if one.is_pdf else _doi_keys(crowded, one), _other_article)
     groups = _join(groups, Reason.CITATION, partial(_citation_keys, crowded), _other_citation)
+    groups = _join(groups, Reason.CONTENT, partial(_untitled_keys, crowded), _both_titled)
     groups = _attach_pdfs(groups, Reason.PDF_DOI, partial(_doi_keys, crowded))
     groups = _attach_pdfs(groups, Reason.PDF_TITLE, partial(_title_keys, crowded))
     pdfs = _join([one for one in groups if not one.cited], Reason.PDF_DOI, partial(_doi_keys, crowded), _other_pdf)
@@ -86,6 +87,10 @@ def _citation_keys(crowded: Crowded, record: Traits) -> list[tuple[str, str, str
     ]
 
 
+def _untitled_keys(crowded: Crowded, record: Traits) -> list[str]:
+    return [record.untitled] if record.untitled and not record.is_pdf and record.untitled not in crowded else []
+
+
 def _title_keys(crowded: Crowded, record: Traits) -> list[str]:
     titles = filter(is_distinctive, record.titles) if record.is_pdf else record.titles
     return [letters(title) for title in titles if record.title_block(title).name not in crowded]
@@ -97,6 +102,11 @@ def _other_article(one: Group, other: Group) -> bool:
 
 def _other_citation(one: Group, other: Group) -> bool:
     return one.is_kept_from(other) or one.differs(other, "pmid", "pmcid", "doi", "page", "volume", "initial")
+
+
+def _both_titled(one: Group, other: Group) -> bool:
+    """Tell whether the two cannot be one record, read once with its title and once without."""
+    return one.is_kept_from(other) or all(any(record.titles for record in group.records) for group in (one, other))
 
 
 def _other_identifier(one: Group, other: Group) -> bool:

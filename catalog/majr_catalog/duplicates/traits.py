@@ -3,12 +3,13 @@
 import hashlib
 import re
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from majr_catalog.article import Article, Origin
 from majr_catalog.duplicates.titles import letters, plain, plain_title
 from majr_catalog.identity import exported_id, hash_id, is_revision
+from majr_catalog.markup import without_markup
 
 _FIRST_PAGE = re.compile(r"(?:pp?\.? ?(?=\d))?([a-z]*)0*(\d+)|([ivxl]+)\b")
 _NUMBER = re.compile(r"[1-9]\d*")
@@ -27,6 +28,7 @@ class Traits:
     """PubMed's revisions of one record have one `source`, their PMID, and are never parted. Any other is its own.
 
     `titles` has the title and the original title. `content` is a hash of what a record with no PMID says.
+    `untitled` is what `content` would be if the title were lost, for a record with an abstract and no identifier.
     """
 
     source: str
@@ -36,6 +38,7 @@ class Traits:
     doi: str = ""
     exported: str = ""
     content: str = ""
+    untitled: str = ""
     titles: tuple[str, ...] = ()
     year: str = ""
     author: str = ""
@@ -66,7 +69,7 @@ class Traits:
         return [Block(f"y{self.year}{self.author}", zlib.crc32(letters(self.titles[0])[:_TITLE_START].encode()))]
 
     def blocks(self) -> list[Block]:
-        content = [Block(self.content)] if self.content else []
+        content = [Block(name) for name in dict.fromkeys((self.content, self.untitled)) if name]
         return [*content, *self.export_blocks(), *self.citation_blocks(), *self.author_blocks()]
 
 
@@ -78,6 +81,9 @@ def traits_of(record: Article, digest: bytes) -> Traits:
     author = letters(plain(first.name)) if first else ""
     page, volume = _FIRST_PAGE.match(record.pages.lower()), _NUMBER.search(record.volume)
     doi = record.doi.lower().rstrip(".,;")
+    # A record that was stored with tags or a copyright notice says the same as one that was read without them.
+    said = record if record.pmid else without_markup(record)
+    has_only_text = record.abstract and not (record.pmid or doi or record.pmcid)
     return Traits(
         source=record.pmid if is_revision(record) else hash_id(digest),
         revision=(record.version, record.revised),
@@ -85,7 +91,8 @@ def traits_of(record: Article, digest: bytes) -> Traits:
         pmcid=record.pmcid.upper(),
         doi=doi,
         exported=exported_id(record),
-        content="" if record.pmid else _content(record, doi),
+        content="" if record.pmid else _content(said, doi),
+        untitled=_content(replace(said, title=""), doi) if has_only_text else "",
         titles=tuple(titles.values()),
         year=(record.date or record.electronic_date)[:4],
         author="" if author in ("anonymous", "anon") else author,

@@ -1,0 +1,71 @@
+"""Files that the first release stored, ingested again by readers that make more of them."""
+
+import tarfile
+from dataclasses import replace
+
+import msgspec
+import pytest
+
+from majr_catalog.article import Article, Origin, Section
+from majr_catalog.duplicates.neighbours import unpack
+from majr_catalog.identity import digest_of
+from majr_catalog.library import Library, Outcome
+from tests.support.stored import STORED
+
+NOTICE = " © 2020 Tern Ltd. All rights reserved."
+
+
+def test_every_stored_record_keeps_its_digest(tmp_path):
+    with tarfile.open(STORED / "home.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    with Library(next(tmp_path.rglob("library.sqlite")).parent) as library:
+        rows = library.sql.execute("SELECT content, digest FROM records JOIN contents USING (number)").fetchall()
+    assert rows
+    for content, digest in rows:
+        record = unpack(content)
+        assert digest_of(msgspec.json.encode(record)) == digest
+        assert digest_of(msgspec.json.encode(replace(record, other_abstracts=(Section("Otro."),)))) != digest
+
+
+def stored(**fields):
+    return Article(**fields | {"abstract": (Section(fields["abstract"]),)})
+
+
+# Each file, with the record that the first release made of it.
+@pytest.mark.parametrize(
+    ("text", "before"),
+    [
+        (
+            "TY  - JOUR\nTI  - Gout\nAB  - <jats:p>Tea helped.</jats:p>\nER  - \n",
+            stored(title="Gout", abstract="<jats:p>Tea helped.</jats:p>", origin=Origin.RIS),
+        ),
+        (
+            f"title,abstract\nGout,Tea helped.{NOTICE}\n",
+            stored(title="Gout", abstract=f"Tea helped.{NOTICE}", origin=Origin.TABLE),
+        ),
+        (
+            "Study title,Abstract,Year\nGout,Tea helped.,2020\n",
+            stored(abstract="Tea helped.", date="2020", origin=Origin.TABLE),
+        ),
+        (
+            "display_name,abstract,doi\nGout,Tea helped.,10.5555/a\n",
+            stored(abstract="Tea helped.", doi="10.5555/a", origin=Origin.TABLE),
+        ),
+    ],
+    ids=["tags", "notice", "lost title", "lost title and a DOI"],
+)
+def test_a_record_that_is_read_better_joins_its_article_and_mends_it(tmp_path, read_saved, text, before):
+    with Library(tmp_path / "home") as library:
+        library.store([before], "export", "")
+        (old,) = library.articles()
+        assert library.store(read_saved(text), "export", "") == {Outcome.MERGED: 1}
+        (new,) = library.articles()
+    assert (new.id, new.title, new.abstract_text) == (old.id, "Gout", "Tea helped.")
+
+
+def test_a_record_with_no_title_joins_neither_of_two_that_fit_it(tmp_path):
+    records = [stored(title=title, abstract="No abstract is given.") for title in ("", "Gout", "Croup")]
+    with Library(tmp_path) as library:
+        for record in records:
+            library.store([record], "export", "")
+        assert [one.title for one in sorted(library.articles(), key=lambda one: one.title)] == ["", "Croup", "Gout"]
