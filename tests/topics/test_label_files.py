@@ -3,67 +3,28 @@
 import csv
 import io
 import json
-import secrets
 from dataclasses import replace
 
 import pytest
 import rispy
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from openpyxl import Workbook
 
 from majr_catalog.errors import InputError
 from majr_catalog.library import Library
-from majr_catalog.state import State
-from majr_catalog.topics import create_topic
 from majr_topics.decisions import read_decisions
 from majr_topics.founding import split_keys
 from majr_topics.judging import give_labels
-from majr_topics.label_export import exported_ids, write_labels
-from majr_topics.label_files import read_judgements
-from majr_topics.label_import import import_labels
 from majr_topics.labels import Label
 from majr_topics.pool import pool_members
 from majr_topics.prisma import Prisma, count_prisma
-from tests.support.engine import corpus_of, ingest, own_index
-from tests.support.records import record, write_xml
-
-OTHER_DATABASE = """record_id,title,abstract,doi
-1,First study.,,10.1000/one
-2,A poster with no identifier,Some text.,
-3,Reply,One reply.,
-4,Reply,Another reply.,
-"""
-
-
-class Home:
-    def __init__(self, settings, state, folder):
-        self.state, self.folder, self.corpus = state, folder, corpus_of(settings)
-        self.poster = next(one["id"] for one in self.corpus.index.scan({"term": {"source_id": "2"}}))
-
-    def topic(self, **fields):
-        return create_topic(self.state, secrets.token_hex(4), **fields)
-
-    def take(self, text, topic=None, column=None):
-        topic, file = topic or self.topic(), self.folder / "labels"
-        file.write_bytes(text.encode())
-        report = import_labels(self.state, topic, read_judgements(file, "Me", column, "labels"), lambda: self.corpus)
-        return read_decisions(self.state, topic), list(report.problems)
-
-    def export(self, topic, format, only="all"):
-        decisions = read_decisions(self.state, topic)
-        ids = exported_ids(pool_members(topic, self.corpus), decisions, only)
-        return "".join(write_labels(ids, decisions, self.state.home, format))
+from tests.support.label_files import label_home
 
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory, cluster_url):
-    folder = tmp_path_factory.mktemp("labels")
-    (folder / "embase.csv").write_text(OTHER_DATABASE)
-    write_xml(folder / "pubmed.xml", record(1, "First study.", doi="10.1000/ONE"), record(2, "=Second."), record(3))
-    with own_index(folder / "home", cluster_url) as own, State(own.home) as state:
-        ingest(own, folder / "pubmed.xml", folder / "embase.csv", method="frequency")
-        yield Home(own, state, folder)
+    with label_home(tmp_path_factory.mktemp("labels"), cluster_url) as made:
+        yield made
 
 
 def said(decisions):
@@ -78,11 +39,11 @@ def said(decisions):
 
 
 NOTES = st.sampled_from(
-    ["", "=1+1", "'=x", 'a "b", c;\nER  - ', "β <p>", "NA", "ASReview_irrelevant", "asreview_note: x"]
+    ["", "=1+1", "'=x", 'a "b", c;\nER  - ', "β <p>", "NA", "ASReview_irrelevant", "asreview_note: x", "one\n\n-two"]
 )
 LABELS = st.tuples(
     st.integers(0, 2),
-    st.sampled_from(["relevant", "irrelevant", "skip", "none"]),
+    st.sampled_from(["relevant", "maybe", "irrelevant", "skip", "none"]),
     st.sampled_from(["A", "B; C", "-D"]),
     NOTES,
     st.sampled_from(["screening", "screening", "settlement"]),
@@ -90,13 +51,13 @@ LABELS = st.tuples(
 
 
 @settings(max_examples=30)
-@given(st.lists(LABELS, max_size=8), st.sampled_from(["csv", "ris"]))
-def test_every_reviewers_label_survives_the_round_trip(home, labels, format):
-    topic, ids = home.topic(), ["1", "2", home.poster]
+@given(st.lists(LABELS, max_size=8), st.sampled_from(["csv", "ris"]), st.integers(1, 2))
+def test_every_reviewers_label_survives_the_round_trip(home, labels, format, reviews):
+    topic, ids = home.topic(reviews=reviews), ["1", "2", home.poster]
     give_labels(home.state, topic, [Label(ids[at], *rest, "2020-01-02T03:04:05+00:00") for at, *rest in labels])
     given = read_decisions(home.state, topic)
     text = home.export(topic, format)
-    decisions, problems = home.take(text)
+    decisions, problems = home.take(text, home.topic(reviews=reviews))
     assert (said(decisions), problems) == (said(given), [])
     again = home.take(text, topic)[0]
     assert sum(len(one.history) for one in again.values()) == sum(len(one.history) for one in given.values())
@@ -158,19 +119,12 @@ def test_a_label_or_note_that_was_changed_in_an_export_comes_back(
 def test_an_old_export_takes_back_no_later_decision(home, source, second):
     topic, moment = home.topic(), "2020-01-02T03:04:0{}+00:00".format
     give_labels(home.state, topic, [Label(one, "relevant", "A", "", source, moment(5)) for one in "12"])
-    (home.folder / "old.csv").write_text(home.export(topic, "csv", "labelled"))
+    old = home.export(topic, "csv", "labelled")
     give_labels(home.state, topic, [Label("1", "irrelevant", "A", "", source, moment(second))])
-    report = import_labels(home.state, topic, read_judgements(home.folder / "old.csv", "Me"), lambda: home.corpus)
-    assert report.summary() == (
+    assert home.plan(old, topic).carry_out().summary() == (
         "Labelled 0. 1 had these labels already. 1 kept a later label than the file's. "
         "The topic now has 1 relevant and 1 irrelevant."
     )
-
-
-def test_a_workbook_is_called_one(home):
-    Workbook().save(home.folder / "labels.xlsx")
-    with pytest.raises(InputError, match=r"labels\.xlsx is an Excel workbook .* Save it as CSV"):
-        list(read_judgements(home.folder / "labels.xlsx", "Me"))
 
 
 KEYS = [
@@ -200,7 +154,7 @@ def test_asreviews_table_is_matched_by_doi_and_title_and_its_row_numbers_are_no_
     assert (decisions["1"].first.note, decisions["1"].first.created) == ("Good", "2025-09-07T10:00:00+00:00")
     assert problems == [
         "labels, line 4: 2 articles of the pool have the title 'Reply'. Add a PMID or DOI.",
-        "labels, line 5: there is no article 'Never ingested' in the library. Ingest it first.",
+        "labels, line 5: no article of the pool has the title 'Never ingested'. Ingest it first.",
     ]
 
 
@@ -220,16 +174,16 @@ def test_ris_notes_as_zotero_keeps_them(home):
     text = entry("First study", "ASReview_irrelevant", 'asreview_note: "Rats"') + entry("Lost", "ASReview_relevant")
     decisions, problems = home.take(text + entry("=Second", "ASReview_not_seen"))
     assert [(key, one.outcome, one.first.note) for key, one in decisions.items()] == [("1", "irrelevant", "Rats")]
-    assert problems == ["labels, record 2 (line 6): there is no article 'Lost' in the library. Ingest it first."]
+    assert problems == ["labels, record 2 (line 6): no article of the pool has the title 'Lost'. Ingest it first."]
     with pytest.raises(InputError, match="has no labels"):
         home.take(entry("First study"))
 
 
 def test_a_table_as_people_save_it_keeps_its_good_rows(home):
-    text = "\ufeffMy labels\r\n\r\nPMID;Kept\r\n1.0;No\r\n;\r\n3;maybe\r\n2;1\r\n2;0\r\nx1;YES\r\n"
+    text = "\ufeffMy labels\r\n\r\nPMID;Kept\r\n1.0;No\r\n;\r\n3;later\r\n2;1\r\n2;0\r\nx1;YES\r\n"
     decisions, problems = home.take(text, column="kept")
     assert {key: one.outcome for key, one in decisions.items()} == {"1": "irrelevant"}
-    expected = ["line 6: the label 'maybe'", "line 9: its PMID 'x1'", "Article 2 is given as both"]
+    expected = ["line 6: the label 'later'", "line 9: its PMID 'x1'", "Article 2 is given as both"]
     assert all(words in problem for words, problem in zip(expected, problems, strict=True))
 
 

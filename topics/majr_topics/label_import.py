@@ -1,144 +1,127 @@
-"""Finds the article that each imported label is for, and reports those that match none."""
+"""Imports a file's labels in two steps: a plan, which stores nothing, and carrying it out."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
 
-from msgspec.structs import replace
-
-from majr_catalog.article import Article
-from majr_catalog.duplicates.titles import letters, plain_title
 from majr_catalog.errors import InputError
 from majr_catalog.library import Library
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.state import State
 from majr_catalog.topics import Topic
-from majr_topics.decisions import Decision, read_decisions, tally
-from majr_topics.judging import give_labels, is_known
-from majr_topics.label_files import Judgement
-from majr_topics.labels import Label, checked
-from majr_topics.pool import MAX_POOL, pool_query
+from majr_topics.blinding import seen_by
+from majr_topics.decisions import Decision, read_decisions
+from majr_topics.imports import give_import
+from majr_topics.label_changes import Change, compare, decisions_after, fingerprint
+from majr_topics.label_files import LabelFile
+from majr_topics.label_matching import Matches, match_labels
+from majr_topics.label_report import LabelReport, make_report
+from majr_topics.label_tables import listed_names
+from majr_topics.labels import Label, reviewer_key
 
 
 @dataclass(frozen=True)
-class LabelReport:
-    """`labelled` counts the articles that were matched, `changed` those of them that got a new label or note, and
-    `outdated` those with a label that the topic has a later one for. The next three count all of the topic's.
+class ImportChoices:
+    """What the user has said about an import.
+
+    `reviewer` imports the file, in which the names `own_names` are theirs too. The labels of the names `left_out` are
+    not imported. With a `viewer`, the report shows only what that reviewer may see.
     """
 
-    labelled: int
-    changed: int
-    outdated: int
-    relevant: int
-    irrelevant: int
-    disputed: int
-    problems: tuple[str, ...]
-
-    def summary(self) -> str:
-        disputed = f", with {self.disputed:,} disputed" * bool(self.disputed)
-        totals = f"{self.relevant:,} relevant and {self.irrelevant:,} irrelevant{disputed}"
-        done = f"Labelled {self.changed:,}."
-        if same := self.labelled - self.changed - self.outdated:
-            done += f" {same:,} had these labels already."
-        if self.outdated:
-            done += f" {self.outdated:,} kept a later label than the file's."
-        return f"{done} The topic now has {totals}."
+    reviewer: str
+    own_names: Collection[str] = ()
+    left_out: Collection[str] = ()
+    keeps_site_labels: bool = False
+    pool_only: bool = False
+    viewer: str | None = None
 
 
-class _Finder:
-    """The engine is asked only for a record that its identifiers do not place."""
-
-    def __init__(self, library: Library, topic: Topic, corpus: Callable[[], Corpus]) -> None:
-        self._library, self._topic, self._corpus = library, topic, corpus
-
-    def article(self, record: Article) -> str:
-        found = self._library.article_id(record.id) or self._library.article_id(record.pmid)
-        if found := found or ((record.doi or record.title) and self._library.find(record)):
-            return found
-        alike = self._by_title.get(_title_key(record.title), []) if record.title else []
-        fitting = [one for one in alike if not _conflict(one, record)]
-        if len(fitting) > 1:
-            fitting = [one for one in fitting if record.source_id and one.source_id == record.source_id] or fitting
-        if len(fitting) == 1:
-            return fitting[0].id
-        named = (record.pmid or record.doi or record.title or record.id)[:80]
-        if fitting:
-            raise InputError(
-                f"{len(fitting)} articles of the pool have the title {record.title[:80]!r}. Add a PMID or DOI."
-            )
-        raise InputError(
-            f"there is no article {named!r} in the library. Ingest it first." if named else "it names no article."
+class StalePreviewError(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Nothing has been imported, because the topic or your choices have changed since the preview. "
+            "This is what the import would do now."
         )
 
-    @cached_property
-    def _by_title(self) -> dict[str, list[Article]]:
-        corpus, titles = self._corpus(), defaultdict(list)
-        documents = corpus.index.scan(pool_query(self._topic, corpus), ["id", "pmid", "doi", "source_id", "title"])
-        for document in islice(documents, MAX_POOL):
-            titles[_title_key(document.get("title", ""))].append(Article(**document))
-        return titles
+
+class ImportPlan:
+    """A file's labels, matched with their articles. Each method compares them with the topic's labels afresh."""
+
+    def __init__(
+        self, state: State, topic: Topic, file: LabelFile, choices: ImportChoices, corpus: Callable[[], Corpus]
+    ) -> None:
+        self._state, self._topic, self._file, self._choices = state, topic, file, choices
+        with Library(state.home) as library:
+            self._matches: Matches = match_labels(library, topic, file.judgements, self._names(), corpus)
+        if choices.pool_only and self._matches.outside is None:
+            raise InputError(f"Nothing was imported, because the pool cannot be searched. {self._matches.pool_error}")
+
+    def preview(self) -> LabelReport:
+        """Return what the import would do. Nothing is stored."""
+        decisions = read_decisions(self._state, self._topic)
+        changes = self._changes(decisions)
+        given = self._to_give([one for one in changes if not one.is_hidden])
+        return self._report(changes, decisions_after(self._seen(decisions), given, self._topic.reviews), True)
+
+    def carry_out(self, previewed: str | None = None, token: str | None = None) -> LabelReport:
+        """Store the labels as one import.
+
+        Given the fingerprint of a preview, it raises `StalePreviewError` unless it would do just what that showed.
+        Of several calls with one `token`, only the first stores anything.
+        """
+        with self._state.transaction():
+            changes = self._changes(read_decisions(self._state, self._topic))
+            if previewed is not None and previewed != fingerprint(changes):
+                raise StalePreviewError
+            name, reviewer = self._file.name, self._choices.reviewer
+            made = give_import(self._state, self._topic, self._to_give(changes), name, reviewer, token)
+        report = self._report(changes, self._seen(read_decisions(self._state, self._topic)), False)
+        return replace(report, number=made.number if made else None)
+
+    def _names(self) -> dict[str, str]:
+        names = dict.fromkeys(self._choices.left_out, "") | dict.fromkeys(
+            self._choices.own_names, self._choices.reviewer
+        )
+        known = self._file.reviewers()
+        keys = set(map(reviewer_key, known))
+        if unknown := [name for name in names if reviewer_key(name) not in keys]:
+            found = f"Its reviewers are {listed_names(known)}." if known else "It has no labels."
+            raise InputError(f"{self._file.name} names no reviewer {unknown[0][:60]!r}. {found}")
+        return {reviewer_key(name): chosen for name, chosen in names.items()}
+
+    def _seen(self, decisions: Mapping[str, Decision]) -> Mapping[str, Decision]:
+        return decisions if self._choices.viewer is None else seen_by(decisions, self._choices.viewer)
+
+    def _changes(self, decisions: Mapping[str, Decision]) -> list[Change]:
+        seen, outside = self._seen(decisions), self._matches.outside or ()
+
+        def is_hidden(label: Label) -> bool:
+            is_blinded = seen.get(label.article) is not decisions.get(label.article)
+            return is_blinded and not label.is_by(self._choices.viewer or "")
+
+        return [
+            replace(one, is_outside=one.label.article in outside, is_hidden=is_hidden(one.label))
+            for one in compare(self._matches.labels, decisions)
+        ]
+
+    def _is_given(self, change: Change) -> bool:
+        if change.is_outside and self._choices.pool_only:
+            return False
+        if change.effect == "overturns":
+            # Nobody can be asked about a label that they may not see, so it stays.
+            return not (self._choices.keeps_site_labels or change.is_hidden)
+        return change.effect in ("new", "changed")
+
+    def _to_give(self, changes: Collection[Change]) -> list[Label]:
+        """Return the labels to store. A settlement that stands is among them, lest the others open its question."""
+        given = [one.label for one in changes if self._is_given(one)]
+        touched = {label.article for label in given}
+        return given + [label for label in _standing_settlements(changes) if label.article in touched]
+
+    def _report(self, changes: Collection[Change], decisions: Mapping[str, Decision], is_preview: bool) -> LabelReport:
+        outcomes = [(one, self._is_given(one)) for one in changes]
+        report = make_report(self._topic, self._file, self._matches, outcomes, decisions)
+        return replace(report, dry_run=is_preview, fingerprint=fingerprint(changes))
 
 
-def _title_key(title: str) -> str:
-    return letters(plain_title(title)) or title
-
-
-def _conflict(one: Article, other: Article) -> bool:
-    pairs = ((one.pmid, other.pmid), (one.doi.lower(), other.doi.lower()))
-    return any(first and second and first != second for first, second in pairs)
-
-
-def import_labels(
-    state: State, topic: Topic, judgements: Iterable[Judgement | str], corpus: Callable[[], Corpus]
-) -> LabelReport:
-    """Keep each judgement that is clear and names one article, and report the others."""
-    wanted: dict[tuple[str, str, bool], list[tuple[Label, str]]] = defaultdict(list)
-    problems = []
-    with Library(state.home) as library:
-        finder = _Finder(library, topic, corpus)
-        for one in judgements:
-            if isinstance(one, str):
-                problems.append(one)
-                continue
-            try:
-                article = finder.article(one.record)
-                labels = [replace(checked(label), article=article) for label in one.labels]
-            except InputError as error:
-                problems.append(f"{one.place}: {error}")
-                continue
-            for label in labels:
-                wanted[article, label.reviewer.casefold(), label.source == "settlement"].append((label, one.place))
-    clear = []
-    for (article, _, _), given in wanted.items():
-        places = {label.verdict: place for label, place in given}
-        if {"relevant", "irrelevant"} <= places.keys():
-            both = f"relevant ({places['relevant']}) and irrelevant ({places['irrelevant']})"
-            problems.append(f"Article {article} is given as both {both}. Label it again.")
-        else:
-            clear.append(
-                max((label for label, _ in given), key=lambda label: (label.verdict != "skip", bool(label.note)))
-            )
-    return _give_news(state, topic, sorted(clear, key=lambda label: label.source == "settlement"), problems)
-
-
-def _give_news(state: State, topic: Topic, labels: Sequence[Label], problems: Sequence[str]) -> LabelReport:
-    before = defaultdict(Decision, read_decisions(state, topic))
-    unknown = [label for label in labels if not is_known(label, before[label.article])]
-    news = [label for label in unknown if not _is_outdated(label, before[label.article])]
-    give_labels(state, topic, news)
-    decisions = read_decisions(state, topic)
-    matched, differing, changed = (len({label.article for label in some}) for some in (labels, unknown, news))
-    return LabelReport(matched, changed, differing - changed, *tally(decisions), tuple(problems))
-
-
-def _is_outdated(label: Label, decision: Decision) -> bool:
-    """An old export must not take back what its reviewer has decided since. A label with no time is given now."""
-    is_settlement, name = label.source == "settlement", label.reviewer.casefold()
-    return bool(label.created) and any(
-        one.created > label.created
-        or (one.created, one.verdict, one.note) == (label.created, label.verdict, label.note)
-        for one in decision.history
-        if (one.source == "settlement") == is_settlement and (is_settlement or one.reviewer.casefold() == name)
-    )
+def _standing_settlements(changes: Collection[Change]) -> Iterator[Label]:
+    return (one.label for one in changes if one.effect == "same" and one.label.source == "settlement")

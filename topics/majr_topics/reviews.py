@@ -17,8 +17,9 @@ from majr_ingest.readers.records import clean
 from majr_ingest.recipes import Choice
 from majr_ingest.stages import batches
 from majr_ingest.texts import chosen_annotator
-from majr_topics.label_files import LABEL_COLUMNS, TITLE_COLUMNS, UNCLEAR, verdict_of
+from majr_topics.label_words import LABEL_COLUMNS, UNCLEAR, verdict_of
 
+_TITLE_COLUMNS = ("title", "primary_title", "article_title", "ti")
 _TEXT_COLUMNS = {
     "abstract": ("abstract", "notes_abstract", "abstract_note", "ab"),
     "body": ("full_text", "fulltext", "body"),
@@ -32,19 +33,19 @@ class Review:
 
 
 def read_review(path: Path, label_column: str | None) -> Review:
-    """No row is merged or dropped, but for one whose every cell is empty. Only its text is taken."""
+    """Read each row's text and label. No row is merged, only an empty one is dropped, and maybe counts as relevant."""
     labels = (column_name(label_column),) if label_column else LABEL_COLUMNS
     review = Review([], [])
-    for row in read_table(path, {"title": TITLE_COLUMNS, "label": labels}, _TEXT_COLUMNS):
+    for row in read_table(path, {"title": _TITLE_COLUMNS, "label": labels}, _TEXT_COLUMNS):
         verdict = verdict_of(row.cells["label"])
-        if verdict not in ("relevant", "irrelevant"):
+        if verdict in (None, "none"):
             cause = "it has no label" if verdict else UNCLEAR.format(row.cells["label"][:40])
             raise InputError(f"{row.place}: {cause}. A finished review has a label in every row.")
         title, abstract, body = (
             "" if row.cells[key] in EMPTY else clean(row.cells[key]) for key in ("title", *_TEXT_COLUMNS)
         )
         review.articles.append(Article(title=title, abstract=_sections(abstract), body=_sections(body)))
-        review.relevant.append(verdict == "relevant")
+        review.relevant.append(verdict != "irrelevant")
     if not review.articles:
         raise InputError(f"{path} has no rows under its header.")
     return review
