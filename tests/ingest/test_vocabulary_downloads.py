@@ -1,64 +1,26 @@
 """Every address points at a stand-in on loopback."""
 
-import gzip
 import os
-import threading
-from datetime import date
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from majr_catalog.vocabulary.sources import sources_of
 from majr_catalog.vocabulary.store import load_vocabulary, vocabulary_in_use
 from majr_ingest.pubmed import transfer
-from majr_ingest.vocabulary_downloads import ADDRESSES
 from tests.support import lexicons as make
 from tests.support.lexicons import gene, gene_info
+from tests.support.mesh_server import PAGE, SUPP, YEAR, mesh_server, packed
 
-YEAR = date.today().year
-PAGE = b"<!DOCTYPE html><html>We are sorry</html>"
 COLI = "/Archaea_Bacteria/Escherichia_coli_str._K-12_substr._MG1655.gene_info.gz"
-SUPP = make.mesh(make.supplement("C000002", "tin salt", ["D000005"]))
-
-
-def packed(text):
-    return gzip.compress(text.encode(), mtime=0)
-
-
-class StandIn(BaseHTTPRequestHandler):
-    """A reply is a body, or a status with a body and the length that is claimed for it. A list has one for each try."""
-
-    def do_GET(self):
-        absent = PAGE if str(YEAR + 1) in self.path else (404, b"", 0)
-        reply = self.server.replies.get(self.path, absent)
-        reply = reply.pop(0) if isinstance(reply, list) else reply
-        status, body, length = (200, reply, len(reply)) if isinstance(reply, bytes) else reply
-        self.send_response(status)
-        self.send_header("Content-Length", str(length))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *arguments):
-        pass
 
 
 @pytest.fixture(autouse=True)
 def replies(small, monkeypatch):
-    with HTTPServer(("127.0.0.1", 0), StandIn) as server:
-        server.replies = {
-            f"/desc{YEAR}.gz": packed(make.mesh(make.descriptor("D000009", "Tin", ["D01.300"]))),
-            f"/supp{YEAR}.gz": packed(SUPP),
-            f"/qual{YEAR}.xml": make.mesh(make.qualifier("Q000628", "therapy", "TH", ["Y11"])).encode(),
-            "/Mammalia/Homo_sapiens.gene_info.gz": packed(gene_info(gene(9606, 7157, "TP53"))),
-            COLI: packed(gene_info(gene(511145, 1, "relA"))),
-        }
-        for variable in ADDRESSES:
-            monkeypatch.setenv(variable, f"http://127.0.0.1:{server.server_port}/")
-        monkeypatch.setenv("no_proxy", "*")
-        monkeypatch.setattr(transfer, "_WAITS", (0.01, 0.01))
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server.replies
-        server.shutdown()
+    monkeypatch.setattr(transfer, "_WAITS", (0.01, 0.01))
+    with mesh_server(monkeypatch) as replies:
+        replies["/Mammalia/Homo_sapiens.gene_info.gz"] = packed(gene_info(gene(9606, 7157, "TP53")))
+        replies[COLI] = packed(gene_info(gene(511145, 1, "relA")))
+        yield replies
 
 
 def test_update_adds_this_years_mesh_and_human_genes(majr, small):
