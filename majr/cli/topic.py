@@ -10,7 +10,9 @@ from majr.cli.queries import filter_pairs
 @click.group(
     commands=[
         topic_labels.export,
+        topic_labels.imports,
         topic_labels.label,
+        topic_labels.undo_import,
         topic_evaluate.evaluate,
         topic_simulate.simulate,
         topic_models.train,

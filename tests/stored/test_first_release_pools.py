@@ -50,7 +50,9 @@ def upgraded(tmp_path_factory, cluster_url):
         with closing(sqlite3.connect(settings.home / "state.sqlite")) as sql, sql:
             for number, query in enumerate(POOLS):
                 topic = {"id": f"t{number}", "name": "T", "query": query, "collections": [], "options": []}
-                sql.execute("INSERT INTO topics VALUES (?, ?, '')", (topic["id"], json.dumps(topic | {"inbox_from": 7})))
+                sql.execute(
+                    "INSERT INTO topics VALUES (?, ?, '')", (topic["id"], json.dumps(topic | {"inbox_from": 7}))
+                )
         yield settings
 
 
