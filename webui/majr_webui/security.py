@@ -1,4 +1,4 @@
-"""What guards every route: a Host check, CSRF tokens and a content security policy."""
+"""What guards every route: a Host check, CSRF tokens, one answer to a form sent twice, and security headers."""
 
 import hashlib
 import secrets
@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, request
+from flask import Flask, Response, g, request
 from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from flask_wtf.csrf import CSRFError, generate_csrf, validate_csrf
 from werkzeug.exceptions import SecurityError
@@ -14,6 +14,12 @@ from werkzeug.exceptions import SecurityError
 from majr_catalog.files import made_once
 from majr_webui.addresses import parsed_address
 from majr_webui.context import visitor
+from majr_webui.repeats import TOKEN_HEADERS, answer_repeats
+
+
+def form_token() -> str:
+    """Return the token for a page's forms. Its end is the page's own, which tells a fresh form from one sent twice."""
+    return f"{generate_csrf()}~{g.setdefault('page_mark', secrets.token_urlsafe(9))}"
 
 
 def check_token(sent: str) -> None:
@@ -28,23 +34,21 @@ def check_token(sent: str) -> None:
         raise CSRFError("The referrer does not match the host.")
 
 
-def token_in_header() -> str:
-    return request.headers.get("X-CSRFToken") or request.headers.get("X-CSRF-Token", "")
-
-
 class _Protection:
-    """Checks the token of each POST. A view that is exempt changes nothing, or checks the token itself."""
+    """Checks the token of each form. A view that is exempt changes nothing, or checks the token itself."""
 
     def __init__(self) -> None:
         self._exempt: set[Callable[..., object]] = set()
 
     def init_app(self, app: Flask) -> None:
-        app.add_template_global(generate_csrf, "csrf_token")
+        app.config.setdefault("WTF_CSRF_ENABLED", True)
+        app.add_template_global(form_token, "csrf_token")
 
         @app.before_request
         def check_form() -> None:
+            is_change = request.method not in ("GET", "HEAD", "OPTIONS")
             view = app.view_functions.get(request.endpoint or "")
-            if request.method == "POST" and view and view not in self._exempt:
+            if is_change and view and view not in self._exempt and app.config["WTF_CSRF_ENABLED"]:
                 self.protect()
 
     def exempt(self, view: Callable[..., object]) -> None:
@@ -53,7 +57,8 @@ class _Protection:
     def protect(self) -> None:
         # A program's body is left for its view to read.
         if not visitor().has_token:
-            check_token(request.form.get("csrf_token") or token_in_header())
+            sent = (request.form.get("csrf_token"), *map(request.headers.get, TOKEN_HEADERS))
+            check_token(next(filter(None, sent), ""))
 
 
 csrf = _Protection()
@@ -100,6 +105,8 @@ def guard(app: Flask, home: Path, names: Sequence[str]) -> None:
         name = _host_name(request.host)
         if name not in known and parsed_address(name) is None:
             raise SecurityError(f"This site does not answer to the name {name!r}. Start it with --allow-host NAME.")
+
+    answer_repeats(app)
 
     @app.after_request
     def add_headers(response: Response) -> Response:
