@@ -45,8 +45,20 @@ class Member:
 
 
 @dataclass(frozen=True)
+class Rows:
+    """The first `count` rows of a table, and a digest of them."""
+
+    table: str
+    count: int
+    sha256: str = ""
+
+
+@dataclass(frozen=True)
 class Manifest:
-    """`majr` is the version that wrote it, and `library` the id of the library that it was taken from."""
+    """`majr` is the version that wrote it, and `library` the id of the library that it was taken from.
+
+    `change` is that library's last. With `history`, it lets a later backup see what the home has lost.
+    """
 
     format: int
     majr: str
@@ -56,6 +68,8 @@ class Manifest:
     topics: int
     labels: int
     files: tuple[Member, ...] = ()
+    change: int = 0
+    history: tuple[Rows, ...] = ()
 
 
 @dataclass(frozen=True)

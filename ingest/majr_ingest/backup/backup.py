@@ -1,24 +1,30 @@
 """Writes a backup of a home."""
 
-import errno
 import hashlib
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-from majr_catalog.errors import InputError, MajrError, SetupError
+from majr_catalog.errors import InputError, MajrError, SetupError, is_disk_full
 from majr_catalog.files import alone, flush, hidden_folder
 from majr_catalog.job_rows import Progress
 from majr_catalog.library import Library
 from majr_catalog.settings import Settings
 from majr_catalog.state import State, now
 from majr_ingest.backup.archive import DATABASES, FORMAT, Manifest, OnShare, check_room, read_manifest, write_archive
-from majr_ingest.backup.contents import kept_files, work_in
-from majr_ingest.backup.snapshot import check_copy, copy_home
+from majr_ingest.backup.contents import kept_files, topic_models, work_in
+from majr_ingest.backup.losses import history_of, last_backup, lost_files, lost_rows, note_backup
+from majr_ingest.backup.snapshot import check_databases, copy_home, lost_models_and_vocabulary
 from majr_ingest.jobs import Watcher
+
+_NAMED_LOSSES = 5
+_KEEP_IT = (
+    "Keep that file: `majr restore FILE --home NEW` brings back what it holds. "
+    "To back up the home as it is, choose another name."
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ def back_up(settings: Settings, file: Path, watcher: Watcher = lambda progress: 
         raise InputError(f"The home {home} is empty, so there is nothing to back up. Name the right one with --home.")
     with Library(home) as library:
         articles = library.count()
-    _check_target(file, library.id)
+    replaced = _replaced_backup(file, library.id)
     # The next backup finds what a killed one left under this name, whatever its own file is called.
     scratch = file.with_name(f".majr-backup-{hashlib.sha256(bytes(home) + library.id.encode()).hexdigest()[:12]}")
     with (
@@ -54,16 +60,22 @@ def back_up(settings: Settings, file: Path, watcher: Watcher = lambda progress: 
         copy.mkdir()
         copy_home(home, copy, step(watcher, "Copying the library", articles))
         watcher(Progress("Checking the copy"))
-        problems = check_copy(settings, copy)
+        names = [*DATABASES, *(one.relative_to(copy).as_posix() for one in kept_files(copy))]
+        check_databases(home, copy)
         with State(copy) as state, Library(copy) as copied:
+            if replaced:
+                _check_nothing_lost(file, replaced, state, copied, names)
+            problems = [*_lost_since(last_backup(home), state, copied), *lost_models_and_vocabulary(settings, state)]
             topics, labels = (state.value(f"SELECT count(*) FROM {one}") for one in ("topics", "labels"))
             counts = copied.count(), topics, labels
-        manifest = Manifest(FORMAT, version("majr"), created, library.id, *counts)
-        names = [*DATABASES, *(one.relative_to(copy).as_posix() for one in kept_files(copy))]
+            manifest = Manifest(
+                FORMAT, version("majr"), created, library.id, *counts, (), copied.last_change(), history_of(state)
+            )
         write_archive(draft, manifest, copy, names, step(watcher, "Packing", manifest.articles))
         flush(draft)
         draft.replace(file)
         flush(file.parent)
+        note_backup(home, manifest)
     return BackupReport(str(file), file.stat().st_size, created, *counts, tuple(problems))
 
 
@@ -71,16 +83,42 @@ def step(watcher: Watcher, name: str, articles: int) -> OnShare:
     return lambda share: watcher(Progress(name, share, round(share * articles)))
 
 
-def _check_target(file: Path, library: str) -> None:
-    """`backup` typed in the place of `restore` must not destroy the only copy of another home."""
+def _replaced_backup(file: Path, library: str) -> Manifest | None:
+    """Return the manifest of the earlier backup in the file, if there is one, and refuse any other file.
+
+    `backup` typed in the place of `restore` must not destroy the only copy of another home.
+    """
     if not file.parent.is_dir():
         raise InputError(f"There is no folder {file.parent}. Make it, or choose another place for the backup.")
-    if not file.exists():
-        return
-    with suppress(MajrError):
-        if file.is_file() and (not file.stat().st_size or read_manifest(file).library == library):
-            return
-    raise InputError(f"{file} exists, and is not an earlier backup of this home. Remove it, or choose another name.")
+    if not file.exists() or (file.is_file() and not file.stat().st_size):
+        return None
+    refusal = f"{file} exists, and is not an earlier backup of this home"
+    try:
+        manifest = read_manifest(file) if file.is_file() else None
+    except MajrError:
+        manifest = None
+    if manifest is None:
+        raise InputError(f"{refusal}. Remove it, or choose another name.")
+    if manifest.library != library:
+        raise InputError(f"{refusal}, or the home has lost the library.sqlite that it had then. {_KEEP_IT}")
+    return manifest
+
+
+def _check_nothing_lost(file: Path, earlier: Manifest, state: State, library: Library, names: list[str]) -> None:
+    losses = [*lost_rows(earlier, state, library), *lost_files(earlier, names, topic_models(state).values())]
+    if losses:
+        raise InputError(
+            f"{file} was not replaced, since the home has lost work that this backup of {earlier.created} holds. "
+            f"{' '.join(losses[:_NAMED_LOSSES])} {_KEEP_IT}"
+        )
+
+
+def _lost_since(last: Manifest | None, state: State, library: Library) -> list[str]:
+    """Return the losses as problems. Where each night's backup has a new name, the good ones would age away unseen."""
+    if last is None:
+        return []
+    start = f"The home has lost work since its backup of {last.created}, so keep that one."
+    return [f"{start} {loss}" for loss in lost_rows(last, state, library)]
 
 
 @contextmanager
@@ -89,8 +127,7 @@ def _full_disk_explained(file: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:
-        cause = error.errno if isinstance(error, OSError) else error.sqlite_errorname
-        if cause not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, "SQLITE_FULL", "SQLITE_IOERR_WRITE"):
+        if not is_disk_full(error):
             raise
         raise SetupError(
             f"The disk of {file.parent} is full, so no backup was written. It needs room for twice the home's files."

@@ -9,6 +9,7 @@ from majr_catalog.library import Library
 from majr_catalog.state import State
 from majr_catalog.topics import list_topics
 from majr_ingest.backup.archive import is_member_name
+from majr_ingest.backup.losses import LAST_BACKUP
 from majr_ingest.relevance.models import model_path
 
 # A vocabulary's files are written before its list, and that before `in-use`, and none is ever deleted. So in this
@@ -17,7 +18,8 @@ _KEPT = ("vocabularies/in-use", "vocabularies/*.json", "vocabularies/files/*", "
 # What a home may hold with nobody's work in it. The databases are looked into. A new file system has `lost+found`.
 _NO_WORK = (
     *("library.sqlite", "library.sqlite-*", "state.sqlite", "state.sqlite-*", "*.lock", ".part-*"),
-    *("engine", "engine.log", "engine.pid", "jobs", "downloads", "site.key", "ncbi.time", "lost+found"),
+    *("engine", "engine.log", "engine.pid", "engine.json", "engine.previous.log"),
+    *("jobs", "downloads", "site.key", "ncbi.time", "lost+found", LAST_BACKUP),
 )
 _TABLES_OF_NO_WORK = ("library", "jobs", "job_errors", "job_notes", "recipes", "refusals", "searches")
 

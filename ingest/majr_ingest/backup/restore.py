@@ -27,6 +27,7 @@ from majr_catalog.state import State
 from majr_ingest.backup.archive import DATABASES, Manifest, read_manifest, unpack
 from majr_ingest.backup.backup import step
 from majr_ingest.backup.contents import topic_models, work_in
+from majr_ingest.backup.losses import LAST_BACKUP
 from majr_ingest.jobs import Watcher, run_task
 from majr_ingest.reindex import Reindex
 
@@ -135,6 +136,7 @@ def _move_in(home: Path) -> None:
         return
     # Its files are named by number, and would pass for those of the backup's jobs.
     shutil.rmtree(home / "jobs", ignore_errors=True)
+    (home / LAST_BACKUP).unlink(missing_ok=True)
     for name in (*DATABASES, "models", "vocabularies", _UNINDEXED):
         if (staged / name).exists():
             if (home / name).is_dir():

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from majr_catalog.errors import SetupError
+from majr_catalog.errors import SetupError, damaged
 from majr_catalog.library import Library
 from majr_catalog.settings import Settings
 from majr_catalog.state import State
@@ -53,13 +53,17 @@ def _copy(file: Path, home: Path, folder: Path) -> bool:
     return target.exists()
 
 
-def check_copy(settings: Settings, folder: Path) -> list[str]:
-    """What the home had lost already. The rest is worth a backup all the more, unless a database is damaged."""
+def check_databases(home: Path, folder: Path) -> None:
+    """Refuse the copy in `folder` if a database is damaged."""
     with State(folder) as state, Library(folder) as library:
         for name, database in (("state.sqlite", state), ("library.sqlite", library)):
             if damage := database.damage():
-                raise SetupError(f"{settings.home / name} is damaged ({damage}), so no backup was written.")
-        return [*_forget_lost_models(state), *_lost_vocabulary(settings, folder)]
+                raise damaged(home / name, damage)
+
+
+def lost_models_and_vocabulary(settings: Settings, copy: State) -> list[str]:
+    """Return a message for each file that the home had lost already. The rest is worth a backup all the more."""
+    return [*_forget_lost_models(copy), *_lost_vocabulary(settings, copy.home)]
 
 
 def _forget_lost_models(state: State) -> list[str]:
