@@ -31,6 +31,8 @@ NO_BODY = (200, "", {})
 BAD_GATEWAY = (502, "Bad Gateway", {})
 # Faults that spoil the right reply: no records, half of them, no reply, and half of the bytes with or without a length.
 EMPTY, SHORT, DROPPED, CUT, CUT_UNSEEN = "empty", "short", "dropped", "cut", "cut unseen"
+# Faults that keep the connection open until the stand-in stops: before the reply, and after half of it.
+HANGS, STALLS = "hangs", "stalls"
 
 
 @dataclass
@@ -63,6 +65,7 @@ class Ncbi:
     """`faults[name]` has what happens to the next requests for that utility or file, with None for nothing.
 
     `lost` are PMIDs that searches find and EFetch lacks. `requests` has each request's name and parameters.
+    `hanging` is set once a request hangs.
     """
 
     def __init__(self, clock=time):
@@ -73,6 +76,8 @@ class Ncbi:
         self.requests = []
         self.throttled = 0
         self.clock = clock
+        self.hanging = threading.Event()
+        self.stopping = threading.Event()
         self._arrivals = deque(maxlen=10)
 
     def publish(self, folder, name, *records):
@@ -187,14 +192,22 @@ class _Handler(BaseHTTPRequestHandler):
         address = urlsplit(self.path)
         form = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         fault, (status, body, headers) = self.server.ncbi.answer(address.path, dict(parse_qsl(form or address.query)))
-        if fault == DROPPED:
+        if fault == HANGS:
+            self._hang()
+        if fault in (DROPPED, HANGS):
             return
         body = body.encode() if isinstance(body, str) else body
         self.send_response(status)
         for name, value in (headers if fault == CUT_UNSEEN else {"Content-Length": len(body), **headers}).items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body[: len(body) // 2] if fault in (CUT, CUT_UNSEEN) else body)
+        self.wfile.write(body[: len(body) // 2] if fault in (CUT, CUT_UNSEEN, STALLS) else body)
+        if fault == STALLS:
+            self._hang()
+
+    def _hang(self):
+        self.server.ncbi.hanging.set()
+        self.server.ncbi.stopping.wait()
 
     do_GET = do_POST = reply
 
@@ -211,6 +224,7 @@ def standing_in(ncbi):
         try:
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
+            ncbi.stopping.set()
             server.shutdown()
 
 

@@ -10,7 +10,9 @@ from urllib.parse import urlencode
 from lxml import etree
 
 from majr_catalog.settings import Settings
+from majr_catalog.wording import advice
 from majr_ingest.pubmed.transfer import (
+    ASK_OPERATOR,
     ReplyError,
     Result,
     ServiceError,
@@ -90,7 +92,12 @@ class Eutils:
             return
         words = _one_line(html.unescape((found[1] or found[2] or b"").decode(errors="replace")))
         if "API key invalid" in words:
-            raise ServiceError("NCBI does not accept the key in MAJR_NCBI_API_KEY. Correct it, or unset it.")
+            raise ServiceError(
+                advice(
+                    terminal="NCBI does not accept the key in MAJR_NCBI_API_KEY. Correct it, or unset it.",
+                    site=f"NCBI does not accept the key that this site has. {ASK_OPERATOR}",
+                )
+            )
         # NCBI's errors may repeat the request.
         if key := self._settings.ncbi_api_key:
             words = words.replace(key, "(the key)")

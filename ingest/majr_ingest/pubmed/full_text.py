@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from lxml import etree
 
+from majr_catalog.library import Library
 from majr_catalog.provenance import note_texts
 from majr_ingest.pubmed.eutils import ASKINGS, Eutils
 from majr_ingest.pubmed.loading import Loader
@@ -28,14 +29,25 @@ class Texts:
     withheld: int = 0
 
 
-def fetch_texts(loader: Loader, eutils: Eutils, pmcids: Mapping[int, str], collection: str) -> Texts:
-    """`pmcids` are by PMID. Withheld texts are asked for again on each run, since embargoes end."""
+def want_texts(library: Library, collection: str | None, sent: str | None = None) -> None:
+    """Note that updates of a search are to bring full text. None stands for every collection, or every search."""
+    where = "collection = coalesce(?, collection) AND sent = coalesce(?, sent)"
+    library.sql.execute(f"UPDATE pubmed_searches SET full_text = 1 WHERE {where}", (collection, sent))
+
+
+def wants_texts(library: Library, collection: str, sent: str) -> bool:
+    query = "SELECT max(full_text) FROM pubmed_searches WHERE collection = ? AND sent = ?"
+    return bool(library.value(query, collection, sent))
+
+
+def fetch_texts(loader: Loader, eutils: Eutils, pmcids: Mapping[int, str], collection: str) -> Iterator[Texts]:
+    """Yield the counts of each page. `pmcids` are by PMID. A withheld text is asked for on each run: embargoes end."""
     pmid_of = {int(found[1]): pmid for pmid, pmcid in pmcids.items() if (found := _PMCID.fullmatch(pmcid))}
-    brought = withheld = done = 0
+    done = 0
     for page in batches(pmid_of, PAGE):
         loader.job.report("Fetching full text from PMC", done / len(pmid_of), done)
         answers = _answers(eutils, set(page))
-        files = {}
+        files, withheld = {}, 0
         for number in page:
             if number not in answers:
                 loader.reject(f"PMC{number} (PMID {pmid_of[number]}): PMC gave no readable reply for its full text.")
@@ -47,9 +59,8 @@ def fetch_texts(loader: Loader, eutils: Eutils, pmcids: Mapping[int, str], colle
         problems = "\n".join(loader.load(list(files.values()), collection)) if files else ""
         read = [pmid for pmid, file in files.items() if file.name not in problems]
         note_texts(loader.library, collection, read)
-        brought += len(read)
         done += len(page)
-    return Texts(brought, withheld)
+        yield Texts(len(read), withheld)
 
 
 def _answers(eutils: Eutils, wanted: set[int]) -> dict[int, Element | None]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from majr_catalog.wording import advice
 from majr_ingest.pubmed.eutils import ASKINGS, MAX_LISTED, Eutils, Found
 from majr_ingest.pubmed.transfer import ServiceError
 
@@ -39,9 +40,10 @@ class _Part:
             return replace(self, days=(first, middle)), replace(self, days=(middle + timedelta(1), last))
         pmids = self.pmids or _ALL_PMIDS
         if len(pmids) <= MAX_LISTED:
+            onward = advice(terminal="Check MAJR_EUTILS_URL, or divide the query.", site="Divide the query.")
             raise ServiceError(
                 f"The search service does not narrow a search by date or PMID, so only {MAX_LISTED:,} hits can be "
-                "listed. Check MAJR_EUTILS_URL, or divide the query."
+                f"listed. {onward}"
             )
         return replace(self, pmids=pmids[: len(pmids) // 2]), replace(self, pmids=pmids[len(pmids) // 2 :])
 

@@ -1,6 +1,7 @@
 """Brings PubMed's records into a collection, by PMID."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 
 from majr_catalog.article import Article
 from majr_catalog.provenance import note_fetched
@@ -12,27 +13,35 @@ from majr_ingest.stages import batches
 PAGE = 500
 
 
-def fetch_records(loader: Loader, eutils: Eutils, pmids: Collection[int], collection: str) -> set[int]:
-    """The PMIDs that did not arrive. Each page is searchable, and noted, before the next is asked for."""
-    missing: set[int] = set()
+@dataclass(frozen=True)
+class Page:
+    """Of the PMIDs that `arrived`, `merged` joined an article, and the collection had `unchanged` just as they are."""
+
+    arrived: set[int]
+    merged: int
+    unchanged: int
+
+
+def fetch_records(loader: Loader, eutils: Eutils, pmids: Collection[int], collection: str) -> Iterator[Page]:
+    """Yield each page once it is searchable and noted, and only then ask for the next."""
     done = 0
     for page in batches(sorted(pmids, reverse=True), PAGE):
         loader.job.report("Fetching from PubMed", done / len(pmids), done)
-        missing |= _fetch_page(loader, eutils, set(page), collection)
+        yield from _fetch_page(loader, eutils, set(page), collection)
         done += len(page)
-    return missing
 
 
-def _fetch_page(loader: Loader, eutils: Eutils, wanted: set[int], collection: str) -> set[int]:
+def _fetch_page(loader: Loader, eutils: Eutils, wanted: set[int], collection: str) -> Iterator[Page]:
     for _ in range(ASKINGS):
         file = loader.folder / f"PMIDs {min(wanted)} to {max(wanted)}"
         file.write_bytes(eutils.fetch("pubmed", sorted(wanted, reverse=True)))
         records = (item for item in read_file(file) if isinstance(item, Article))
         if arrived := {int(record.pmid): record.pmcid for record in records if int(record.pmid) in wanted}:
+            before = loader.totals
             loader.load([file], collection)
             note_fetched(loader.library, collection, arrived)
             wanted = wanted - arrived.keys()
+            yield Page(set(arrived), loader.totals.merged - before.merged, loader.totals.unchanged - before.unchanged)
         file.unlink(missing_ok=True)
         if not wanted:
             break
-    return wanted

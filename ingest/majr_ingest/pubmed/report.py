@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from majr_catalog.provenance import PubmedSearch
+from majr_catalog.wording import counted
 from majr_ingest.totals import Totals
 
 _NAMED_PMIDS = 20
@@ -10,8 +11,10 @@ _NAMED_PMIDS = 20
 
 @dataclass(frozen=True)
 class FetchReport(Totals):
-    """`new` counts the records that a collection had not had from PubMed, and `revised` those fetched again.
+    """`total` counts the hits that were received and the PMIDs that were completed, over all the runs of a job.
 
+    Of those, the collection had not had the `new` from PubMed, had an older version of the `revised`, and `held` the
+    rest as they are. `joined` counts the new ones that became part of an article that was there.
     `full_texts` came from PMC, which has `withheld` more and does not give them out.
     """
 
@@ -20,25 +23,34 @@ class FetchReport(Totals):
     revised: int = 0
     full_texts: int = 0
     withheld: int = 0
+    total: int = 0
+    held: int = 0
+    joined: int = 0
 
     def summary(self) -> str:
-        counts = {"Revised": self.revised, "Full texts": self.full_texts, "Withheld by publishers": self.withheld}
-        others = (f"{words}: {count:,}." for words, count in counts.items() if count)
-        totals = " ".join([super().summary(), f"New from PubMed: {self.new:,}.", *others])
+        parts = f"Records in all: {self.total:,}. New from PubMed: {self.new:,}. Revised: {self.revised:,}."
+        counts = {
+            "New records that joined an article": self.joined,
+            "Full texts": self.full_texts,
+            "Withheld by publishers": self.withheld,
+            "Rejected": self.rejected,
+        }
+        others = "".join(f" {words}: {count:,}." for words, count in counts.items() if count)
+        totals = f"{parts} Already there: {self.held:,}.\nArticles indexed: {self.indexed:,}.{others}"
         return "\n\n".join([*map(_described, self.searches), totals])
 
 
 def _described(search: PubmedSearch) -> str:
     lines = "".join(f"#{line.number}\t{line.text}\t{line.count}\n" for line in search.lines)
     return (
-        f"Collection: {search.collection}\nSearched: {search.date}\n{lines}Query: {search.sent}\n"
+        f"Collection: {search.collection or 'none'}\nSearched: {search.date}\n{lines}Query: {search.sent}\n"
         f"Translation: {search.translation}\nPubMed's count: {search.count:,}\nReceived: {search.received:,}"
     )
 
 
 def shortfall(search: PubmedSearch, listed: int, missing: set[int]) -> str:
     words = (
-        f"The counts differ for the collection {search.collection!r}: PubMed counts {search.count:,} hits, "
+        f"The counts differ for the collection {search.collection!r}: PubMed counts {counted(search.count, 'hit')}, "
         f"listed {listed:,} and gave {search.received:,}."
     )
     named = ", ".join(map(str, sorted(missing)[:_NAMED_PMIDS])) + (", and more" if len(missing) > _NAMED_PMIDS else "")

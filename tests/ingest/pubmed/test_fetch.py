@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from majr_catalog.collections import collection_names
 from majr_catalog.job_rows import latest_job
 from majr_catalog.library import Library
 from majr_catalog.provenance import fetched_pmids, list_searches
@@ -30,6 +31,10 @@ def fetch(ncbi, engine, majr, monkeypatch):
 def searches(settings, collection=None):
     with Library(settings.home) as library:
         return list_searches(library, collection)
+
+
+def counts(report):
+    return report["total"], report["new"], report["revised"], report["held"]
 
 
 def fetched(ncbi):
@@ -75,7 +80,7 @@ def test_a_fetch_that_stopped_or_fell_short_fails_loudly_and_goes_on(fetch, ncbi
 
 def test_an_update_brings_what_is_new_or_revised_under_the_collections_new_name(fetch, ncbi, engine, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("majr_ingest.pubmed.fetch.now", lambda: "2024-03-10T12:00:00+00:00")
+        patch.setattr("majr_ingest.pubmed.fetch_run.now", lambda: "2024-03-10T12:00:00+00:00")
         fetch("asthma")
     with Library(engine.home) as library:
         library.sql.execute("UPDATE collections SET name = 'renamed'")
@@ -83,7 +88,7 @@ def test_an_update_brings_what_is_new_or_revised_under_the_collections_new_name(
     ncbi.entries[9] = Entry("Asthma, added late with an old date.", entered="1999/01/01")
     ncbi.entries[2] = Entry("RETRACTED: Asthma study 2.", revised="2024/03/09")
     report = fetch("--update")
-    assert (report["new"], report["revised"], fetched(ncbi)) == (1, 1, [2, 9])
+    assert (counts(report), fetched(ncbi)) == ((5, 1, 1, 3), [2, 9])
     assert corpus_of(engine).article("2").article.title == "RETRACTED: Asthma study 2."
     assert [one.count for one in searches(engine, "renamed")] == [5, 4]
 
@@ -112,6 +117,34 @@ def test_full_text_joins_its_record_and_only_what_was_withheld_is_asked_for_agai
     printed = majr("fetch", "asthma", "--full-text").stdout
     assert "Query: asthma\nTranslation: ASTHMA\nPubMed's count: 4\nReceived: 4\n" in printed
     assert ("Full texts: 1." in printed, fetched(ncbi)) == (True, [12, 13])
+
+
+def test_a_record_that_is_fetched_again_unchanged_is_neither_new_nor_revised(fetch, ncbi):
+    today = now()[:10].replace("-", "/")
+    ncbi.entries[1].revised = today
+    assert counts(fetch("asthma", "--collection", "lungs")) == (4, 4, 0, 0)
+    ncbi.entries[2] = Entry("Asthma study 2, corrected on the day of the first run.", revised=today)
+    assert counts(fetch("--update")) == (4, 0, 1, 3)
+    assert counts(fetch("asthma OR eczema", "--collection", "lungs")) == (5, 1, 0, 4)
+
+
+def test_an_update_brings_full_text_for_just_the_searches_that_had_it(fetch, ncbi, engine):
+    assert fetch("asthma", "--full-text")["full_texts"] == fetch("eczema")["full_texts"] == 0
+    ncbi.entries[6] = Entry("Asthma, open.", pmcid=16, body="We gave salbutamol.")
+    ncbi.entries[7] = Entry("Eczema, open.", pmcid=17, body="We gave tacrolimus.")
+    report = fetch("--update")
+    assert (counts(report), report["full_texts"]) == ((7, 2, 0, 5), 1)
+    assert [bool(corpus_of(engine).article(pmid).article.body) for pmid in "67"] == [True, False]
+    assert fetch("--full-text", "--collection", "eczema")["full_texts"] == 1
+    ncbi.entries[8] = Entry("Eczema, later.", pmcid=18, body="We gave dupilumab.")
+    assert fetch("eczema")["full_texts"] == 1
+
+
+def test_a_search_with_no_hits_makes_no_collection(fetch, engine):
+    report = fetch("dinosaurs", "--collection", "none")
+    assert (counts(report), report["warnings"]) == ((0, 0, 0, 0), ["PubMed found nothing, so no collection was made."])
+    with Library(engine.home) as library:
+        assert collection_names(library) == []
 
 
 def test_bare_pmids_are_filled_in_and_one_that_pubmed_lacks_is_named(fetch, ncbi, engine, tmp_path):
