@@ -2,7 +2,9 @@
 
 import asyncio
 import io
+import logging
 import shutil
+import threading
 import time
 import zipfile
 from collections.abc import Callable, Iterator
@@ -19,13 +21,21 @@ from majr_catalog.library import Library
 from majr_catalog.process import tune_process
 from majr_catalog.settings import Settings
 from majr_catalog.vocabulary.store import STARTER, compiled_folder, load_vocabulary
+from majr_catalog.wording import advice
 from majr_ingest.relevance.models import model_path
 from majr_ingest.workers import Plan, Result
 
 try:
     import distributed
 except ModuleNotFoundError as error:
-    raise SetupError("--scheduler needs Dask. Install majr with its extra: pip install 'majr[dask]'") from error
+    raise SetupError(
+        advice(
+            terminal="--scheduler needs Dask. Install majr with its extra: pip install 'majr[dask]'",
+            site="This site is set to use a Dask cluster, and Dask is not installed. Tell whoever runs this site.",
+        )
+    ) from error
+
+log = logging.getLogger("majr")
 
 _VERSION = version("majr")
 _CONNECT_SECONDS = 10
@@ -33,7 +43,7 @@ _COUNT_EVERY = 5
 
 
 @dataclass
-class _Parcel(distributed.WorkerPlugin):
+class _SentFiles(distributed.WorkerPlugin):
     """A file or a folder, zipped. The scheduler hands a plugin to each worker, also to one that joins later."""
 
     job: str
@@ -60,20 +70,40 @@ class Cluster:
         self._executor = client.get_executor(pure=False)
         self._sent: set[str] = set()
         self._counted = (0, 0.0)
+        self._is_told = False
 
     @property
     def size(self) -> int:
         """The workers' threads, which may come and go."""
         if time.monotonic() > self._counted[1]:
-            self._counted = (sum(self._client.nthreads().values()), time.monotonic() + _COUNT_EVERY)
+            self._counted = (self.count_threads(), time.monotonic() + _COUNT_EVERY)
         return self._counted[0]
+
+    def count_threads(self) -> int:
+        """Return the number of the workers' threads, and warn when there have come to be none."""
+        threads: int = sum(self._client.nthreads().values())
+        if not (threads or self._is_told):
+            address = self._client.scheduler.address
+            log.warning(
+                "Warning: the Dask scheduler at %s has no workers, so the job waits. Start one with `dask worker %s`.",
+                *(address, address),
+            )
+        self._is_told = not threads
+        return threads
+
+    def watch(self, ended: threading.Event) -> None:
+        """Count the workers until the job ends. A job that waits for its batches would not notice their loss."""
+        # The job itself reports a scheduler that has gone.
+        with suppress(Exception):
+            while not ended.wait(_COUNT_EVERY):
+                self.count_threads()
 
     def submit(self, stage: Callable[[Plan, Any], Result], plan: Plan, batch: object) -> Future[Result]:
         for place, source in _needed(plan).items():
             if place not in self._sent:
                 self._sent.add(place)
                 load_vocabulary(plan.settings, plan.recipe.vocabulary)
-                self._client.register_plugin(_Parcel(self._name, place, _zipped(source)), f"{self._name}/{place}")
+                self._client.register_plugin(_SentFiles(self._name, place, _zipped(source)), f"{self._name}/{place}")
         # The settings hold the engine's password, which is no business of a worker's.
         bare = replace(plan, settings=Settings(Path(), Path()))
         future: Future[Result] = self._executor.submit(_Call(self._name, _VERSION, stage, bare, batch).run)
@@ -126,20 +156,24 @@ def join_cluster(settings: Settings, job: int, report: Callable[[str], None]) ->
             settings.scheduler, timeout=_CONNECT_SECONDS, set_as_default=False
         )
     except (OSError, ValueError, TypeError) as error:
-        raise SetupError(
-            f"No Dask scheduler answers at {settings.scheduler}: {error}. Check --scheduler or MAJR_SCHEDULER, "
-            "which should look like tcp://host:8786."
-        ) from error
+        onward = advice(
+            terminal="Check --scheduler or MAJR_SCHEDULER, which should look like tcp://host:8786.",
+            site="Tell whoever runs this site.",
+        )
+        raise SetupError(f"No Dask scheduler answers at {settings.scheduler}: {error}. {onward}") from error
     with Library(settings.home) as library:
         cluster = Cluster(client, f"majr-{library.id}-{job}")
+    ended = threading.Event()
     try:
-        while not client.nthreads():
+        while not cluster.count_threads():
             report("Waiting for the Dask cluster to have a worker")
             time.sleep(0.5)
         for address, found in client.run(version, "majr", on_error="return").items():
             _check_version(f"The Dask worker at {address}", found, _VERSION)
+        threading.Thread(target=cluster.watch, args=[ended], daemon=True).start()
         yield cluster
     finally:
+        ended.set()
         if cluster.is_connected():
             with suppress(OSError):
                 cluster.take_back()

@@ -33,6 +33,7 @@ from majr.cli import (
     vectors,
     vocab,
 )
+from majr.cli.json_failures import add_json_failures
 from majr.cli.messages import show_messages
 from majr.cli.options import setting_options
 from majr_catalog.errors import EXPECTED, explain
@@ -88,4 +89,5 @@ for _command in (
     vectors.vectors,
     vocab.vocab,
 ):
+    add_json_failures(_command)
     main.add_command(_command)

@@ -125,6 +125,11 @@ def print_json(value: object) -> None:
     import msgspec
 
     click.echo(msgspec.json.format(msgspec.json.encode(value), indent=2))
+    click.get_current_context().meta["has printed JSON"] = True
+
+
+def has_printed_json() -> bool:
+    return "has printed JSON" in click.get_current_context().meta
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from majr_ingest.reindex import Reindex
 from majr_topics.judging import give_labels
 from majr_topics.labels import Label
 from majr_topics.training import Train
-from tests.support.engine import documents, once_at
+from tests.support.engine import documents, killed_at, once_at
 from tests.support.foreign import Cluster
 from tests.support.records import record, write_xml
 
@@ -78,6 +78,14 @@ def test_workers_with_another_version_are_refused(majr, engine, dask, no_model, 
     monkeypatch.setattr(cluster, "_VERSION", "0.0.1")
     result = majr("reindex", "--scheduler", dask.scheduler.address)
     assert (result.exit_code, "and this is majr 0.0.1. Install the same" in result.stderr) == (1, True)
+
+
+def test_a_scheduler_with_no_workers_is_a_message(engine, no_model, caplog):
+    with LocalCluster(n_workers=0, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None) as local:
+        waiting = killed_at("Waiting for the Dask cluster to have a worker", 0)
+        with pytest.raises(KeyboardInterrupt):
+            run_task(replace(engine, scheduler=local.scheduler_address), Reindex(), waiting)
+        assert f"the Dask scheduler at {local.scheduler_address} has no workers" in caplog.text
 
 
 def test_a_scheduler_that_is_not_there_or_a_missing_dask_is_a_message(majr, engine, no_model, monkeypatch):
