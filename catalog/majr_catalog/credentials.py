@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from majr_catalog.accounts import account_key, checked_name, find_account, matching_hash
 from majr_catalog.errors import InputError, NotFoundError
 from majr_catalog.state import State, now
+from majr_catalog.wording import advice
 
 SESSION_DAYS = 30
 MAX_SESSIONS = 100
@@ -76,7 +77,8 @@ def revoke_token(state: State, user: str, name: str) -> None:
     user, name = find_account(state, user).name, checked_name(name, "a token")
     if not state.sql.execute("DELETE FROM tokens WHERE account = ? AND name = ?", (account_key(user), name)).rowcount:
         # The name is left out, since someone may give the token itself in its place.
-        raise NotFoundError(f"{user} has no token of that name. `majr token list` shows the names.")
+        onward = advice(terminal="`majr token list` shows the names.", site="It may have been revoked already.")
+        raise NotFoundError(f"{user} has no token of that name. {onward}")
 
 
 def token_holder(state: State, secret: str) -> str | None:

@@ -12,12 +12,13 @@ from filelock import FileLock, Timeout
 from majr_catalog.errors import InputError, NotFoundError
 from majr_catalog.paging import Paging
 from majr_catalog.state import State, now
+from majr_catalog.wording import counted
 
 Status = Literal["queued", "running", "done", "failed", "interrupted", "cancelled"]
 
 # Jobs on an index run in the order of their line. One in any other line than this runs beside the index's writer.
 WRITING = "index"
-_LINES = {"reindex": "reindex", "rollback": "reindex", "drop-index": "reindex", "enrich": "enrich"}
+_LINES = dict.fromkeys(("reindex", "rollback", "drop-index", "update-mesh"), "reindex") | {"enrich": "enrich"}
 _LAST_PLACE = "(SELECT coalesce(max(place), 0) + 1 FROM jobs)"
 
 # A queued job's process takes its lock within this time, or has died.
@@ -39,7 +40,7 @@ class Progress:
         """Such as `40%, 1,200 articles, 300 a second, 6 s left`."""
         parts = (
             self.fraction is not None and f"{self.fraction:.0%}",
-            self.done and f"{self.done:,} articles",
+            self.done and counted(self.done, "article"),
             self.rate and f"{self.rate:,.{0 if self.rate >= 10 else 1}f} a second",
             self.seconds_left and f"{_duration(self.seconds_left)} left",
         )

@@ -10,6 +10,8 @@ from majr_catalog.job_rows import Progress, find_job
 from majr_catalog.state import State
 
 KEPT_ERRORS = 1000
+# The note that says whether the job's messages are worded for a terminal.
+AT_TERMINAL = "at a terminal"
 
 # Long enough to span a sync's pauses for downloading.
 _WINDOW_SECONDS = 300

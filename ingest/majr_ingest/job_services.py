@@ -10,6 +10,7 @@ from majr_catalog.errors import InputError
 from majr_catalog.job_rows import find_job
 from majr_catalog.settings import Settings
 from majr_catalog.state import State
+from majr_catalog.wording import advice
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,9 @@ def resumed_settings(settings: Settings, state: State, number: int) -> Settings:
     had = msgspec.json.decode(stored, type=_Services)
     if had.engine != now.engine:
         then, instead = (f"the engine at {url}" if url else "the embedded engine" for url in (had.engine, now.engine))
-        advice = "Set MAJR_URL or --url to it, with its password or key" if had.engine else "Unset MAJR_URL"
-        raise InputError(f"Job {number} worked on {then}, and {instead} is set now. {advice}, and resume it again.")
+        change = "Set MAJR_URL or --url to it, with its password or key" if had.engine else "Unset MAJR_URL"
+        onward = advice(terminal=f"{change}, and resume it again.", site="It cannot go on here, so start a new one.")
+        raise InputError(f"Job {number} worked on {then}, and {instead} is set now. {onward}")
     return replace(
         settings,
         index=index,

@@ -23,7 +23,7 @@ from majr_catalog.running_job import cancel_check, stopped_job
 from majr_catalog.settings import Settings
 from majr_catalog.state import State, now
 from majr_catalog.wording import advice, on_site
-from majr_ingest.job_records import ErrorLog, Notes, Pace
+from majr_ingest.job_records import AT_TERMINAL, ErrorLog, Notes, Pace
 from majr_ingest.job_services import resumed_settings, services_of
 from majr_ingest.turns import turn
 
@@ -182,6 +182,7 @@ def run_job(
         with _ending_recorded(job), turn(state, number, job.check), job.resources:
             query = "UPDATE jobs SET status = 'running', updated = ? WHERE id = ?"
             state.sql.execute(query, (now(), number))
+            job.notes.put(AT_TERMINAL, not on_site.get())
             yield job
 
 

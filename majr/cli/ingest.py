@@ -89,7 +89,9 @@ def ingest(
         task = IngestIndex(from_index, query, collection, choice, workers, columns)
     if dry_run:
         _show(
-            task.dry_run(settings()) if isinstance(task, IngestIndex) else preview_files(paths, collection, columns),
+            task.dry_run(settings())
+            if isinstance(task, IngestIndex)
+            else preview_files(paths, collection, columns, settings().home),
             as_json,
         )
     with progress_bar() as watcher:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from majr.cli.options import json_option, print_json, scheduler_option, setting_options, settings
+from majr_catalog.wording import counted
 
 if TYPE_CHECKING:
     from majr_catalog.job_rows import JobRow
@@ -27,15 +28,17 @@ def jobs(limit: int, as_json: bool) -> None:
     from majr_catalog.job_rows import list_jobs
     from majr_catalog.paging import Paging
     from majr_catalog.state import State
+    from majr_ingest.additions import asked_of
 
     if click.get_current_context().invoked_subcommand:
         return
     with State(settings().home) as state:
         listed = list_jobs(state, Paging(size=limit))
+        collections = [asked_of(state, job).collection or "" for job in listed]
     if as_json:
         print_json(listed)
     elif listed:
-        _print_table(listed)
+        _print_table(listed, collections)
     else:
         click.echo("This home has had no jobs yet.", err=True)
 
@@ -57,6 +60,7 @@ def show(number: int, as_json: bool) -> None:
     job = found.job
     lines = {
         "Job": f"{job.id}, {job.kind}, on the index {job.index}",
+        "Collection": found.asked.collection,
         "State": f"{_state(job)}. {job.message}".strip(),
         "Asked for": job.created,
         "Last sign": job.updated,
@@ -67,7 +71,7 @@ def show(number: int, as_json: bool) -> None:
     }
     for name, value in lines.items():
         if value:
-            click.echo(f"{name + ':':11}{value}")
+            click.echo(f"{name + ':':12}{value}")
     for message in found.errors:
         click.echo(f"  {message}")
 
@@ -113,11 +117,12 @@ def resume(number: int, as_json: bool) -> None:
     sys.exit(1 if getattr(report, "rejected", 0) or getattr(report, "failed", 0) else 0)
 
 
-def _print_table(listed: list[JobRow]) -> None:
-    rows = [("Job", "Kind", "Index", "State", "Asked for (UTC)", "Errors", "Progress")]
-    for job in listed:
+def _print_table(listed: list[JobRow], collections: list[str]) -> None:
+    rows = [("Job", "Kind", "Index", "State", "Asked for (UTC)", "Errors", "Collection", "Progress")]
+    for job, collection in zip(listed, collections, strict=True):
         created, progress = job.created[:16].replace("T", " "), job.message.partition("\n")[0] or _progress(job)
-        rows.append((str(job.id), job.kind, job.index, _state(job), created, f"{job.error_count:,}", progress))
+        errors = f"{job.error_count:,}"
+        rows.append((str(job.id), job.kind, job.index, _state(job), created, errors, collection[:30], progress))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
@@ -129,5 +134,5 @@ def _state(job: JobRow) -> str:
 
 def _progress(job: JobRow) -> str:
     if job.status == "done":
-        return f"{job.progress.done:,} articles" if job.progress.done else ""
+        return counted(job.progress.done, "article") if job.progress.done else ""
     return ": ".join(filter(None, (job.progress.step, job.progress.figures)))

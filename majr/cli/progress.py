@@ -11,6 +11,7 @@ from rich.console import Console
 
 from majr.cli.options import print_json, settings
 from majr_catalog.job_rows import Progress
+from majr_catalog.wording import counted
 from majr_ingest.jobs import Task, Watcher, run_task
 from majr_ingest.totals import Totals
 
@@ -51,7 +52,7 @@ def progress_bar() -> Iterator[Watcher]:
                 tasks.clear()
                 tasks[progress.step] = bar.add_task(progress.step, total=None, articles="")
             if progress.fraction is not None:
-                articles = f"{progress.done:,} articles"
+                articles = counted(progress.done, "article")
                 bar.update(tasks[progress.step], total=1, completed=progress.fraction, articles=articles)
 
         yield show

@@ -1,14 +1,19 @@
+from pathlib import Path
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from majr_catalog.accounts import add_account
 from majr_catalog.errors import CancelledError
 from majr_ingest.ingest import Ingest
 from majr_ingest.jobs import run_job
 from majr_ingest.recipes import Choice
+from majr_webui.app import create_app
 from tests.support.browser import PHONE, open_page, serving
+from tests.support.engine import ended
 from tests.support.records import record, write_xml
-from tests.support.site import HOSTILE
+from tests.support.site import HOSTILE, PASSWORD, send_form
 
 
 def test_a_job_is_followed_cancelled_and_resumed_from_the_list(browser, engine, tmp_path):
@@ -37,3 +42,25 @@ def test_a_job_is_followed_cancelled_and_resumed_from_the_list(browser, engine, 
         page.get_by_role("button", name="Resume job 1").click()
         expect(page.locator("#indexed dd")).to_have_text("1", timeout=180_000)
         assert [one["status"] for one in page.request.get(f"{url}api/jobs").json()["jobs"]] == ["done"]
+
+
+def test_a_jobs_page_asks_whoever_is_signed_out_to_sign_in(page, settings, quick_hashes):
+    with serving(settings) as url, run_job(settings, "ingest", Ingest((Path("/exports/refs.ris"),))) as job:
+        job.report("Indexing", 0.5, 1)
+        page.goto(f"{url}jobs/1")
+        expect(page.locator("h1")).to_have_text("refs.ris")
+        expect(page.locator("main .step")).to_have_text("Indexing: 50%, 1 article")
+        add_account(job.state, "Ann", PASSWORD)
+        page.locator("main").get_by_role("link", name="Sign in").click(timeout=60_000)
+        expect(page).to_have_url(f"{url}login?next=/jobs/1")
+
+
+def test_a_failed_fetch_has_no_advice_for_a_terminal_unless_it_ran_at_one(settings, ncbi, majr):
+    ncbi.faults["esearch"] = [(404, "", {})] * 2
+    client = create_app(settings).test_client()
+    assert "Check MAJR_EUTILS_URL" in majr("fetch", "asthma").stderr
+    assert "It was started at a terminal" in client.get("/jobs/1").text
+    send_form(client, "/jobs/1", "/jobs/1/resume")
+    assert ended(settings, 1).status == "failed"
+    shown = client.get("/jobs/1").text
+    assert ("Resume the job later" in shown, "MAJR_" in shown, "terminal" in shown) == (True, False, False)

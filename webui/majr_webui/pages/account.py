@@ -80,7 +80,7 @@ def add_token() -> ResponseReturnValue:
     try:
         return _page(secret=create_token(state(), _signed_in(), request.form["name"]))
     except InputError as error:
-        return _page(400, mistake=error)
+        return _page(400, mistake=error, typed=request.form["name"])
 
 
 @blueprint.post("/account/tokens/revoke")

@@ -5,10 +5,21 @@ from dataclasses import dataclass
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from majr_catalog.collections import MAX_NAME, Collection, check_exists, check_rename, collection_names, describe
+from majr_catalog.collections import (
+    MAX_NAME,
+    Collection,
+    check_exists,
+    check_rename,
+    collection_names,
+    created_at,
+    describe,
+)
+from majr_catalog.errors import InputError
 from majr_catalog.library import Library
+from majr_catalog.pool.names import after_renaming
+from majr_catalog.topics import list_topics
 from majr_ingest.jobs import queue_task
-from majr_ingest.upkeep import RemoveCollection, RenameCollection, is_changing_collections
+from majr_ingest.upkeep import RemoveCollection, RenameCollection, is_being_removed, is_changing_collections
 from majr_webui.context import as_json, settings, state
 from majr_webui.described import Route, in_query
 from majr_webui.paging import PAGING, asked_paging
@@ -44,7 +55,7 @@ def _listed() -> Collections:
 def page() -> str:
     listed = _listed()
     if request.args.get("name"):
-        return render_template("collection.html", collection=listed.collections[0], longest=MAX_NAME)
+        return _collection_page(listed.collections[0])
     return render_template("collections.html", listed=listed)
 
 
@@ -55,16 +66,37 @@ def api() -> Response:
 
 @blueprint.post("/collections/rename")
 def rename() -> ResponseReturnValue:
-    old, new = request.form["name"], request.form["new"]
+    old, typed = request.form["name"], request.form["new"]
     with Library(settings().home) as library:
-        new = check_rename(library, old, new)
+        _check_shown(library, old)
+        try:
+            new = check_rename(library, old, typed)
+            after_renaming(list_topics(state(), archived=True), old, new)
+        except InputError as error:
+            return _collection_page(describe(library, state(), [old])[0], typed, error), 400
     queue_task(settings(), RenameCollection(old, new))
     return redirect(url_for(".page"), 303)
 
 
 @blueprint.post("/collections/remove")
 def remove() -> ResponseReturnValue:
-    with Library(settings().home) as library:
-        check_exists(library, request.form["name"])
-    queue_task(settings(), RemoveCollection(request.form["name"]))
+    name = request.form["name"]
+    if not is_being_removed(state(), name):
+        with Library(settings().home) as library:
+            _check_shown(library, name)
+        queue_task(settings(), RemoveCollection(name))
     return redirect(url_for(".page"), 303)
+
+
+def _check_shown(library: Library, name: str) -> None:
+    """Refuse the form of a page that showed an earlier collection of this name."""
+    check_exists(library, name)
+    if request.form.get("created") not in (None, created_at(library, name)):
+        raise InputError(
+            f"The collection {name!r} is not the one that this page showed, so nothing was changed. "
+            "Open it from the list of collections, and look at it first."
+        )
+
+
+def _collection_page(collection: Collection, typed: str | None = None, mistake: InputError | None = None) -> str:
+    return render_template("collection.html", collection=collection, longest=MAX_NAME, typed=typed, mistake=mistake)

@@ -7,12 +7,12 @@ from flask.typing import ResponseReturnValue
 
 from majr_catalog.collections import collection_names
 from majr_catalog.duplicates.listing import Overlap, count_duplicates
-from majr_catalog.job_rows import JobRow, cancel_job, list_jobs
+from majr_catalog.job_rows import JobRow, cancel_job, find_job, list_jobs
 from majr_catalog.library import Library
 from majr_catalog.topics import list_topics, topic_id
-from majr_ingest.additions import ADDING, Addition, asked_of, find_addition
+from majr_ingest.additions import ADDING, Addition, brief_addition, find_addition
 from majr_ingest.jobs import requeue, start_process
-from majr_webui.context import as_json, settings, state
+from majr_webui.context import as_json, settings, state, visitor
 from majr_webui.described import Route
 from majr_webui.paging import PAGING, asked_paging
 
@@ -52,8 +52,8 @@ def _overlaps(addition: Addition) -> list[Overlap]:
 @blueprint.get("/jobs")
 def listing() -> str:
     listed = _listed()
-    rows = [Addition(job, asked_of(state(), job)) for job in listed.jobs]
-    return render_template("jobs.html", listed=listed, rows=rows, index=settings().index)
+    rows = [brief_addition(state(), job) for job in listed.jobs]
+    return render_template("jobs.html", listed=listed, rows=rows, adding=ADDING, index=settings().index)
 
 
 @blueprint.get("/api/jobs")
@@ -76,11 +76,14 @@ def job_api(number: int) -> Response:
 
 @blueprint.post("/jobs/<int:number>/cancel")
 def cancel(number: int) -> ResponseReturnValue:
-    cancel_job(state(), number)
+    """Ask the job to stop. If it has ended meanwhile, a person sees that on its page, and a program gets an error."""
+    if visitor().has_token or find_job(state(), number).is_active:
+        cancel_job(state(), number)
     return redirect(url_for("jobs.job_page", number=number), 303)
 
 
 @blueprint.post("/jobs/<int:number>/resume")
 def resume(number: int) -> ResponseReturnValue:
-    start_process(requeue(settings(), number), number)
+    if visitor().has_token or find_job(state(), number).can_resume:
+        start_process(requeue(settings(), number), number)
     return redirect(url_for("jobs.job_page", number=number), 303)

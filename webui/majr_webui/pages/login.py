@@ -62,8 +62,14 @@ def sign_in() -> ResponseReturnValue:
         if enter(request.form["name"], request.form["password"]):
             return _onward()
     except TooManyRequests as error:
-        return render_template("login.html", mistake=error.description), 429, {"Retry-After": str(error.retry_after)}
-    return render_template("login.html", mistake="The name or the password is wrong."), 400
+        return _again(error.description), 429, {"Retry-After": str(error.retry_after)}
+    return _again("The name or the password is wrong."), 400
+
+
+def _again(mistake: str) -> str:
+    """Return the form with the name that was typed, unless the password was typed there too."""
+    name = request.form["name"]
+    return render_template("login.html", mistake=mistake, name="" if name == request.form["password"] else name)
 
 
 @blueprint.post("/logout")

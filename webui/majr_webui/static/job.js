@@ -8,7 +8,7 @@ function figures({ fraction, done, rate, seconds_left: left }) {
   const [size, unit] = UNITS.find(([seconds]) => left >= 2 * seconds) ?? [1, "s"];
   const parts = [
     fraction !== null && `${Math.round(100 * fraction)}%`,
-    done && `${done.toLocaleString("en")} articles`,
+    done && `${done.toLocaleString("en")} ${done === 1 ? "article" : "articles"}`,
     rate && `${rate < 10 ? rate.toFixed(1) : Math.round(rate).toLocaleString("en")} a second`,
     left && `${Math.round(left / size)} ${unit} left`,
   ];
@@ -17,26 +17,38 @@ function figures({ fraction, done, rate, seconds_left: left }) {
 
 function showProgress(element, progress) {
   const bar = element.querySelector("progress");
-  if (progress.step) element.querySelector(".step").textContent = [progress.step, figures(progress)].filter(Boolean).join(": ");
+  element.querySelector(".step").textContent = [progress.step || "Waiting to start", figures(progress)].filter(Boolean).join(": ");
   if (progress.fraction === null) bar.removeAttribute("value");
   else bar.value = progress.fraction;
 }
 
-async function askLater(address) {
-  await new Promise((resolve) => setTimeout(resolve, PAUSE));
-  return fetch(address).then((reply) => reply.json()).catch(() => null);
+// Gives the site's next answer, or null once the visitor is signed out. `tell` hears why there is none yet.
+async function askLater(address, tell) {
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, PAUSE));
+    const reply = await fetch(address).catch(() => null);
+    if (reply?.status === 401) return null;
+    const answer = reply?.ok && (await reply.json().catch(() => null));
+    if (answer) return answer;
+    tell("The site does not answer just now. This page keeps trying.");
+  }
 }
 
-function showEnd(element, message) {
-  element.querySelector(".step").textContent = message;
+function showEnd(element, ...message) {
+  element.querySelector(".step").replaceChildren(...message);
   element.querySelector("progress").remove();
+}
+
+// The page's own address leads to the sign-in, and from there back.
+function showSignedOut(element) {
+  showEnd(element, "You are signed out, and the job goes on. ", Object.assign(document.createElement("a"), { href: "", textContent: "Sign in" }));
 }
 
 // `show` is given each reply, and says whether to ask again.
 async function follow(element, address, show) {
   for (let goesOn = true; goesOn; ) {
-    const status = await askLater(address);
-    if (!status?.job) return showEnd(element, "The site has stopped.");
+    const status = await askLater(address, (words) => (element.querySelector(".step").textContent = words));
+    if (!status?.job) return showSignedOut(element);
     showProgress(element, status.job.progress);
     goesOn = show(status);
   }
@@ -61,15 +73,18 @@ if (own) {
 }
 
 async function followList(list) {
-  for (let reply; (reply = await askLater(list.dataset.jobs))?.jobs; ) {
+  const active = [...list.querySelectorAll("li:has(progress)")];
+  const tell = (words) => active.forEach((row) => (row.querySelector(".step").textContent = words));
+  for (let reply; (reply = await askLater(list.dataset.jobs, tell)); ) {
     for (const job of reply.jobs) {
       const row = list.querySelector(`#job-${job.id}`);
       if (row?.dataset.state !== job.status) return location.reload();
-      if (job.status === "running") showProgress(row, job.progress);
+      if (active.includes(row)) showProgress(row, job.progress);
       row.querySelector(".errors").hidden = !job.error_count;
       row.querySelector(".error-count").textContent = job.error_count.toLocaleString("en");
     }
   }
+  active.forEach(showSignedOut);
 }
 
 const list = document.querySelector("[data-jobs]");
