@@ -9,8 +9,6 @@ FREE_BYTES = 100 << 20
 MAX_RATIO = 100
 MAX_DEPTH = 5
 MAX_MEMBERS = 100_000
-# A workbook's text is held in memory.
-MAX_WORKBOOK_BYTES = 1 << 30
 
 _MAX_DIRECTORY_BYTES = 200 * MAX_MEMBERS
 _ADVICE = "If you trust it, unpack it yourself"

@@ -35,6 +35,7 @@ _TAGGING = Tagging(
     seam=re.compile(r"%0 [A-Z][A-Za-z ]{3,40}$"),
     firsts=("0", "T"),
     abstract="X",
+    is_indented=False,
 )
 
 

@@ -26,7 +26,7 @@ _TAGS = {
     "types": "PT",
 }
 _TAGGING = Tagging(
-    field=re.compile(r"(?=[A-Z ]{4,5}-)([A-Z]{2,4}) *-(?: (.*)|$)", re.IGNORECASE),
+    field=re.compile(r"(?=[A-Z \xa0]{4,5}[-–])([A-Z]{2,4})[ \xa0]*[-–](?:\s(.*)|$)", re.IGNORECASE),
     seam=re.compile(r"OWN - ERIC\s*$"),
     firsts=("OWN", "TI"),
     abstract="AB",

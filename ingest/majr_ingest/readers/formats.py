@@ -107,7 +107,9 @@ def read_articles(paths: Iterable[Path], on_rejection: Callable[[Rejection], Non
                 on_rejection(item)
 
 
-def _open(source: Source, choice: ColumnChoice, on_doubt: Callable[[str], None]) -> tuple[Format | str, IO[bytes]]:
+def recognised(
+    source: Source, choice: ColumnChoice, on_doubt: Callable[[str], None] = lambda doubt: None
+) -> tuple[Format | str, IO[bytes]]:
     """Return the file's format, or the reason why it has none, and the stream for its reader."""
     if source.is_workbook:
         return Format("XLSX", bool, partial(xlsx.read, choice=choice)), source.stream
@@ -144,7 +146,7 @@ def _format_of(head: bytes, choice: ColumnChoice) -> Format | str:
 
 def _read(source: Source, choice: ColumnChoice) -> Iterator[Opened | Item | Remark]:
     doubts: list[str] = []
-    found, stream = _open(source, choice, doubts.append)
+    found, stream = recognised(source, choice, doubts.append)
     known = found if isinstance(found, Format) else None
     yield Opened(source.name, known.name if known else "")
     item = None

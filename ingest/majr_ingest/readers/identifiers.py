@@ -9,8 +9,8 @@ from urllib.parse import unquote
 
 from majr_ingest.readers.records import clean_doi, clean_pmid
 
-# The last four are EBSCO's codes for its editions of MEDLINE.
-_MEDLINE = re.compile(r"(?i)pubmed(?! central)|medline|^(?:nlm|cmedm|mdc|mdl|mnh)$")
+# MED is Europe PMC's code. The last four are EBSCO's codes for its editions of MEDLINE.
+_MEDLINE = re.compile(r"(?i)pubmed(?! central)|medline|^(?:nlm|med|cmedm|mdc|mdl|mnh)$")
 _LINKS = re.compile(
     r"(?i)(?:pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/|europepmc\.org/\w+/MED/"
     r"|ovid\S{0,200}?[?&]D=(?:med|mes|prem|pmnm|ppez)\w*&(?:\S{0,200}?&)?AN="

@@ -36,7 +36,8 @@ from majr_ingest.readers.records import (
 from majr_ingest.readers.tagged import TaggedRecord, numbered_lines
 
 # A tag is padded to four columns. A continuation is indented, so it is never taken for a tag.
-_FIELD = re.compile(r"(?=[A-Z ]{4}-)([A-Z]{2,4}) *-(?: |$)(.*)", re.IGNORECASE)
+# A word processor makes a dash of the hyphen.
+_FIELD = re.compile(r"(?=[A-Z \xa0]{4}[-–])([A-Z]{2,4})[ \xa0]*[-–](?:\s|$)(.*)", re.IGNORECASE)
 _SEAM = re.compile(r"PMID- \d+$")
 
 
@@ -69,7 +70,7 @@ def _records(stream: IO[bytes]) -> Iterator[TaggedRecord | Remark]:
                 yield record
             record, before = TaggedRecord(number), record
         if record and content:
-            _add(record, number, content, tagged)
+            record.add_indented(number, tag, tagged[2] if tagged else content)
         after_gap = not content
     if record:
         # PubMed ends an article with its source. Other writers need not, so it takes two more signs.
@@ -90,12 +91,6 @@ def _starts_without_pmid(record: TaggedRecord | None, tag: str, after_gap: bool)
     if tag in ("TI", "OWN"):
         return record.has(tag)
     return after_gap and bool(record.fields) and record.fields[-1][0] == "SO"
-
-
-def _add(record: TaggedRecord, number: int, content: str, tagged: re.Match[str] | None) -> None:
-    record.add(number, *((tagged[1].upper(), tagged[2]) if tagged else ("", content)))
-    if not (tagged or content[0].isspace() or record.fault):
-        record.fault = (f"{content[:40]!r} is neither a field nor an indented continuation of one", number)
 
 
 def _article(fields: list[tuple[str, str]]) -> Article:

@@ -44,6 +44,12 @@ class TaggedRecord:
         else:
             self.fields[-1][1].append(value)
 
+    def add_indented(self, number: int, tag: str, value: str) -> None:
+        """Add a line as `add` does, in a format where a line that goes on with a field must be indented."""
+        self.add(number, tag, value)
+        if not (tag or value[0].isspace() or self.fault):
+            self.fault = (f"{value[:40]!r} is neither a field nor an indented continuation of one", number)
+
     def values(self) -> defaultdict[str, list[str]]:
         """Return each tag's values, with the line ends in them."""
         tags = defaultdict(list)
@@ -67,6 +73,7 @@ class Tagging:
 
     `field` finds a line's tag and value. `seam` finds where a record starts within a line. Each of `firsts` stands once
     in a record and may open it. A format with no `last` tag can be cut unnoticed, except inside its `abstract`.
+    `is_indented` says that a field's further lines are.
     """
 
     field: re.Pattern[str]
@@ -74,6 +81,7 @@ class Tagging:
     firsts: Collection[str]
     last: str = ""
     abstract: str = ""
+    is_indented: bool = True
 
 
 def numbered_lines(stream: IO[bytes], seam: re.Pattern[str]) -> Iterator[tuple[int, str]]:
@@ -104,7 +112,7 @@ def tagged_records(stream: IO[bytes], tagging: Tagging) -> Iterator[TaggedRecord
         if not record and tag in tagging.firsts:
             record = TaggedRecord(number)
         if record and content:
-            record.add(number, tag, value)
+            (record.add_indented if tagging.is_indented else record.add)(number, tag, value)
     if record:
         record.fault = record.fault or ((CUT_SHORT, record.start) if tagging.last else None)
         yield record

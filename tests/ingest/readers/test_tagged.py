@@ -169,3 +169,14 @@ def test_a_file_that_ends_inside_its_last_abstract_gets_a_warning(read_saved, ca
 def test_a_cut_at_a_sentence_or_a_line_is_told_by_the_record_before(read_saved, caplog, end):
     read_saved(f"PMID- 1\nTI  - Gout\nAB  - It hurts.\nLA  - eng\n\nPMID- 2\nTI  - Croup\nAB  - {end}")
     assert "(line 8): the file seems to end inside its last abstract" in caplog.text
+
+
+def test_a_line_that_is_no_field_is_not_taken_for_more_of_the_last_one(read_saved):
+    (rejection,) = read_saved(ERIC.replace("AB  - ", "Abstract: "))
+    assert (rejection.line, "is neither a field" in rejection.cause) == (16, True)
+
+
+@pytest.mark.parametrize("name", ["PubMed", "ERIC"])
+def test_a_word_processors_dashes_and_spaces_still_mark_a_field(read_saved, name):
+    text = SHORT[name].format("Gout")
+    assert read_saved(text.replace("TI  - ", "TI\xa0\xa0–\xa0")) == read_saved(text)
