@@ -13,7 +13,7 @@ import click
 from majr.cli.options import json_option, method_options, print_json, setting_options, settings, worker_options
 
 if TYPE_CHECKING:
-    from majr_ingest.enrich.enrich import Sample
+    from majr_ingest.enrich.sorter import Sample
 
 query_option = click.option(
     "--query", default="", help="Only the index's documents that match: the engine's JSON, or a query string."

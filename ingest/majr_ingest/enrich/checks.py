@@ -6,7 +6,7 @@ from majr_catalog.engine.client import Json
 from majr_catalog.engine.foreign.definition import Definition
 from majr_catalog.engine.foreign.index import ForeignIndex
 from majr_catalog.errors import InputError
-from majr_ingest.enrich.fields import FORMAT
+from majr_ingest.enrich.fields import FORMAT, mapping
 from majr_ingest.readers.records import printable
 
 _LISTED = 100
@@ -29,10 +29,15 @@ def check_index(definition: Definition, key: str, keep_versions: bool) -> None:
             "their versions. Leave out --keep-versions, or add majr's fields with POST /api/annotate."
         )
     written_by = format_of(definition, key)
-    if written_by is None and _has_key([*definition.fields, *definition.mapping.get("runtime", ())], key):
+    if written_by is None and _has_key([*definition.fields, *definition.computed_fields], key):
         raise InputError(f"{the_index} has a field {key!r} of its own. Choose another with --key.")
     if written_by not in (None, str(FORMAT)):
         raise InputError(f"{the_index} was enriched by a later majr. Upgrade majr, or choose another --key.")
+    if _has_key(definition.copy_targets, key):
+        raise InputError(f"{the_index} copies text of its own into {key!r}, by `copy_to`. Choose another with --key.")
+    for path, field in Definition("", mapping(key), {}).fields.items() if written_by else ():
+        if path not in definition.fields or _type(definition.fields[path]) != _type(field):
+            raise InputError(f"{the_index} does not map {path!r} as majr does ({_type(field)}). Choose another --key.")
 
 
 def format_of(definition: Definition, key: str) -> str | None:
@@ -70,6 +75,10 @@ def listed(paths: Iterable[str]) -> str:
     names = sorted(paths, key=lambda path: (path.count("."), path))
     more = f", and {len(names) - _LISTED:,} more" * (len(names) > _LISTED)
     return printable(", ".join(names[:_LISTED])) + more if names else "none"
+
+
+def _type(field: Json) -> str:
+    return str(field.get("type", "object"))
 
 
 def _has_key(paths: Iterable[str], key: str) -> bool:

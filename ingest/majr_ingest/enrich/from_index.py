@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter, deque
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime, timedelta
@@ -59,7 +59,7 @@ class IngestIndex:
     def run(self, job: Job) -> IngestReport:
         job.report(f"Checking {self.index}")
         reader = _Reader(self, job.settings)
-        tally = Tally(self._naming(), tell=partial(log.warning, "%s"), on_rejection=job.errors.add)
+        tally = Tally(self._naming(job.collection_now), tell=partial(log.warning, "%s"), on_rejection=job.errors.add)
         outcomes: Counter[Outcome] = Counter()
         with Library(job.settings.home) as library, closing(reader.items()) as items:
             index = ready_index(job, library, self.choice)
@@ -108,8 +108,8 @@ class IngestIndex:
         preview = FilePreview(**asdict(tally.files[0]), tables=[layout], articles=first)
         return Preview(tally.read, tally.rejected, tally.problems, tally.warnings, 1, [preview])
 
-    def _naming(self) -> Naming:
-        return Naming(name_from(self.index) if self.collection is None else self.collection)
+    def _naming(self, present_name: Callable[[str], str] = str) -> Naming:
+        return Naming(present_name(name_from(self.index)) if self.collection is None else self.collection)
 
 
 @dataclass(frozen=True)

@@ -18,11 +18,12 @@ def either_cluster(either_engine, cluster_url):
 
 @pytest.fixture
 def enrich(majr):
-    """Runs the command with the quickest method, and gives its report."""
+    """Runs the command with the quickest method, and gives its report, or else its error."""
 
     def run(index, *options, exit_code=0):
         result = majr("enrich", index, "--title", "title", "--method", "frequency", "--json", *options)
         assert result.exit_code == exit_code, result.output
-        return json.loads(result.stdout) if result.stdout else result.stderr
+        report = json.loads(result.stdout or "{}")
+        return report if "read" in report else result.stderr
 
     return run

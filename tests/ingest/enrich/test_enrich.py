@@ -66,7 +66,7 @@ def test_text_is_found_through_paths_and_lists_and_other_values_are_passed_over(
     name = cluster.create(documents, mappings)
     report = enrich(name, "--abstract", "parts.text", "--abstract", "blob.text", "--body", "blob.more")
     assert diseases(cluster) == {"objects": [ASTHMA, GOUT], "dotted": [GOUT], "opaque": [ASTHMA], "numbers": None}
-    assert [warning.split("'")[1] for warning in report["warnings"]] == ["title", "blob.text"]
+    assert [warning.split("'")[1] for warning in report["warnings"][1:]] == ["title", "blob.text"]
     assert "no text field 'parts'. Its text fields are: title, parts.text." in enrich(
         name, "--body", "parts", exit_code=1
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 from majr_catalog.engine.client import Json
@@ -57,24 +58,55 @@ class Definition:
     def source(self) -> str:
         """`stored`, `disabled`, `pruned`, `synthetic` or `derived`."""
         source = self.mapping.get("_source", {})
-        implied = "synthetic" if self._setting("mode") in ("logsdb", "time_series") else "stored"
-        mode = str(source.get("mode") or self._setting("mapping.source.mode") or implied).lower()
+        implied = "synthetic" if self.setting("mode") in ("logsdb", "time_series") else "stored"
+        mode = str(source.get("mode") or self.setting("mapping.source.mode") or implied).lower()
         if source.get("enabled") is False:
             return "disabled"
-        if self._setting("derived_source.enabled") == "true":
+        if self.setting("derived_source.enabled") == "true":
             return "derived"
         return "pruned" if mode == "stored" and (source.get("includes") or source.get("excludes")) else mode
 
     @cached_property
     def bar_to_replacing(self) -> str:
         """Why a document that a search returned cannot be indexed again as it is, or else nothing."""
-        if self._setting("final_pipeline") not in ("", "_none"):
+        if self.setting("final_pipeline") not in ("", "_none"):
             return "a final pipeline"
-        if self._setting("search.default_pipeline") not in ("", "_none"):
+        if self.setting("search.default_pipeline") not in ("", "_none"):
             return "a search pipeline"
         return "vector fields" if any(field.get("type") in _HIDDEN for field in self.fields.values()) else ""
 
-    def _setting(self, name: str) -> str:
+    @property
+    def field_count(self) -> int:
+        """Count the fields as the engine's limit does: with objects, multi-fields and runtime fields."""
+        return sum(map(_with_multi_fields, self.fields.values())) + len(self.computed_fields)
+
+    @property
+    def nested_count(self) -> int:
+        return sum(field.get("type") == "nested" for field in self.fields.values())
+
+    @property
+    def computed_fields(self) -> list[str]:
+        """Return the fields that a script makes at each search."""
+        return [*self.mapping.get("runtime", ()), *self.mapping.get("derived", ())]
+
+    @property
+    def copy_targets(self) -> list[str]:
+        """Return each path that a field or a dynamic template names in `copy_to`."""
+        templates = (one for named in self.mapping.get("dynamic_templates", ()) for one in named.values())
+        fields = (*self.fields.values(), *(template.get("mapping", {}) for template in templates))
+        return [path for field in fields for path in _as_list(field.get("copy_to", []))]
+
+    def is_searched_by_default(self, path: str) -> bool:
+        """Say whether a query that names no field looks in this one."""
+        patterns = _as_list(self.settings.get("index.query.default_field", "*"))
+        return any(fnmatchcase(path, pattern.partition("^")[0].strip()) for pattern in patterns)
+
+    @property
+    def is_closed(self) -> bool:
+        return self.setting("verified_before_close") == "true"
+
+    def setting(self, name: str) -> str:
+        """Return the setting `index.NAME` in lower case, or "" if it has its default."""
         return str(self.settings.get(f"index.{name}") or "").lower()
 
 
@@ -82,6 +114,14 @@ def _fields(parent: Json, above: str = "") -> Iterator[tuple[str, Json]]:
     for name, field in parent.get("properties", {}).items():
         yield above + name, field
         yield from _fields(field, f"{above}{name}.")
+
+
+def _with_multi_fields(field: Json) -> int:
+    return 1 + sum(map(_with_multi_fields, field.get("fields", {}).values()))
+
+
+def _as_list(value: str | list[str]) -> list[str]:
+    return value.split(",") if isinstance(value, str) else value
 
 
 def _is_off(dynamic: object) -> bool:

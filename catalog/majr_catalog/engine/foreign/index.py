@@ -57,7 +57,9 @@ class ForeignIndex:
         self._query = parse_query(query)
         self.engine = ExactEngine(settings.url or start_engine(settings), settings)
         self._path = f"/{quote(name, safe=',*', errors='replace')}"
-        self.definitions = self._definitions()
+        self.definitions, self.closed = self._definitions()
+        windows = (one.setting("max_result_window") for one in self.definitions.values())
+        self._largest_page = min([PAGE, *(int(window) for window in windows if window)])
 
     def request(
         self, method: str, path: str, body: Json | bytes | None = None, params: Mapping[str, object] | None = None
@@ -82,11 +84,11 @@ class ForeignIndex:
             raise
 
     def first(self) -> list[Hit]:
-        return _hits(self._search({"size": PAGE, "sort": ["_doc"], **_METADATA}))
+        return _hits(self._search({"size": self._largest_page, "sort": ["_doc"], **_METADATA}))
 
     def pages(self, size: int = PAGE) -> Generator[list[Hit], None, None]:
         """Every document, as it was when the first page was asked for."""
-        request = {"size": size, "sort": ["_doc"], "track_total_hits": True, **_METADATA}
+        request = {"size": min(size, self._largest_page), "sort": ["_doc"], "track_total_hits": True, **_METADATA}
         reply = self._search(request, {"scroll": _KEEP_ALIVE})
         left, scroll = reply["hits"]["total"]["value"], reply.get("_scroll_id", "")
         try:
@@ -113,6 +115,10 @@ class ForeignIndex:
         whole = self._matching({"match_all": {}})
         whole.name, whole._path = name, f"/{quote(name)}"
         return whole
+
+    def within(self, name: str) -> "ForeignIndex":
+        """Return the documents that match in one of the concrete indexes."""
+        return self._matching({"bool": {"filter": [self._query, {"term": {"_index": name}}]}})
 
     def refresh(self) -> None:
         self.request("POST", f"{self._path}/_refresh")
@@ -145,22 +151,27 @@ class ForeignIndex:
                 ) from error
             raise
 
-    def _definitions(self) -> dict[str, Definition]:
-        only_open = {"expand_wildcards": "open"}
+    def _definitions(self) -> tuple[dict[str, Definition], list[str]]:
+        """Return the open indexes, and the names of the closed ones that a pattern passes over."""
         missing = NotFoundError(f"There is no index {self.name!r} on {self.engine.url}.")
         try:
-            mappings = self.request("GET", f"{self._path}/_mapping", params=only_open)
-            settings = self.request("GET", f"{self._path}/_settings", params={**only_open, "flat_settings": "true"})
+            mappings = self.request("GET", f"{self._path}/_mapping", params={"expand_wildcards": "open"})
+            everywhere = {"expand_wildcards": "open,closed", "flat_settings": "true"}
+            settings = self.request("GET", f"{self._path}/_settings", params=everywhere)
         except RefusedError as error:
             if error.status == 404:
                 raise missing from error
             raise
+        found = [
+            Definition(name, mappings.get(name, {}).get("mappings", {}), settings[name]["settings"])
+            for name in sorted(settings)
+        ]
+        for one in found:
+            if one.is_closed and (one.name in mappings or not mappings):
+                raise InputError(f"The index {one.name!r} is closed. Open it, or name only the others.")
         if not mappings:
             raise missing
-        return {
-            name: Definition(name, mappings[name]["mappings"], settings[name]["settings"])
-            for name in sorted(mappings.keys() & settings.keys())
-        }
+        return {one.name: one for one in found if one.name in mappings}, [one.name for one in found if one.is_closed]
 
 
 class TooBusyError(EngineError):
