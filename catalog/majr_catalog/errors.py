@@ -46,6 +46,8 @@ class DiskFullError(SetupError):
 class DamagedError(SetupError):
     """One of a home's databases cannot be read."""
 
+    file_name = ""
+
 
 # What a command or a job reports as a message. Anything else is a fault in majr, and keeps its traceback.
 EXPECTED = (MajrError, OSError, sqlite3.OperationalError)
@@ -69,7 +71,7 @@ def disk_full(outcome: str) -> DiskFullError:
 
 def damaged(file: Path, cause: str) -> DamagedError:
     """Return the error for a damaged database. Only a terminal is told its folder."""
-    return DamagedError(
+    error = DamagedError(
         advice(
             terminal=f"{file} is damaged ({cause}). Restore your latest backup into a new home: "
             "`majr restore FILE --home FOLDER`. With no backup, keep the file: sqlite3's `.recover` can copy "
@@ -77,6 +79,8 @@ def damaged(file: Path, cause: str) -> DamagedError:
             site=f"The file {file.name} is damaged. Ask whoever runs this site to restore its latest backup.",
         )
     )
+    error.file_name = file.name
+    return error
 
 
 def is_disk_full(error: BaseException) -> bool:

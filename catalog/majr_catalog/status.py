@@ -1,13 +1,19 @@
 """The state of a home and its index."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from majr_catalog.drift import find_drift
 from majr_catalog.engine.aliases import find_indexes
-from majr_catalog.engine.client import engine_at
-from majr_catalog.engine.embedded import running_url
-from majr_catalog.engine.index import Recipe
+from majr_catalog.engine.embedded import connect_if_running
+from majr_catalog.engine.index import Index, Recipe
+from majr_catalog.errors import DamagedError, EngineError, damaged
 from majr_catalog.index_notes import count_refused, kept_recipe
+from majr_catalog.job_outcomes import LastSync, failed_jobs, last_good_sync
+from majr_catalog.job_rows import JobRow, latest_job
 from majr_catalog.library import Library
+from majr_catalog.problems import Problem, index_problem, job_problems, refusal_problem
 from majr_catalog.settings import Settings
 from majr_catalog.state import State
 from majr_catalog.vocabulary.store import describe_vocabulary
@@ -17,13 +23,14 @@ from majr_catalog.vocabulary.store import describe_vocabulary
 class Status:
     """`articles` are those in the index, and `waiting` those that the library has changed since.
 
-    `refused` are those that the engine would not take. What only the engine knows is None while the embedded one is
-    stopped. `recipe` is the index's, or with no index to ask, the one that it last had.
+    `refused` are those that the engine would not take. What only the engine or a damaged database knows is None while
+    that cannot say. `recipe` is the index's, or with no index to ask, the one that it last had. `job` is the latest,
+    and `unchecked` names the databases that were too large to read for damage.
     """
 
     home: str
     index: str
-    library_articles: int
+    library_articles: int | None
     vocabulary: str
     engine_url: str | None = None
     engine: str | None = None
@@ -36,37 +43,78 @@ class Status:
     refused: int | None = None
     previous_index: str | None = None
     unfinished_index: str | None = None
+    job: JobRow | None = None
+    failed_jobs: tuple[JobRow, ...] = ()
+    last_sync: LastSync | None = None
+    problems: tuple[Problem, ...] = ()
+    unchecked: tuple[str, ...] = ()
 
 
-def read_status(settings: Settings) -> Status:
-    """Starts no engine."""
-    with Library(settings.home) as library, State(settings.home) as state:
-        status = Status(str(settings.home), settings.index, library.count(), describe_vocabulary(settings))
-        status = replace(status, recipe=kept_recipe(state, settings.index))
-        url = settings.url or running_url(settings)
-        if not url:
-            return status
-        engine = engine_at(url, settings)
+def read_status(settings: Settings, check_bytes: int = 0) -> Status:
+    """Report all that can be read. It starts no engine, and reads every page of a database of up to `check_bytes`."""
+    status = Status(str(settings.home), settings.index, None, describe_vocabulary(settings))
+    problems: list[Problem] = []
+    for kind in (Library, State):
+        with _noting_failure(problems), kind(settings.home) as database:
+            if database.file.stat().st_size > check_bytes:
+                status = replace(status, unchecked=(*status.unchecked, database.file.name))
+            elif damage := database.damage():
+                raise damaged(database.file, damage)
+    with _noting_failure(problems), State(settings.home) as state:
+        status = _with_jobs(status, state)
+        problems += job_problems(status.failed_jobs)
+    with _noting_failure(problems), Library(settings.home) as library:
+        status = replace(status, library_articles=library.count())
+    with _noting_failure(problems):
+        engine = connect_if_running(settings)
         found = find_indexes(engine, settings.index)
-        index = found.serving
         status = replace(
             status,
             engine_url=engine.url,
             engine=engine.server,
-            articles=0,
-            waiting=status.library_articles,
             previous_index=found.previous.name if found.previous else None,
             unfinished_index=found.unfinished.name if found.unfinished else None,
         )
-        if index is None:
-            return status
-        return replace(
-            status,
-            articles=index.count(),
-            waiting=library.count(index.stamp.applied) if index.stamp.library == library.id else None,
-            index_name=index.name,
-            index_method=index.stamp.recipe.method,
-            index_vocabulary=describe_vocabulary(settings, index.stamp.recipe.vocabulary),
-            recipe=index.stamp.recipe,
-            refused=count_refused(state, index.name),
-        )
+        with Library(settings.home) as library, State(settings.home) as state:
+            status = _with_index(status, settings, found.serving, library, state)
+            drift = find_drift(state, library, engine, settings.index)
+        problems += [index_problem(drift)] if drift else []
+        problems += [refusal_problem(status.refused)] if status.refused else []
+    return replace(status, problems=tuple(problems))
+
+
+def _with_jobs(status: Status, state: State) -> Status:
+    return replace(
+        status,
+        recipe=kept_recipe(state, status.index),
+        job=latest_job(state, status.index),
+        failed_jobs=tuple(failed_jobs(state, status.index)),
+        last_sync=last_good_sync(state, status.index),
+    )
+
+
+def _with_index(status: Status, settings: Settings, index: Index | None, library: Library, state: State) -> Status:
+    if index is None:
+        return replace(status, articles=0, waiting=status.library_articles)
+    return replace(
+        status,
+        articles=index.count(),
+        waiting=library.count(index.stamp.applied) if index.stamp.library == library.id else None,
+        index_name=index.name,
+        index_method=index.stamp.recipe.method,
+        index_vocabulary=describe_vocabulary(settings, index.stamp.recipe.vocabulary),
+        recipe=index.stamp.recipe,
+        refused=count_refused(state, index.name),
+    )
+
+
+@contextmanager
+def _noting_failure(problems: list[Problem]) -> Iterator[None]:
+    """Turn the block's failure into a problem. A database that fails in several blocks is named once."""
+    try:
+        yield
+    except EngineError as error:
+        problems.append(Problem("engine", str(error)))
+    except DamagedError as error:
+        if not any(one.kind == "database" and error.file_name in one.message for one in problems):
+            problems.append(Problem("database", str(error)))

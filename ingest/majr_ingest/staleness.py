@@ -7,6 +7,7 @@ from majr_catalog.engine.index import Recipe
 from majr_catalog.files import sha256
 from majr_catalog.settings import Settings
 from majr_catalog.vocabulary.store import vocabulary_in_use
+from majr_catalog.wording import advice
 from majr_ingest.headings.methods import resolve_model
 
 
@@ -18,7 +19,8 @@ def staleness(settings: Settings, recipe: Recipe) -> str | None:
         "heading model": file and not recipe.model.startswith(_digest(file, file.stat().st_mtime_ns)),
     }
     if stale := " and ".join(name for name, is_other in differs.items() if is_other):
-        return f"The index was built with another {stale} than is now in use. `majr reindex` brings it up to date."
+        next_step = advice(terminal="`majr reindex` brings it up to date.", site="Reindexing brings it up to date.")
+        return f"The index was built with another {stale} than is now in use. {next_step}"
     return None
 
 

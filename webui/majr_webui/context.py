@@ -1,12 +1,14 @@
 """What a request works with, opened on first use."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import msgspec
 from flask import Response, current_app, g, request, session
 
 from majr_catalog.engine.embedded import connect_if_running
+from majr_catalog.errors import EXPECTED
 from majr_catalog.job_rows import JobRow, latest_job
 from majr_catalog.search.corpus import Corpus, open_corpus
 from majr_catalog.search.request import SearchRequest, read_request
@@ -14,6 +16,7 @@ from majr_catalog.settings import Settings
 from majr_catalog.state import State
 from majr_catalog.topics import Topic, find_topic, list_topics
 from majr_catalog.wording import on_site
+from majr_ingest.healing import heal_in_background
 from majr_topics.blinding import hidden_scores
 from majr_topics.labels import reviewer_name
 
@@ -57,7 +60,9 @@ def settings() -> Settings:
 def corpus() -> Corpus:
     """Return the index and its topics, without the scores that would give a label away to a second reviewer."""
     if "corpus" not in g:
-        whole = open_corpus(settings(), connect_if_running(settings()))
+        engine = connect_if_running(settings())
+        heal_in_background(settings(), state(), engine)
+        whole = open_corpus(settings(), engine)
         could_review = may_change() or visitor().account is not None
         g.corpus = replace(
             whole, hidden_scores=hidden_scores(state(), whole.topics, reviewer()) if could_review else {}
@@ -79,7 +84,10 @@ def close_state(error: BaseException | None) -> None:
 
 
 def job() -> JobRow | None:
-    return latest_job(state(), settings().index) if may_change() else None
+    """Return the latest job. Every page shows it, also the one which says that its database cannot be read."""
+    with suppress(*EXPECTED):
+        return latest_job(state(), settings().index) if may_change() else None
+    return None
 
 
 def topic_named(topic_id: str) -> Topic:

@@ -2,19 +2,46 @@
 
 import logging
 
-from flask import Flask, render_template, request
+from flask import Flask, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, SecurityError
 
+from majr_catalog.engine.client import UnreachableError
+from majr_catalog.engine.embedded import DiedError, running_url, should_run
 from majr_catalog.engine.index import NoIndexError
-from majr_catalog.errors import EXPECTED, EngineError, InputError, NotFoundError, QueryError, explain
-from majr_webui.context import as_json, job, may_change, wants_json
+from majr_catalog.errors import (
+    EXPECTED,
+    DamagedError,
+    EngineError,
+    InputError,
+    NotFoundError,
+    QueryError,
+    explain,
+    is_disk_full,
+)
+from majr_catalog.index_notes import kept_recipe
+from majr_ingest.healing import RefillingError
+from majr_webui.context import as_json, job, may_change, settings, state, wants_json
+from majr_webui.healer import healer_of
 from majr_webui.replies import Failure
 
 log = logging.getLogger("majr")
 
 _UNAVAILABLE = "The site cannot answer just now. Try again later."
+# What majr is mending by itself.
+_PASSING = (DiedError, RefillingError)
+_RETRY_SECONDS = 5
+# The first that fits an error is its page's.
+_TITLES = {
+    QueryError: "This search cannot be run",
+    InputError: "This cannot be done as asked",
+    NotFoundError: "Not found",
+    DamagedError: "A file is damaged",
+    DiedError: "The search engine is restarting",
+    RefillingError: "The index is being refilled",
+    EngineError: "The search engine cannot answer",
+}
 
 
 def handle_failures(app: Flask) -> None:
@@ -24,23 +51,58 @@ def handle_failures(app: Flask) -> None:
 
 
 def _expected(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, EngineError):
+        healer = healer_of(current_app)
+        healer.revive_soon()
+        error = healer.cause(_with_engine_state(error))
+    if isinstance(error, NoIndexError) and not wants_json():
+        return render_template("empty.html")
+    if isinstance(error, EngineError | NoIndexError) and _is_first_run():
+        if wants_json():
+            return as_json(Failure("majr is getting ready. Try again in a moment."), 503)
+        return render_template("empty.html")
     status = 400 if isinstance(error, InputError) else 404 if isinstance(error, NotFoundError) else 503
     position = error.position if isinstance(error, QueryError) else None
-    latest = job() if isinstance(error, EngineError | NoIndexError) else None
-    is_setting_up = latest is not None and latest.status == "running" and not latest.progress.done
-    message = explain(error)
-    if status == 503 and not may_change():
-        # Such a message may name the engine's address or a file.
-        log.error("%s", message)
-        message = _UNAVAILABLE
+    is_passing, message = isinstance(error, _PASSING), _told(error) if status == 503 else explain(error)
+    headers = {"Retry-After": str(_RETRY_SECONDS)} if is_passing else {}
     if wants_json():
-        message = "majr is getting ready. Try again in a moment." if is_setting_up else message
-        return as_json(Failure(message, position), 503 if is_setting_up else status)
-    if is_setting_up or isinstance(error, NoIndexError):
-        return render_template("empty.html")
-    titles = {400: "This cannot be done as asked", 404: "Not found", 503: "The search engine cannot answer"}
-    title = "This search cannot be run" if isinstance(error, QueryError) else titles[status]
-    return render_template("failure.html", title=title, message=message, position=position), status
+        return as_json(Failure(message, position), status), headers
+    if is_passing and request.method == "GET":
+        headers["Refresh"] = str(_RETRY_SECONDS)
+    facts = {"message": message, "position": position, "status": status, "reloads": "Refresh" in headers}
+    page = render_template("failure.html", title=_title(error), **facts)
+    return page, status, headers
+
+
+def _with_engine_state(error: EngineError) -> EngineError:
+    """Return the truer error for an embedded engine that has died under a request."""
+    has_died = isinstance(error, UnreachableError) and should_run(settings()) and not running_url(settings())
+    return DiedError() if has_died else error
+
+
+def _is_first_run() -> bool:
+    """Say whether a job is setting up a home that has never had an index."""
+    latest = job()
+    if latest is None or latest.status != "running" or latest.progress.done:
+        return False
+    return kept_recipe(state(), settings().index) is None
+
+
+def _title(error: Exception) -> str:
+    if is_disk_full(error):
+        return "The disk is full"
+    return next((title for kind, title in _TITLES.items() if isinstance(error, kind)), "The site cannot answer")
+
+
+def _told(error: Exception) -> str:
+    """Return the cause, unless it may name the engine's address or a folder and the visitor is not to see those."""
+    message = explain(error)
+    if is_disk_full(error) or isinstance(error, DamagedError):
+        log.error("%s: %s", settings().home, message)
+    elif not (may_change() or isinstance(error, _PASSING)):
+        log.error("%s", message)
+        return _UNAVAILABLE
+    return message
 
 
 def _http(error: HTTPException) -> ResponseReturnValue:
@@ -52,7 +114,7 @@ def _http(error: HTTPException) -> ResponseReturnValue:
     if wants_json():
         return as_json(Failure(message), status), headers
     title = {401: "Please sign in", 403: "Not available here"}.get(status, error.name.capitalize())
-    return render_template("failure.html", title=title, message=message, position=None), status, headers
+    return render_template("failure.html", title=title, message=message, position=None, status=status), status, headers
 
 
 def _refused_form(error: CSRFError) -> str:

@@ -6,6 +6,7 @@ import ipaddress
 import logging
 import re
 import socket
+import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -25,6 +26,7 @@ from majr_webui.access import identify
 from majr_webui.addresses import is_loopback, parsed_address
 from majr_webui.app import MAX_REQUEST_BYTES, create_app
 from majr_webui.context import is_read_only
+from majr_webui.healer import healer_of
 from majr_webui.uploads import MAX_LABEL_FILE, MAX_UPLOAD_BYTES, TOO_LARGE, UPLOAD_PATH, is_label_upload
 
 log = logging.getLogger("majr")
@@ -62,6 +64,7 @@ class Site:
             log.warning("Passwords cross the network unencrypted. Put a TLS proxy in front, and name it with --proxy.")
         # Waitress warns whenever a request has to wait for a thread.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        self._healer, self._ended = healer_of(app), threading.Event()
         self._channels: dict[int, Any] = {}
         self._server = create_server(
             app,
@@ -84,7 +87,11 @@ class Site:
         self.url = f"http://{f'[{shown}]' if ':' in shown else shown}:{port}{prefix}/"
 
     def run(self) -> None:
-        self._server.run()
+        threading.Thread(target=self._healer.watch, args=(self._ended,), daemon=True).start()
+        try:
+            self._server.run()
+        finally:
+            self._ended.set()
 
     def stop(self) -> None:
         """From another thread."""

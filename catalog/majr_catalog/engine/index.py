@@ -80,10 +80,13 @@ class TooManyClausesError(QueryError):
 
 
 class Index:
-    def __init__(self, engine: Engine, name: str, stamp: Stamp) -> None:
+    """`alias` is the name by which it was found or made, if it has one."""
+
+    def __init__(self, engine: Engine, name: str, stamp: Stamp, alias: str = "") -> None:
         self.engine = engine
         self.name = name
         self.stamp = stamp
+        self.alias = alias
 
     def search(self, request: Json) -> Json:
         # Otherwise a failed shard gives status 200 and a total that is too small.
@@ -152,6 +155,19 @@ class Index:
         actions.append({"add": {"index": self.name, "alias": alias}})
         self.engine.request("POST", "/_aliases", {"actions": actions})
 
+    def is_lost(self) -> bool:
+        """Say whether the index is gone. On most clusters a write then makes one of its name, which has no stamp."""
+        return "_meta" not in _mappings(self.engine, self.name).get(self.name, {}).get("mappings", {})
+
+    def make_again(self) -> None:
+        """Put an empty index in the place of this lost one, unless another has taken its alias."""
+        if not self.alias or _mappings(self.engine, self.alias):
+            raise EngineError(f"The index {self.name} was deleted or replaced while the job was writing to it.")
+        if _mappings(self.engine, self.name):
+            self.drop()
+        self.stamp = replace(self.stamp, applied=0)
+        _create(self)
+
     def drop(self) -> None:
         self.engine.request("DELETE", f"/{self.name}")
 
@@ -187,14 +203,18 @@ def _lines(*objects: Json) -> bytes:
 
 def create_index(engine: Engine, alias: str, library: str, recipe: Recipe, known_as: str = "") -> Index:
     """A new, empty index, named after `alias`. It has the alias `known_as` from the start, or else none."""
-    definition = msgspec.json.decode((files("majr_mappings") / f"articles-v{FORMAT}.json").read_bytes())
-    stamp = Stamp(FORMAT, library, recipe)
-    definition["mappings"]["_meta"] = msgspec.to_builtins(stamp)
-    definition["settings"]["number_of_shards"] = recipe.shards
-    definition["aliases"] = {known_as: {}} if known_as else {}
     name = f"{alias}-v{FORMAT}-{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(2)}"
-    engine.request("PUT", f"/{name}", definition)
-    return Index(engine, name, stamp)
+    index = Index(engine, name, Stamp(FORMAT, library, recipe), known_as)
+    _create(index)
+    return index
+
+
+def _create(index: Index) -> None:
+    definition = msgspec.json.decode((files("majr_mappings") / f"articles-v{FORMAT}.json").read_bytes())
+    definition["mappings"]["_meta"] = msgspec.to_builtins(index.stamp)
+    definition["settings"]["number_of_shards"] = index.stamp.recipe.shards
+    definition["aliases"] = {index.alias: {}} if index.alias else {}
+    index.engine.request("PUT", f"/{index.name}", definition)
 
 
 def find_index(engine: Engine, alias: str) -> Index | None:
@@ -209,7 +229,7 @@ def find_index(engine: Engine, alias: str) -> Index | None:
         raise EngineError(f"{alias!r} on {engine.url} is not an index of majr's. {next_step}")
     if meta["format"] > FORMAT:
         raise EngineError(f"The index {alias!r} was built by a later majr. Upgrade majr to use it.")
-    return Index(engine, name, msgspec.convert(meta, Stamp))
+    return Index(engine, name, msgspec.convert(meta, Stamp), alias)
 
 
 def open_index(engine: Engine, alias: str) -> Index:

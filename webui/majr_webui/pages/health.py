@@ -4,11 +4,12 @@ import threading
 from dataclasses import dataclass
 from typing import Literal
 
-from flask import Blueprint, Response
+from flask import Blueprint, Response, current_app
 
 from majr_catalog.engine.index import NoIndexError
 from majr_catalog.errors import EXPECTED
 from majr_webui.context import as_json, corpus
+from majr_webui.healer import healer_of
 
 blueprint = Blueprint("health", __name__)
 
@@ -28,6 +29,7 @@ def _can_search() -> bool:
     try:
         corpus().index.search({"size": 0, "track_total_hits": False})
     except EXPECTED as error:
+        healer_of(current_app).revive_soon()
         return isinstance(error, NoIndexError)
     finally:
         _checking.release()

@@ -1,37 +1,56 @@
-"""How the index and its latest job are doing."""
+"""How the index and its jobs are doing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flask import Blueprint, Response
 
-from majr_catalog.engine.aliases import previous_alias
-from majr_catalog.engine.index import find_index
-from majr_catalog.errors import EngineError, NotFoundError
+from majr_catalog.job_outcomes import LastSync
+from majr_catalog.job_rows import JobRow
+from majr_catalog.problems import Problem
+from majr_catalog.status import read_status
 from majr_ingest.staleness import staleness
-from majr_webui.context import as_json, corpus, job, settings
+from majr_webui.context import as_json, job, may_change, settings
 from majr_webui.described import Route
 from majr_webui.replies import SiteStatus
 
 blueprint = Blueprint("status", __name__)
 
+# A database of up to this size has every page read for damage.
+_CHECK_BYTES = 64 << 20
+
 
 @dataclass(frozen=True)
 class IndexStatus(SiteStatus):
-    """`articles` is null while there is no index to ask. `stale` says what is out of date, and what to do."""
+    """`articles` is null while there is no index to ask. `stale` says what is out of date, and what to do.
+
+    `needs_attention` is what `majr status --check` tells. Only those who may change things are shown why.
+    """
 
     stale: str | None = None
     previous_index: str | None = None
+    needs_attention: bool = False
+    problems: tuple[Problem, ...] = ()
+    failed_jobs: tuple[JobRow, ...] = ()
+    last_sync: LastSync | None = None
 
 
-ROUTE = Route("The size and state of the index, and its latest job", IndexStatus)
+ROUTE = Route("The size and state of the index, its jobs, and what needs attention", IndexStatus)
 
 
 @blueprint.get("/api/status")
 def api() -> Response:
-    try:
-        index = corpus().index
-        articles, previous = index.count(), find_index(index.engine, previous_alias(settings().index))
-    except (EngineError, NotFoundError):
-        return as_json(IndexStatus(None, job()))
-    stale = staleness(settings(), index.stamp.recipe)
-    return as_json(IndexStatus(articles, job(), stale, previous.name if previous else None))
+    # While a job runs, each open page asks every second or two.
+    is_busy = (latest := job()) is not None and latest.is_active
+    found = read_status(settings(), 0 if is_busy else _CHECK_BYTES)
+    has_index = found.index_name is not None
+    status = IndexStatus(
+        articles=found.articles if has_index else None,
+        job=None,
+        stale=staleness(settings(), found.recipe) if has_index and found.recipe else None,
+        previous_index=found.previous_index,
+        needs_attention=bool(found.problems),
+        last_sync=found.last_sync,
+    )
+    if may_change():
+        status = replace(status, job=found.job, problems=found.problems, failed_jobs=found.failed_jobs)
+    return as_json(status)

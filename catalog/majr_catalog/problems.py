@@ -1,0 +1,42 @@
+"""What in a home needs a person, each with its cause and the next step."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from majr_catalog.drift import Drift
+from majr_catalog.job_rows import JobRow
+from majr_catalog.wording import advice, counted
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: Literal["engine", "index", "job", "database"]
+    message: str
+
+
+def index_problem(drift: Drift) -> Problem:
+    if drift.kind in ("ahead", "foreign"):
+        terminal = "Name the right home with --home, or replace the index with `majr reindex --force`."
+    else:
+        terminal = "`majr engine repair` refills it from the library."
+    return Problem("index", f"{drift} {advice(terminal=terminal, site='Tell whoever runs this site.')}")
+
+
+def refusal_problem(refused: int) -> Problem:
+    said = f"The engine refused {counted(refused, 'article')}."
+    return Problem("index", f"{said} Each job that adds articles tries again, and says why.")
+
+
+def job_problems(failed: Sequence[JobRow]) -> Iterator[Problem]:
+    """Yield one problem for each kind of job among those that failed, which are given with the latest first."""
+    for kind in dict.fromkeys(job.kind for job in failed):
+        last, *earlier = (job for job in failed if job.kind == kind)
+        outcome = "was interrupted" if last.status == "interrupted" else "failed"
+        also = f", as did {counted(len(earlier), 'earlier one')}" if earlier else ""
+        again = f"Go on with `majr jobs resume {last.id}`" if last.can_resume else "Run it again"
+        next_step = advice(
+            terminal=f"{again}, or dismiss this with `majr status --dismiss {last.id}`.", site="Its page says more."
+        )
+        sentences = (f"Job {last.id} ({kind}, {last.updated}) {outcome}{also}.", last.message, next_step)
+        yield Problem("job", " ".join(filter(None, sentences)))

@@ -1,0 +1,92 @@
+"""`majr status`."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from majr.cli.options import json_option, print_json, setting_options, settings
+from majr_catalog.wording import counted
+
+if TYPE_CHECKING:
+    from majr_catalog.status import Status
+
+# A database of up to this size has every page read for damage: at a glance, and with --check.
+_GLANCE_BYTES = 200 << 20
+_CHECK_BYTES = 4 << 30
+
+
+@click.command()
+@click.option("--check", is_flag=True, help="Exit with 1 if something needs a person.")
+@click.option("--dismiss", type=click.IntRange(1), metavar="JOB", help="Stop reporting this job's failure.")
+@json_option
+@setting_options
+def status(check: bool, dismiss: int | None, as_json: bool) -> None:
+    """Show the home, the engine, the index, the jobs that failed and the last good sync."""
+    from majr_catalog.job_outcomes import dismiss_failures
+    from majr_catalog.state import State
+
+    if dismiss:
+        with State(settings().home) as state:
+            dismiss_failures(state, dismiss)
+    problems = {one.kind for one in print_status(as_json, check).problems}
+    is_unread = "database" in problems or ("engine" in problems and settings().url)
+    sys.exit(1 if is_unread or (check and problems) else 0)
+
+
+def print_status(as_json: bool, is_check: bool = False) -> Status:
+    from majr_catalog.status import read_status
+    from majr_ingest.staleness import staleness
+
+    found = read_status(settings(), _CHECK_BYTES if is_check else _GLANCE_BYTES)
+    stale = staleness(settings(), found.recipe) if found.recipe else None
+    if as_json:
+        print_json(asdict(found) | {"stale": stale})
+        return found
+    lines = [*_facts(found).items(), *_spare_indexes(found).items(), ("Stale", stale)]
+    if is_check and found.unchecked:
+        lines.append(("Not read", f"{' and '.join(found.unchecked)}: too large to read for damage at each check."))
+    lines += [("To do", one.message) for one in found.problems]
+    if is_check and not found.problems:
+        lines.append(("Check", "Nothing needs attention."))
+    for name, value in lines:
+        if value:
+            click.echo(f"{name + ':':12}{value}")
+    return found
+
+
+def _facts(found: Status) -> dict[str, str | None]:
+    index = [found.index]
+    if found.articles is not None:
+        index.append(counted(found.articles, "article"))
+    if found.index_method:
+        index.append(f"headings by {found.index_method}")
+    job, sync, down = found.job, found.last_sync, "not answering" if settings().url else "stopped"
+    return {
+        "Home": found.home,
+        "Engine": f"{found.engine} at {found.engine_url}" if found.engine_url else down,
+        "Library": "unreadable" if found.library_articles is None else counted(found.library_articles, "article"),
+        "Index": ", ".join(index),
+        "Vocabulary": found.vocabulary,
+        "Latest job": f"{job.id}, {job.kind}, {job.status}. {job.message}".strip() if job else None,
+        "Last sync": f"{sync.finished}, {_age(sync.age_seconds)} ago (job {sync.job})" if sync else None,
+    }
+
+
+def _age(seconds: int) -> str:
+    size, unit = next((one for one in ((86400, "day"), (3600, "hour")) if seconds >= 2 * one[0]), (60, "minute"))
+    return counted(seconds // size, unit)
+
+
+def _spare_indexes(found: Status) -> dict[str, str]:
+    lines = {}
+    if found.previous_index:
+        uses = "`majr reindex --rollback` goes back to it, and `majr reindex --drop previous` frees its disk."
+        lines["Previous"] = f"{found.previous_index}. {uses}"
+    if found.unfinished_index and not (found.job and found.job.status == "running"):
+        uses = "Resume its job (`majr jobs`), or free its disk with `majr reindex --drop unfinished`."
+        lines["Unfinished"] = f"{found.unfinished_index}. {uses}"
+    return lines
