@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from majr_catalog.cache import is_whole
 from majr_catalog.drift import find_drift
 from majr_catalog.engine.aliases import find_indexes
 from majr_catalog.engine.embedded import connect_if_running
@@ -14,9 +15,12 @@ from majr_catalog.job_outcomes import LastSync, failed_jobs, last_good_sync
 from majr_catalog.job_rows import JobRow, latest_job
 from majr_catalog.library import Library
 from majr_catalog.problems import Problem, index_problem, job_problems, refusal_problem
+from majr_catalog.search.corpus import open_corpus
+from majr_catalog.search.unknown_terms import unknown_headings, unknown_publication_types
 from majr_catalog.settings import Settings
 from majr_catalog.state import State
-from majr_catalog.vocabulary.store import describe_vocabulary
+from majr_catalog.vocabulary.mesh_year import UnknownTerms, mesh_of
+from majr_catalog.vocabulary.store import STARTER, compiled_folder, describe_vocabulary
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,8 @@ class Status:
 
     `refused` are those that the engine would not take. What only the engine or a damaged database knows is None while
     that cannot say. `recipe` is the index's, or with no index to ask, the one that it last had. `job` is the latest,
-    and `unchecked` names the databases that were too large to read for damage.
+    and `unchecked` names the databases that were too large to read for damage. `mesh` is the index's, and
+    `unknown_terms` are those of its articles that this MeSH lacks.
     """
 
     home: str
@@ -48,6 +53,9 @@ class Status:
     last_sync: LastSync | None = None
     problems: tuple[Problem, ...] = ()
     unchecked: tuple[str, ...] = ()
+    mesh_year: int | None = None
+    mesh: str = ""
+    unknown_terms: UnknownTerms | None = None
 
 
 def read_status(settings: Settings, check_bytes: int = 0) -> Status:
@@ -80,7 +88,18 @@ def read_status(settings: Settings, check_bytes: int = 0) -> Status:
             drift = find_drift(state, library, engine, settings.index)
         problems += [index_problem(drift)] if drift else []
         problems += [refusal_problem(status.refused)] if status.refused else []
-    return replace(status, problems=tuple(problems))
+        if found.serving and not (status.job and status.job.is_active):
+            status = replace(status, unknown_terms=_unknown_terms(settings, found.serving))
+    mesh = mesh_of(settings, status.recipe.vocabulary if status.recipe else None)
+    return replace(status, problems=tuple(problems), mesh_year=mesh.year, mesh=mesh.name)
+
+
+def _unknown_terms(settings: Settings, index: Index) -> UnknownTerms | None:
+    """Return None sooner than download or compile a vocabulary for this."""
+    if not all(is_whole(compiled_folder(settings, name)) for name in (STARTER, index.stamp.recipe.vocabulary)):
+        return None
+    corpus = open_corpus(settings, index.engine)
+    return unknown_headings(corpus) + unknown_publication_types(corpus)
 
 
 def _with_jobs(status: Status, state: State) -> Status:

@@ -8,11 +8,13 @@ import time
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
+from majr_catalog.drift import absent_refusals
 from majr_catalog.engine.aliases import find_indexes, is_being_read, move_alias, unaliased, unfinished_alias
 from majr_catalog.engine.index import Index, create_index, find_index
 from majr_catalog.errors import EngineError, NotFoundError
-from majr_catalog.index_notes import count_refused, forget_refusals, keep_recipe, kept_recipe, refused_articles
+from majr_catalog.index_notes import count_refused, forget_refusals, keep_recipe, kept_recipe
 from majr_catalog.library import Library
+from majr_catalog.wording import advice, counted
 from majr_ingest.jobs import Job
 from majr_ingest.pipeline import apply_changes, is_view_of, refusal
 from majr_ingest.recipes import Choice, renewed_recipe
@@ -40,7 +42,7 @@ class ReindexReport:
     def summary(self) -> str:
         refused = f" The engine refused {self.rejected:,}." if self.rejected else ""
         kept = f" The previous index, {self.previous}, is kept." if self.previous else ""
-        return f"The index {self.index} now serves {self.indexed:,} articles.{refused}{kept}"
+        return f"The index {self.index} now serves {counted(self.indexed, 'article')}.{refused}{kept}"
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,12 @@ class Reindex:
         old, unfinished = found.serving, found.unfinished
         if old and old.stamp.library != library.id and not self.force:
             raise EngineError(
-                f"The index {alias!r} was not built from the library in {job.settings.home}, and would lose "
-                "its articles. Name the right home with --home, or add --force."
+                advice(
+                    terminal=f"The index {alias!r} was not built from the library in {job.settings.home}, and would "
+                    "lose its articles. Name the right home with --home, or add --force.",
+                    site="The index was not built from this site's library, and would lose its articles. Tell whoever "
+                    "runs this site.",
+                )
             )
         for index in (old, unfinished):
             if index and index.name == job.notes.get("index", str):
@@ -190,20 +196,26 @@ def _catch_up_wholly(job: Job, library: Library, index: Index, workers: int | No
 def _check(job: Job, library: Library, index: Index, expected: int, serving: Index | None) -> None:
     """The index may lack only the articles that it refused, and of those none that `serving` has."""
     lost = 0
-    for ids in refused_articles(job.state, index.name):
-        held = {one["id"] for one in index.get(ids, ["id"])}
-        absent = [one for one in ids if one not in held and library.exists(one)]
+    for absent in absent_refusals(job.state, library, index):
         expected -= len(absent)
         lost += len(serving.get(absent, ["id"])) if serving else 0
     if (count := index.count()) != expected:
+        next_step = advice(
+            terminal="To start anew: `majr reindex --drop unfinished` if there is one, then `majr reindex`.",
+            site="Resume the job to try again.",
+        )
         raise EngineError(
-            f"The index {index.name} holds {count:,} articles where the library has {expected:,}, so the alias stays "
-            "where it is. To start anew: `majr reindex --drop unfinished` if there is one, then `majr reindex`."
+            f"The index {index.name} holds {counted(count, 'article')} where the library has {expected:,}, so the "
+            f"alias stays where it is. {next_step}"
         )
     if lost:
+        next_step = advice(
+            terminal=f"`majr jobs show {job.number}` says why. Resume the job to try again, or add --force.",
+            site="The job's page says why. Resume it to try again.",
+        )
         raise EngineError(
             f"The index {index.name} refused {lost:,} of the articles that searches find now, so the alias stays "
-            f"where it is. `majr jobs show {job.number}` says why. Resume the job to try again, or add --force."
+            f"where it is. {next_step}"
         )
 
 

@@ -39,6 +39,7 @@ def status(check: bool, dismiss: int | None, as_json: bool) -> None:
 
 def print_status(as_json: bool, is_check: bool = False) -> Status:
     from majr_catalog.status import read_status
+    from majr_catalog.vocabulary.mesh_year import Mesh
     from majr_ingest.staleness import staleness
 
     found = read_status(settings(), _CHECK_BYTES if is_check else _GLANCE_BYTES)
@@ -47,6 +48,8 @@ def print_status(as_json: bool, is_check: bool = False) -> Status:
         print_json(asdict(found) | {"stale": stale})
         return found
     lines = [*_facts(found).items(), *_spare_indexes(found).items(), ("Stale", stale)]
+    if found.unknown_terms:
+        lines.append(("Notice", found.unknown_terms.warning(Mesh(found.mesh_year, found.mesh))))
     if is_check and found.unchecked:
         lines.append(("Not read", f"{' and '.join(found.unchecked)}: too large to read for damage at each check."))
     lines += [("To do", one.message) for one in found.problems]
@@ -71,6 +74,7 @@ def _facts(found: Status) -> dict[str, str | None]:
         "Library": "unreadable" if found.library_articles is None else counted(found.library_articles, "article"),
         "Index": ", ".join(index),
         "Vocabulary": found.vocabulary,
+        "MeSH": found.mesh,
         "Latest job": f"{job.id}, {job.kind}, {job.status}. {job.message}".strip() if job else None,
         "Last sync": f"{sync.finished}, {_age(sync.age_seconds)} ago (job {sync.job})" if sync else None,
     }

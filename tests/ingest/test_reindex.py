@@ -118,14 +118,16 @@ def test_a_stopped_reindex_goes_on_with_its_index_unless_another_is_asked_for(ma
     assert majr("reindex", "--rollback", "--shards", 2).exit_code == 2
 
 
-def test_an_index_that_lacks_articles_does_not_get_the_alias(majr, home, refusing):
+def test_an_index_that_lacks_articles_does_not_get_the_alias(majr, home, refusing, monkeypatch):
     old = corpus_of(home).index.name
     refusing.add("2")
     assert "refused 1 of the articles that searches find" in majr("reindex").stderr
     refusing.clear()
     unfinished = find_indexes(connect(home), home.index).unfinished
     unfinished.write([remove("3")])
-    assert "holds 5 articles where the library has 6" in majr("jobs", "resume", 2).stderr
+    with monkeypatch.context() as patch:
+        patch.setattr(pipeline, "differing_ids", lambda library, index: ())
+        assert "holds 5 articles where the library has 6" in majr("jobs", "resume", 2).stderr
     assert corpus_of(home).index.name == old
     majr("reindex", "--drop", "unfinished")
     refusing.add("2")
@@ -155,7 +157,7 @@ def test_a_lost_index_comes_back_with_its_recipe(majr, engine, tmp_path):
     ingest(engine, write_xml(tmp_path / "a.xml", record(1, TITLES[2])))
     before, recipe = documents(engine), status(majr)["recipe"]
     corpus_of(engine).index.drop()
-    assert "There is no index: run `majr reindex`" in majr("status").stdout
+    assert "There is no index, and the library has 1 article." in majr("status").stdout
     assert majr("reindex").exit_code == 0
     assert (documents(engine), status(majr)["recipe"], recipe["major_above"]) == (before, recipe, 100)
     assert corpus_of(engine).index.search({})["_shards"]["total"] == 2

@@ -8,6 +8,7 @@ from majr_catalog.job_outcomes import LastSync
 from majr_catalog.job_rows import JobRow
 from majr_catalog.problems import Problem
 from majr_catalog.status import read_status
+from majr_catalog.vocabulary.mesh_year import UnknownTerms
 from majr_ingest.staleness import staleness
 from majr_webui.context import as_json, job, may_change, settings
 from majr_webui.described import Route
@@ -32,6 +33,8 @@ class IndexStatus(SiteStatus):
     problems: tuple[Problem, ...] = ()
     failed_jobs: tuple[JobRow, ...] = ()
     last_sync: LastSync | None = None
+    mesh_year: int | None = None
+    unknown_terms: UnknownTerms | None = None
 
 
 ROUTE = Route("The size and state of the index, its jobs, and what needs attention", IndexStatus)
@@ -50,6 +53,8 @@ def api() -> Response:
         previous_index=found.previous_index,
         needs_attention=bool(found.problems),
         last_sync=found.last_sync,
+        mesh_year=found.mesh_year,
+        unknown_terms=found.unknown_terms,
     )
     if may_change():
         status = replace(status, job=found.job, problems=found.problems, failed_jobs=found.failed_jobs)
