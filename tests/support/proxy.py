@@ -16,10 +16,10 @@ class Proxy:
     """With `as_elastic`, OpenSearch passes for Elasticsearch.
 
     `seen` collects each request's method, path and headers. `interfere(method, path, body)` may answer a request
-    in the engine's place, with a status and a body.
+    in the engine's place, with a status and a body. `tls` is a server's SSL context.
     """
 
-    def __init__(self, target, as_elastic=False, interfere=lambda method, path, body: None):
+    def __init__(self, target, as_elastic=False, interfere=lambda method, path, body: None, tls=None):
         self.seen = seen = []
         pool = urllib3.PoolManager(maxsize=8, retries=False, ca_certs=None)
         parts = urllib3.util.parse_url(target)
@@ -52,7 +52,9 @@ class Proxy:
                 pass
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()

@@ -6,7 +6,7 @@ import pytest
 
 from majr_catalog.engine.client import Engine, RefusedError
 from majr_catalog.engine.embedded import connect
-from majr_catalog.engine.index import Recipe, create_index, find_index, put
+from majr_catalog.engine.index import Index, Recipe, Stamp, TooManyClausesError, create_index, find_index, put
 from majr_catalog.errors import EngineError
 from tests.support.proxy import Proxy, error_body
 
@@ -124,3 +124,20 @@ def test_an_engine_whose_disk_is_full_says_so(either_engine):
     index.engine.request("PUT", f"/{index.name}/_settings", {"index.blocks.read_only_allow_delete": True})
     with pytest.raises(RefusedError, match="disk is full"):
         index.write([put({"id": "1"})])
+
+
+@pytest.mark.parametrize(("as_elastic", "remedy"), [(True, "more heap"), (False, "max_clause_count")])
+@pytest.mark.parametrize(
+    "error",
+    [
+        {"root_cause": [{"type": "illegal_argument_exception", "reason": "Query rewrite failed: too many clauses"}]},
+        {"type": "a", "reason": "b", "failed_shards": [{"reason": {"caused_by": {"type": "too_many_nested_clauses"}}}]},
+    ],
+)
+def test_too_many_clauses_is_the_querys_fault_however_it_is_worded(settings, cluster_url, as_elastic, remedy, error):
+    refusal = (400, json.dumps({"error": error}).encode())
+    with Proxy(cluster_url, as_elastic, lambda method, path, body: refusal if body else None) as proxy:
+        index = Index(Engine(proxy.url, settings), "any", Stamp(1, "library", RECIPE))
+        for ask in (index.search, index.count):
+            with pytest.raises(TooManyClausesError, match=remedy):
+                ask({"size": 0})
