@@ -7,7 +7,7 @@ import shutil
 import time
 from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
@@ -17,7 +17,11 @@ from majr_catalog.job_rows import JobRow, find_job
 from majr_catalog.state import State
 from majr_ingest.ingest import IngestReport, ingest_files
 from majr_ingest.jobs import Job
+from majr_ingest.readers.table_columns import ColumnChoice, TableChoice
 from majr_ingest.recipes import Choice
+
+# In its folder, this file marks an upload that waits for its columns to be chosen.
+WAITING = "waiting.json"
 
 # File systems take 255.
 _NAME_BYTES = 200
@@ -29,26 +33,33 @@ _KEPT_DAYS = 7
 
 @dataclass(frozen=True)
 class Upload:
-    """`folder` is the name of one of the home's uploads, and `names` are its files' as the user knows them."""
+    """`folder` is the name of one of the home's uploads, and `names` are its files' as the user knows them.
+
+    `tables` has the columns that the user chose.
+    """
 
     kind: ClassVar[str] = "upload"
 
     folder: str
     names: tuple[str, ...]
     collection: str | None = None
+    tables: tuple[TableChoice, ...] = ()
+
+    def paths(self, home: Path) -> list[Path]:
+        """Return the files by name, as in a folder: the order in which PubMed's updates apply."""
+        ordered = sorted(enumerate(self.names), key=lambda one: one[1])
+        return [home / "uploads" / self.folder / str(at) / name for at, name in ordered]
 
     def run(self, job: Job) -> IngestReport:
-        folder = job.settings.home / "uploads" / self.folder
+        folder, paths = job.settings.home / "uploads" / self.folder, self.paths(job.settings.home)
         place = re.compile(re.escape(f"{folder}{os.sep}") + "[0-9]+" + re.escape(os.sep))
-        # By name, as in a folder: the order in which PubMed's updates apply.
-        paths = [folder / str(at) / name for at, name in sorted(enumerate(self.names), key=lambda one: one[1])]
         if not all(path.exists() for path in paths):
             raise InputError("The uploaded files are no longer kept. Add them again; nothing will be doubled.")
         job.errors.shorten = partial(place.sub, "")
+        columns = ColumnChoice(tables=self.tables)
         try:
-            report: IngestReport = _without(
-                place, ingest_files(job, paths, self.collection, Choice(), keep_place=True, are_uploads=True)
-            )
+            found = ingest_files(job, paths, self.collection, Choice(), None, columns, keep_place=True, are_uploads=True)
+            report: IngestReport = _without(place, found)
         except CancelledError:
             raise
         except EXPECTED as error:
@@ -65,7 +76,7 @@ class UploadFolder:
         self.names: list[str] = []
 
     def new_file(self, sent_name: str) -> Path:
-        """Only the last part of the name counts, so none leads out of the folder."""
+        """Return the path for the next file. Only the last part of its name counts, so none leads out of the folder."""
         name = re.split(r"[/\\]", sent_name)[-1]
         name = "".join(letter if letter.isprintable() else " " if letter.isspace() else "_" for letter in name)
         name = name.encode()[:_NAME_BYTES].decode(errors="ignore") if name.strip(". ") else "unnamed"
@@ -81,15 +92,25 @@ class UploadFolder:
         shutil.rmtree(self.path, ignore_errors=True)
 
 
+def job_of(state: State, folder: str) -> int:
+    """Return the number of the job that adds the upload in the folder of this name, or 0."""
+    query = "SELECT id FROM jobs WHERE kind = ? AND json_extract(arguments, '$.folder') = ?"
+    return state.value(query, Upload.kind, folder)
+
+
+def remove_upload(home: Path, folder: str) -> None:
+    shutil.rmtree(home / "uploads" / folder, ignore_errors=True)
+
+
 def remove_abandoned(state: State) -> None:
-    """Remove the uploads of jobs that stopped a week ago, and those that never got a job."""
+    """Remove the uploads that have waited a week for their columns or their stopped job, and those that broke off."""
     for folder in (state.home / "uploads").glob("*"):
-        query = "SELECT id FROM jobs WHERE kind = ? AND json_extract(arguments, '$.folder') = ?"
-        number = state.value(query, Upload.kind, folder.name)
+        number = job_of(state, folder.name)
+        kept = timedelta(days=_KEPT_DAYS).total_seconds() if (folder / WAITING).exists() else _KEPT_SECONDS
         with suppress(FileNotFoundError):
-            is_new = time.time() - folder.stat().st_mtime < _KEPT_SECONDS
+            is_new = time.time() - folder.stat().st_mtime < kept
             if not (_may_go_on(find_job(state, number)) if number else is_new):
-                shutil.rmtree(folder, ignore_errors=True)
+                remove_upload(state.home, folder.name)
 
 
 def _may_go_on(job: JobRow) -> bool:
@@ -98,7 +119,7 @@ def _may_go_on(job: JobRow) -> bool:
 
 
 def _without(place: re.Pattern[str], value: Any) -> Any:
-    """A report, with the server's folders taken out of every name and message in it."""
+    """Return a report with the server's folders taken out of every name and message in it."""
     if isinstance(value, str):
         return place.sub("", value)
     if isinstance(value, tuple):

@@ -9,15 +9,19 @@ from majr_catalog.collections import checked_name, collection_names
 from majr_catalog.errors import InputError
 from majr_catalog.library import Library
 from majr_ingest.additions import Addition, latest_additions
+from majr_ingest.column_questions import column_questions
 from majr_ingest.jobs import Task, queue_task
 from majr_ingest.pubmed.fetch import Fetch
 from majr_ingest.pubmed.terms import read_terms
-from majr_ingest.uploads import UploadFolder, remove_abandoned
+from majr_ingest.uploads import Upload, UploadFolder, remove_abandoned
+from majr_ingest.waiting_uploads import keep_waiting, list_waiting
 from majr_webui.context import as_json, settings, state
+from majr_webui.pages import add_columns
 from majr_webui.security import csrf
 from majr_webui.uploads import MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, TOO_LARGE, UPLOAD_PATH, receive_upload
 
 blueprint = Blueprint("add", __name__)
+blueprint.register_blueprint(add_columns.blueprint)
 
 _LISTED_JOBS = 10
 _OFFERED_COLLECTIONS = 200
@@ -43,7 +47,7 @@ def _overview() -> AddReply:
 
 def _form(typed: dict[str, str], failed: str = "", mistake: InputError | None = None) -> str:
     values = {"typed": typed, "failed": failed, "mistake": mistake, "too_large": TOO_LARGE}
-    return render_template("add.html", overview=_overview(), **values)
+    return render_template("add.html", overview=_overview(), waiting=list_waiting(settings().home), **values)
 
 
 def _collection(typed: dict[str, str]) -> str | None:
@@ -52,6 +56,16 @@ def _collection(typed: dict[str, str]) -> str | None:
 
 def _queue(task: Task[object]) -> ResponseReturnValue:
     return redirect(url_for("jobs.job_page", number=queue_task(settings(), task)), 303)
+
+
+def _ask_or_queue(upload: Upload, typed: dict[str, str]) -> ResponseReturnValue:
+    """Ask about the tables whose columns are in doubt, or else queue the upload. Only the page's form sends `ask`."""
+    home = settings().home
+    questions = column_questions(upload.paths(home), about_all="check" in typed) if "ask" in typed else []
+    if not questions:
+        return _queue(upload)
+    keep_waiting(home, upload, questions)
+    return redirect(url_for(".columns.page", upload=upload.folder), 303)
 
 
 @blueprint.get("/add")
@@ -74,7 +88,7 @@ def files() -> ResponseReturnValue:
         typed = receive_upload(folder)
         if not folder.names:
             raise InputError("No file was chosen. Choose one or more.")
-        reply = _queue(folder.task(_collection(typed)))
+        reply = _ask_or_queue(folder.task(_collection(typed)), typed)
     except InputError as error:
         return _form(typed, "files", error), 400
     finally:
