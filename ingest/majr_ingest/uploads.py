@@ -58,7 +58,9 @@ class Upload:
         job.errors.shorten = partial(place.sub, "")
         columns = ColumnChoice(tables=self.tables)
         try:
-            found = ingest_files(job, paths, self.collection, Choice(), None, columns, keep_place=True, are_uploads=True)
+            found = ingest_files(
+                job, paths, self.collection, Choice(), None, columns, keep_place=True, are_uploads=True
+            )
             report: IngestReport = _without(place, found)
         except CancelledError:
             raise
