@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from majr_catalog.workbooks import WorkbookError
@@ -30,10 +30,10 @@ _GUESSING = ColumnChoice(may_guess=True)
 
 @dataclass
 class Column:
-    """`field` is the one that its name stands for, if any. `samples` are its first different values."""
+    """`fills` is the field that its name stands for, if any. `samples` are its first different values."""
 
     name: str
-    field: str = ""
+    fills: str = ""
     has_long_text: bool = False
     samples: list[str] = field(default_factory=list)
 
@@ -59,8 +59,7 @@ class Question:
 def column_questions(paths: Sequence[Path], *, about_all: bool = False) -> list[Question]:
     """Return a question for each header that is in doubt, or with `about_all` for each header."""
     survey = _Survey(about_all)
-    sources = (_ for path in paths for _ in survey.look_into(path))
-    for _ in islice(sources, MAX_FILES):
+    for _ in islice(chain.from_iterable(map(survey.look_into, paths)), MAX_FILES):
         if survey.rows_left <= 0:
             break
     return [question for keys, question in survey.questions.items() if keys in survey.doubted][:MAX_QUESTIONS]

@@ -52,7 +52,6 @@ class Naming:
 
     def __post_init__(self) -> None:
         self.given = None if self.given is None else checked_name(self.given)
-        self.library = None
 
     def name(self, file: Opened, brought: Path, first_records: Callable[[int], Sequence[Article]]) -> Named:
         """Return the file's collection. `brought` is what the user named: the file itself, or its folder or archive."""

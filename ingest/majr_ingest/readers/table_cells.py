@@ -1,6 +1,7 @@
 """A citation from the cells of one row."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from majr_ingest.readers.citations import EMPTY, Citation, parts, plain
@@ -19,6 +20,7 @@ _OVID_SOURCE = re.compile(
     r"(?::| \(pp )(?P<pages>[\w-]+)\)?, (?P<date>\d{4}[^.]*)"
 )
 _ONE_A_LINE = re.compile(r"(?:[^\s,;][^\r\n,;]*(?:,[^\r\n,;]+)?(?:[\r\n]+|\Z)){2,}\Z")
+_NUMBERS = ("pmid", "year", "volume", "issue", "pages", "first_page", "last_page")
 _TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum):?\s*")
 
 
@@ -31,6 +33,13 @@ def row_citation(cells: Sequence[str], columns: Columns, record: int, line: int)
 
     if not (first("abstract") or first("doi")) and _TOTAL.fullmatch(next(filter(None, cells), "")):
         return Rejection("it is a spreadsheet's row of totals. Delete it", record, line)
+    # Chinese and Japanese keyboards have digits of their own.
+    values |= {
+        name: [unicodedata.normalize("NFKC", text) for text in values[name]] for name in _NUMBERS if name in values
+    }
+    # The registry has no column for its own name.
+    if not first("journal") and re.fullmatch(r"NCT\d{8}", first("source_id")):
+        values["journal"] = ["ClinicalTrials.gov"]
     cited = _CITATION.search(first("citation"))
     if source := _OVID_SOURCE.match(first("journal")):
         cited, values["journal"] = source, []

@@ -151,5 +151,8 @@ NO_ABSTRACT = re.compile(
     r"|licen[sc]e|rights|emtree|chemical|conference|attachment|location|^asreview|^majr"
 )
 
-# How the lines begin that vendors put above a header or between records: Excel, Embase, Dimensions and abstrackr.
-NO_RECORD = re.compile(r"sep=.?$|SEARCH QUERY$|-{5,}$|About the data: |citations that are not yet labeled by anyone$")
+# How the lines begin that stand above a header or between records: Excel, Embase, Markdown,
+# Dimensions and abstrackr.
+NO_RECORD = re.compile(
+    r"sep=.?$|SEARCH QUERY$|-{5,}$|```\w*$|About the data: |citations that are not yet labeled by anyone$"
+)

@@ -81,7 +81,7 @@ def read_tables(tables: Iterable[Table], choice: ColumnChoice) -> Iterator[Artic
                 yield row_citation(row.cells, row.header.columns, count, row.line)
 
     for number, table in enumerate(tables):
-        header, long_texts = table.header, LongTexts(table.header)
+        header, long_texts, before = table.header, LongTexts(table.header), count
         choice.on_layout(header.layout())
         if number:
             yield Remark("a new header stands here, and the rows below are read by it", header.line)
@@ -97,7 +97,9 @@ def read_tables(tables: Iterable[Table], choice: ColumnChoice) -> Iterator[Artic
             yield Rejection(no_header(), line=header.line)
         else:
             yield from read_citations(citations(table, long_texts), Origin.TABLE)
-            if not header.chosen:
+            if count == before:
+                yield Remark("the table has no rows under its header", header.line)
+            elif not header.chosen:
                 yield from _unread(header, sorted(long_texts.places), choice)
 
 

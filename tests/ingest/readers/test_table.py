@@ -52,6 +52,10 @@ SAVED = {
     "joined files": written(ROWS[:2]) + "\ufeff" + written(ROWS[::2]),
     "last cells left off": written([*ROWS[:2], ROWS[2][:2]]),
     "no last line end": written(ROWS).rstrip("\n"),
+    "pasted from Markdown": f"```csv\n{written(ROWS)}```\n",
+    "wide digits": written(ROWS).replace("2001,123", "２００１,１２３"),
+    "UTF-16": written(ROWS, delimiter="\t").encode("utf-16"),
+    "Excel on Windows": written(ROWS, lineterminator="\r\n").encode("cp1252"),
     "pandas": written([["", *ROWS[0]], ["0", *ROWS[1][:3], "2001.0", "123.0"], ["1", *ROWS[2][:2], "", "NaN", "NA"]]),
 }
 

@@ -39,3 +39,15 @@ def test_an_author_keeps_a_fore_name_and_a_group_is_known():
 @given(st.text("aB. ,;-&()1", max_size=20))
 def test_every_author_has_a_name(cell):
     assert all(author.name for author in read_authors(cell))
+
+
+@pytest.mark.parametrize(
+    ("cell", "cited"),
+    [
+        ("Mary K. HillJörn McKayYi Li", ["Hill MK", "McKay J", "Li Y"]),
+        ("Mary McKay Hill", ["Hill MM"]),
+        ("MaryAnn VanHill", ["VanHill M"]),
+    ],
+)
+def test_names_with_nothing_between_them_are_parted(cell, cited):
+    assert [author.cited for author in read_authors(cell)] == cited

@@ -43,7 +43,8 @@ VENDORS = {
         "abstract pmid pages",
     ),
     "Lens": (
-        "Lens ID,Title,Publication Year,Source Title,Author/s,Abstract,Volume,Issue Number,Start Page,End Page,PMID,DOI",
+        "Lens ID,Title,Publication Year,Source Title,Author/s,Abstract,Volume,Issue Number,Start Page,End Page,"
+        "PMID,DOI",
         "000-1,Gout,2018,J Test,Mary Hill; Rob de Wit,It hurts.,24,4,10,19,123,10.1000/x",
         "",
     ),
@@ -114,6 +115,7 @@ def test_a_vendors_table_gives_the_whole_record_without_a_warning(read_saved, ca
 def test_a_registered_trial_is_an_article(read_saved, caplog, text):
     (one,) = read_saved(text)
     assert (one.source_id, one.title, one.abstract_text) == ("NCT09900001", "Tea for gout", "Adults get tea.")
+    assert one.journal == "ClinicalTrials.gov"
     assert (one.date, one.keywords, caplog.messages) == ("2018-11-05", ("Gout", "Pain"), [])
 
 

@@ -120,3 +120,7 @@ def test_the_site_gives_no_advice_for_a_terminal(read_saved, caplog):
         on_site.reset(token)
     assert "choose the columns when you add the file" in caplog.text
     assert "--column" not in caplog.text + found[-1].cause
+
+
+def test_a_header_alone_is_no_silent_success(read_saved, caplog):
+    assert (read_saved("title,year\n"), "has no rows under its header" in caplog.text) == ([], True)

@@ -82,7 +82,7 @@ def _answer(number: int, question: Question) -> TableChoice:
     """Return what the form says about one table."""
     if f"leave-{number}" in request.form:
         return TableChoice(question.keys, ())
-    fields = tuple(request.form.get(f"field-{number}-{at}", one.field) for at, one in enumerate(question.columns))
+    fields = tuple(request.form.get(f"field-{number}-{at}", one.fills) for at, one in enumerate(question.columns))
     if set(fields) - {"", *FIELDS}:
         raise InputError(f"{question.files[0]}: choose for each column one of the fields that are offered.")
     if not ESSENTIAL.intersection(fields):
