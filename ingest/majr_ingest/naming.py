@@ -1,6 +1,7 @@
 """Which collection each file of an ingest goes into."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -97,25 +98,17 @@ class Naming:
             return Named(noted[content])
         if self.library is None:
             return None
-        library = self.library
-        for name in sorted({stem, *noted.values()}.intersection(collection_names(library)) - self.own):
-            held = collection_files.count_held(library, name, records)
-            is_extended = held == collection_files.count_records(library, name, COMPARED_RECORDS + 1)
-            # A collection may have records besides, if the file has more or its other files are unknown.
-            may_hold_more = len(records) == COMPARED_RECORDS or noted.get(collection_files.UNNOTED) == name
-            if is_extended or (may_hold_more and held == len(set(map(msgspec.json.encode, records)))):
+        older = noted.get(collection_files.UNNOTED)
+        for name in sorted({stem, *noted.values()}.intersection(collection_names(self.library)) - self.own):
+            if _is_same_search(self.library, name, records) or (
+                name == older and _has_all(self.library, name, records)
+            ):
                 return Named(name)
         # A script may refresh a file in its place. After a renaming, the next download there is another search.
-        earlier = noted.get(place) or noted.get(collection_files.UNNOTED) if place else None
-        if (
-            earlier
-            and earlier not in self.own
-            and earlier in (_numbered(stem, one + 1) for one in range(len(noted) + 1))
-        ):
-            remedy = "If it is another search, rename the file or give --collection"
-            return Named(
-                earlier, f"it has changed since it was added, and adds to the collection {earlier!r}. {remedy}"
-            )
+        earlier = noted.get(place, older) if place else None
+        if earlier and earlier not in self.own and _is_numbered(earlier, stem):
+            change = f"it has changed since it was added, and adds to the collection {earlier!r}"
+            return Named(earlier, f"{change}. If it is another search, rename the file or give --collection")
         return None
 
     def _new(self, stem: str) -> Named:
@@ -125,6 +118,25 @@ class Naming:
             return Named(name)
         remedy = advice(terminal="majr collection rename gives it a better name", site="You can rename it on its page")
         return Named(name, f"the collection {stem!r} holds other records, so this file gets {name!r}. {remedy}")
+
+
+def _is_same_search(library: Library, collection: str, records: Sequence[Article]) -> bool:
+    """Tell whether a file has all of the collection's records, or is long and begins with nothing but its records."""
+    held = collection_files.count_held(library, collection, records)
+    if len(records) == COMPARED_RECORDS and held == len(set(map(msgspec.json.encode, records))):
+        return True
+    return held == collection_files.count_records(library, collection, COMPARED_RECORDS + 1)
+
+
+def _has_all(library: Library, collection: str, records: Sequence[Article]) -> bool:
+    """Tell whether the collection has each record's article. An earlier majr may have read the record otherwise."""
+    articles = map(library.find, records)
+    return all(one and library.records_per_article([one], [collection])[one] for one in articles)
+
+
+def _is_numbered(name: str, stem: str) -> bool:
+    number = re.search(r" \((\d{1,9})\)$", name)
+    return name in (stem, number and _numbered(stem, int(number[1])))
 
 
 def _numbered(name: str, number: int) -> str:
