@@ -99,11 +99,11 @@ class _Survey:
             elif rows_left <= 0 or self.rows_left <= 0:
                 break
         has_articles = any(not one.is_guessed for one in asked)
-        for one in asked:
+        for question in asked:
             # Beside its records, a workbook often has a sheet of counts or of search terms.
-            is_aside = one.is_guessed and has_articles and not _has_sentences(one)
-            if self._about_all or one.has_long_text or (one.lacks_title and not is_aside):
-                self.doubted.add(one.keys)
+            is_aside = question.is_guessed and has_articles and not _has_sentences(question)
+            if self._about_all or question.has_long_text or (question.lacks_title and not is_aside):
+                self.doubted.add(question.keys)
 
     def _note_table(self, name: str, one: Table, rows: Sequence[Sequence[str]]) -> Question:
         header, keys = one.header, header_keys(one.header.names)

@@ -115,13 +115,15 @@ def _rows(lines: Iterator[str], start: int, header: Header, choice: ColumnChoice
             del taken[1:]
             row = _misquoted(start, taken[0], header)
         start += len(taken)
-        is_first_record = header.chosen and header.chosen.is_record and row.line == header.line
-        new = None if is_first_record else _header_in(row, "".join(taken), choice)
-        if new is None and row.fault and (new := _header_after(row, "".join(taken), choice)):
+        new = None
+        if row.fault and (new := _header_after(row, "".join(taken), choice)):
             yield replace(row, fault=_RUN_TOGETHER)
-        if new is None and not (row.cells and is_no_record(row.cells, header)) and (row.cells or row.fault):
-            yield row
-        elif new and new is not header:
+        # In a table that has no header, the line that stands for one is a record.
+        elif row.line == header.line or not (new := _header_in(row, "".join(taken), choice)):
+            is_unsplit = row.fault and not row.cells
+            if is_unsplit or not is_no_record(row.cells, header):
+                yield row
+        if new and new is not header:
             yield (header := new)
 
 
@@ -145,10 +147,15 @@ def _header_after(row: TableRow, text: str, choice: ColumnChoice) -> Header | No
     """Return the header that follows a row on its line, where a file with no last line end was joined to another."""
     last, width = row.header, len(row.header.names)
     cells = split_line(text, last.separator) if len(text) < _LONGEST_HEADER and not row.cells else row.cells
-    if len(cells) <= width:
+    if len(cells) <= width or find_columns(cells[:width], choice):
         return None
     endings = (cells[width - 1][-size:] for size in range(_LONGEST_KNOWN_NAME, 2, -1))
     first_name = next((ending for ending in endings if find_columns([ending], choice)), "")
+    if cells[width:] == last.names[1:]:
+        return last
+    # Without a known name at the seam, the whole line may be a wider header.
+    if not first_name and _header_in(row, text, choice):
+        return None
     new = later_header(row.line, [first_name, *cells[width:]], last, choice)
     return replace(new, separator=last.separator) if new and new is not last else new
 

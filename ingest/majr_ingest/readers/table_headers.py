@@ -32,7 +32,7 @@ def best_header(readings: Sequence[Reading], choice: ColumnChoice) -> Header | N
     """Return the header among a table's first lines: the first that is plainly one, or else the one most known."""
     headers = [read_header(line, names, choice) for line, names in readings]
     likely = [one for one in headers if one.chosen or _is_likely(one, readings, choice)]
-    plain = (one for one in likely if one.chosen or (len(one.columns) > 1 and _are_names(one.names)))
+    plain = (one for one in likely if one.chosen or _is_plain(one, readings))
     if first := next(plain, None):
         likely = [one for one in likely if one.line == first.line]
     best = max(likely, key=lambda one: (bool(one.chosen), len(one.columns)), default=None)
@@ -71,6 +71,12 @@ def filled(cells: Sequence[str]) -> list[str]:
 
 def _are_names(cells: Sequence[str]) -> bool:
     return not any(len(cell) > MAX_NAME or _VALUE.match(cell) for cell in cells)
+
+
+def _is_plain(header: Header, readings: Sequence[Reading]) -> bool:
+    """Tell whether a line names two fields, or one among several names over a row of the same width."""
+    has_row = any(line == header.line + 1 and len(cells) == len(header.names) for line, cells in readings)
+    return _are_names(header.names) and (len(header.columns) > 1 or (has_row and len(filled(header.names)) > 2))
 
 
 def _is_likely(header: Header, readings: Sequence[Reading], choice: ColumnChoice) -> bool:

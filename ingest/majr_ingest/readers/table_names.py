@@ -95,12 +95,14 @@ RARER_NAMES = {
 class Vendor:
     """A vendor whose tables are known by having all the columns in `signs`.
 
-    `names` has, for a field, the names that mean it only in this vendor's tables.
+    `names` has, for a field, the names that mean it only in this vendor's tables. If a user's own table may
+    have the same signs, `is_export` is false, and nothing is assumed about its other columns.
     """
 
     name: str
     signs: str
     names: Mapping[str, str] = field(default_factory=dict)
+    is_export: bool = True
 
 
 VENDORS = (
@@ -115,7 +117,9 @@ VENDORS = (
     Vendor("OpenAlex", "work id", {"journal": "source", "types": "type"}),
     Vendor("OpenAlex's API", "display_name, publication_year", {"types": "type"}),
     Vendor("Europe PMC", "source, external_id", {"database": "source", "accession": "external_id"}),
-    Vendor("Google Scholar, and tables made from BibTeX", "volume, number, pages, year", {"issue": "number"}),
+    Vendor("Google Scholar", "volume, number, pages", {"issue": "number"}, is_export=False),
+    Vendor("French and Portuguese", "volume, número", {"issue": "número"}, is_export=False),
+    Vendor("Spanish", "volumen, número", {"issue": "número"}, is_export=False),
     Vendor("Springer Link", "item title", {"types": "content type"}),
     Vendor("Ovid", "orn", {"volume": "vo", "issue": "ip", "pages": "pg", "keywords": "kw, mh, sh", "types": "pt"}),
     Vendor(

@@ -44,7 +44,7 @@ class LongTexts:
     def __init__(self, header: Header) -> None:
         self.places: list[int] = []
         keys = header_keys(header.names)
-        is_known = "abstract" in header.columns and vendors_of(keys)
+        is_known = "abstract" in header.columns and any(vendor.is_export for vendor in vendors_of(keys))
         unused = () if is_known else header.unused()
         self._watched = [at for at in unused if at >= len(keys) or not NO_ABSTRACT.search(keys[at])]
 
@@ -62,7 +62,7 @@ def lacks_title(header: Header) -> bool:
 
 def tables_of(items: Iterable[Header | TableRow]) -> Iterator[Table]:
     """Yield each header with the rows that follow it."""
-    for header, run in groupby(items, lambda item: item if isinstance(item, Header) else item.header):
+    for header, run in groupby(items, _header_of):
         yield Table(header, (item for item in run if isinstance(item, TableRow)))
 
 
@@ -101,6 +101,10 @@ def read_tables(tables: Iterable[Table], choice: ColumnChoice) -> Iterator[Artic
                 yield Remark("the table has no rows under its header", header.line)
             elif not header.chosen:
                 yield from _unread(header, sorted(long_texts.places), choice)
+
+
+def _header_of(item: Header | TableRow) -> Header:
+    return item if isinstance(item, Header) else item.header
 
 
 def _unread(header: Header, long_texts: Sequence[int], choice: ColumnChoice) -> Iterator[Remark]:

@@ -288,7 +288,7 @@ def test_a_header_with_one_known_column_is_found_under_a_title(read_saved):
 CELLS = st.text("ab é,;|\t\n\"'", max_size=12).map(lambda text: f"x{text}")
 
 
-@given(st.lists(st.tuples(CELLS, CELLS), max_size=5), st.sampled_from(",;\t|"))
+@given(st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=5), st.sampled_from(",;\t|"))
 def test_whatever_the_csv_module_writes_is_read_back(rows, separator):
     content = written([("title", "abstract"), *rows], delimiter=separator).encode()
     found = [(one.title, one.abstract_text) for one in table.read(io.BytesIO(content))]

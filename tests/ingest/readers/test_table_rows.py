@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from majr_catalog.wording import on_site
 from majr_ingest.readers import table
+from majr_ingest.readers.records import Remark
 from majr_ingest.readers.table_columns import ColumnChoice
 from tests.support.workbooks import workbook
 
@@ -50,6 +51,11 @@ def test_a_header_on_the_line_of_the_last_record_still_governs_its_rows(read_sav
     assert (fault.line, "begins on the same line" in fault.cause, essentials([croup])) == (2, True, BOTH[1:])
 
 
+def test_the_same_header_on_the_line_of_the_last_record_costs_only_that_record(read_saved):
+    fault, croup = read_saved("id,title\na,Goutid,title\nb,Croup\n")
+    assert ("begins on the same line" in fault.cause, croup.source_id) == (True, "b")
+
+
 def test_a_joined_table_that_names_no_title_is_refused_aloud(read_saved):
     gout, fault = read_saved(f"{FIRST}Paper,Text,Year\nCroup,It barks.,2021\n")
     assert (gout.title, fault.line, "no header that names a title" in fault.cause) == ("Gout", 3, True)
@@ -76,7 +82,7 @@ def test_any_run_of_joined_tables_gives_each_record_once(tables):
             writer.writerow([COLUMNS[name].format(number) for name in names])
             expected.append((f"T{number}", f"A{number}." if "abstract" in names else "", f"20{number:02}"))
     found = table.read(io.BytesIO(text.getvalue().encode()))
-    assert essentials(one for one in found if not hasattr(one, "text")) == expected
+    assert essentials(one for one in found if not isinstance(one, Remark)) == expected
 
 
 def test_a_name_may_be_broken_over_two_lines_of_its_cell(read_saved):
@@ -107,7 +113,7 @@ def test_long_text_in_an_unused_column_is_named_unless_it_is_known_to_be_no_abst
 
 def test_a_column_that_the_user_left_unfilled_and_a_list_of_identifiers_get_no_warning_about_columns():
     def remarks(text, **names):
-        return [one.text for one in table.read(io.BytesIO(text.encode()), ColumnChoice(names)) if hasattr(one, "text")]
+        return [one for one in table.read(io.BytesIO(text.encode()), ColumnChoice(names)) if isinstance(one, Remark)]
 
     assert remarks(f"pmid,Findings\n1,{LONG}\n", title="", abstract="") == remarks("pmid,doi\n1,\n") == []
 
