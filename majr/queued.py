@@ -20,6 +20,7 @@ from majr_ingest.mesh_update import UpdateMesh
 from majr_ingest.pubmed.fetch import Fetch
 from majr_ingest.pubmed.sync import Sync
 from majr_ingest.reindex import DropIndex, Reindex, Rollback
+from majr_ingest.repair import Repair
 from majr_ingest.upkeep import RemoveCollection, RenameCollection, UpdateIndex
 from majr_ingest.uploads import Upload
 from majr_topics.sample import Demo
@@ -35,6 +36,7 @@ _TASKS: tuple[type[Task[object]], ...] = (
     Reindex,
     RemoveCollection,
     RenameCollection,
+    Repair,
     Rollback,
     Sync,
     Train,

@@ -65,11 +65,11 @@ def create(
 @setting_options
 def pool(name: str, accept: bool, as_json: bool) -> None:
     """Show how an upgrade, or another MeSH, would change the topic's pool. It stays as it was until you accept."""
-    from majr_catalog.engine.embedded import connect
     from majr_catalog.pool.members import accept_shift
     from majr_catalog.search.corpus import open_corpus
     from majr_catalog.state import State
     from majr_catalog.topics import find_topic, list_topics
+    from majr_ingest.healing import connect_and_heal
     from majr_ingest.jobs import run_task
     from majr_ingest.upkeep import UpdateIndex
     from majr_topics.pool_change import read_pool_change
@@ -77,7 +77,7 @@ def pool(name: str, accept: bool, as_json: bool) -> None:
     with State(settings().home) as state:
         found, corpus = (
             find_topic(list_topics(state, archived=True), name),
-            open_corpus(settings(), connect(settings())),
+            open_corpus(settings(), connect_and_heal(settings())),
         )
         change = read_pool_change(state, found, corpus)
         if accept and accept_shift(state, found, corpus) and found.model:

@@ -15,6 +15,7 @@ from majr_catalog.wording import advice
 from majr_ingest.jobs import Job, queue_task
 from majr_ingest.relevance.models import NetworkModel, model_path, save_model
 from majr_ingest.relevance.trainers import prepare_trainer
+from majr_ingest.repair import refill_index
 from majr_ingest.rescoring import catch_up_topics, scored_articles
 from majr_topics.decisions import Decision, last_label, read_decisions
 from majr_topics.pool import pool_sample, read_annotated
@@ -88,6 +89,7 @@ def queue_training(settings: Settings, state: State, topic: Topic, *, retry: boo
 def train_topic(job: Job, topic: Topic, learning: Learning | None = None, everything: bool = False) -> TrainingReport:
     """Train the topic and score its articles. With `everything`, those are all articles, now and from then on."""
     job.report(f"Training {topic.name}")
+    refill_index(job)
     corpus = open_corpus(job.settings, job.engine())
     decisions = read_decisions(job.state, topic)
     judged = [article for article, decision in decisions.items() if decision.is_judged]
