@@ -7,6 +7,7 @@ from majr_catalog.library import Library
 from majr_catalog.state import State
 from majr_catalog.topics import change_topic, create_topic
 from majr_topics.decisions import agreement, read_decisions
+from majr_topics.imports import give_import, list_imports, undo_import
 from majr_topics.judging import give_labels, undo_label, undoable
 from majr_topics.labels import Label, read_labels
 from majr_topics.training import is_training_due
@@ -74,8 +75,53 @@ def test_a_disagreement_lasts_until_it_is_settled_and_a_label_against_that_opens
     assert review.give("relevant", "D") == "disputed"
 
 
-def test_a_name_in_another_letter_case_is_the_same_reviewer(review):
-    assert [review.give("relevant", "Ann  B"), review.give("irrelevant", "ann b")] == ["relevant", "irrelevant"]
+@pytest.mark.parametrize("again", ["zoé strauss", " ZOE\u0301\u00a0 Strauß", "Ｚｏé Strauss"])
+def test_a_name_in_another_case_spacing_or_unicode_form_is_the_same_reviewer(review, again):
+    assert [review.give("relevant", "Zoé  Strauss"), review.give("irrelevant", again)] == ["relevant", "irrelevant"]
+    assert [label.reviewer for label in review.decisions()["1"].history] == ["Zoé Strauss"] * 2
+    assert review.undo(again) == "relevant"
+
+
+@pytest.mark.parametrize(
+    ("second", "outcome"), [("relevant", "maybe"), ("maybe", "maybe"), ("irrelevant", "disputed"), ("skip", "waiting")]
+)
+def test_maybe_counts_as_relevant_and_disagrees_only_with_irrelevant(review, second, outcome):
+    review.topic = change_topic(review.state, review.topic, reviews=2)
+    assert [review.give("maybe"), review.give(second, "B")] == ["waiting", outcome]
+    assert review.decisions()["1"].is_included
+
+
+def test_a_note_keeps_its_line_breaks(review):
+    review.give("relevant", note=" Rats\x00 only \r\n\r\nNo  placebo\n")
+    assert review.decisions()["1"].first.note == "Rats only\n\nNo placebo"
+
+
+def test_a_settlement_does_not_overrule_the_labels_of_a_record_that_is_merged_later(review):
+    review.give("relevant", article=review.poster)
+    for verdict, reviewer, source in (
+        ("relevant", "A", "page"),
+        ("irrelevant", "B", "page"),
+        ("irrelevant", "B", "settlement"),
+    ):
+        review.give(verdict, reviewer, source=source)
+    merge(review.library, "1", review.poster)
+    assert review.outcomes() == {"1": "disputed"}
+    assert review.give("irrelevant", "B", source="settlement") == "irrelevant"
+    undo(review.library, "1")
+    assert review.outcomes() == {"1": "irrelevant", review.poster: "relevant"}
+
+
+def test_an_undone_import_brings_back_what_stood_before_and_leaves_what_came_since(review):
+    review.give("relevant", note="Mine")
+    rows = [Label(article, "irrelevant", "A", source="import") for article in ("1", review.poster)]
+    made = give_import(review.state, review.topic, rows, "labels.csv", "A")
+    assert give_import(review.state, review.topic, rows, "labels.csv", "A") is None
+    review.give("maybe", article=review.poster)
+    for _ in range(2):
+        undo_import(review.state, review.topic, made.number, "B")
+    assert review.outcomes() == {"1": "relevant", review.poster: "maybe"}
+    assert (review.decisions()["1"].of("A").note, len(read_labels(review.state, review.topic))) == ("Mine", 6)
+    assert [(one.labels, one.is_undone) for one in list_imports(review.state, review.topic)] == [(2, True)]
 
 
 def test_labels_follow_a_merge_and_return_when_it_is_undone(review):

@@ -2,7 +2,6 @@ import csv
 import io
 import json
 import re
-import secrets
 import subprocess
 import sys
 import threading
@@ -21,6 +20,7 @@ from majr_webui.app import create_app
 from tests.support.browser import PHONE, open_page, serious_faults, serving
 from tests.support.engine import ended, ingest, own_index
 from tests.support.records import deletion, record, write_xml
+from tests.support.reviewer import Reviewer
 from tests.support.reviews import decisions_of, is_relevant, outcomes, review_records, review_rows, write_review
 
 VIEWS = ("", "/screen", "/map", "/labels", "/inbox", "/files", "/settings")
@@ -38,43 +38,6 @@ def review(tmp_path_factory, cluster_url):
 @pytest.fixture(scope="module")
 def app(review):
     return create_app(review)
-
-
-class Reviewer:
-    """Fills in the site's own forms."""
-
-    def __init__(self, app, name, topic=None, search="collections=trials", **fields):
-        self.client, self.topic = app.test_client(), topic or f"t{secrets.token_hex(4)}"
-        if topic:
-            self.send("/screen", "//main//form", reviewer=name)
-        else:
-            (form,) = html.fromstring(self.client.get(f"/topics/new?{search}").text).xpath("//main//form")
-            self.post(form, name=self.topic, reviewer=name, **fields)
-
-    def page(self, view):
-        reply = self.client.get(f"/topic/{self.topic}{view}")
-        assert reply.status_code == 200, reply.text
-        return html.fromstring(reply.text)
-
-    def post(self, form, **fields):
-        reply = self.client.post(form.action, data=dict(form.form_values()) | fields, follow_redirects=True)
-        assert reply.status_code == 200, reply.text
-        return html.fromstring(reply.text)
-
-    def send(self, view, form, **fields):
-        return self.post(self.page(view).xpath(form)[0], **fields)
-
-    def shown(self):
-        return next(iter(self.page("/screen").xpath("//*[@id='judge']/*[@name='article']/@value")), None)
-
-    def judge(self, verdict=None, **fields):
-        (form,) = self.page("/screen").xpath("//*[@id='judge']")
-        article = form.fields["article"]
-        self.post(form, verdict=verdict or ("relevant" if is_relevant(article) else "irrelevant"), **fields)
-        return article
-
-    def json(self, view):
-        return self.client.get(f"/api/topic/{self.topic}{view}").json
 
 
 def test_the_site_shows_articles_in_the_order_of_the_simulation(app, majr, tmp_path):
@@ -100,6 +63,73 @@ def test_two_reviewers_judge_blind_and_settle_their_disagreements(app, review):
     after = ann.post(item.xpath("form")[0], verdict="relevant", note="It had one")
     assert "There are no disagreements" in after.text_content()
     assert outcomes(review, ann.topic) == {judged[0]: "relevant", judged[1]: "irrelevant"}
+
+
+def test_one_opinion_or_an_open_disagreement_is_counted_as_waiting(app):
+    ann = Reviewer(app, "A", reviews="2", search="q=101[pmid] OR 102[pmid] OR 103[pmid]")
+    bob = Reviewer(app, "B", ann.topic)
+
+    def counts():
+        prisma = ann.json("/files")
+        return [prisma[box] for box in ("screened", "excluded", "included", "maybe", "disputed", "waiting")]
+
+    def give(reviewer, verdicts):
+        for article, verdict in zip(("101", "102", "103"), verdicts, strict=True):
+            reviewer.send(f"/screen?article={article}", "//*[@id='judge']", verdict=verdict)
+        return ann.json("")["advice"], ann.json("")["progress"]["can_stop"]
+
+    words, can_stop = give(ann, ["relevant", "maybe", "irrelevant"])
+    assert ("the 3 awaiting a second reviewer" in words, can_stop, counts()) == (True, False, [3, 0, 0, 0, 0, 3])
+    assert "the 3 awaiting a second reviewer" in bob.json("")["advice"]
+    words, can_stop = give(bob, ["maybe", "irrelevant", "irrelevant"])
+    assert ("settle 1 disagreement." in words, can_stop, counts()) == (True, False, [3, 1, 1, 1, 1, 0])
+    ann.send("/labels?show=disputed", "//ol/li/form", verdict="relevant")
+    assert (ann.json("")["advice"], counts()) == ("Every article of the pool has been judged.", [3, 1, 2, 1, 0, 0])
+    ann.send("/labels?show=settled", "//ol/li/form", verdict="none")
+    assert counts() == [3, 1, 1, 1, 1, 0]
+
+
+def test_one_reviewer_cannot_settle_what_waits_for_the_second(app):
+    ann = Reviewer(app, "A", reviews="2")
+    ann.judge("relevant")
+    (form,) = ann.page("/labels").xpath("//ol/li/form")
+    reply = ann.client.post(form.action, data={**form.fields, "verdict": "relevant", "settles": "1"})
+    assert (reply.status_code, ann.json("/labels")["counts"]["waiting"]) == (400, 1)
+
+
+@pytest.mark.parametrize("view", ["/labels?show=all", "/article/101"])
+def test_a_new_browser_is_asked_for_its_name_and_its_click_is_kept(app, review, view):
+    ann, client = Reviewer(app, "Cara", seeds="101"), app.test_client()
+    address = view if view.startswith("/article") else f"/topic/{ann.topic}{view}"
+    (form,) = html.fromstring(client.get(address).text).xpath(f"//form[contains(@action, '{ann.topic}/labels')]")
+    reply = client.post(form.action, data={**form.fields, "verdict": "maybe"})
+    (asking,) = html.fromstring(reply.text).xpath("//main//form")
+    assert (reply.status_code, asking.fields["reviewer"], outcomes(review, ann.topic)) == (400, "", {"101": "relevant"})
+    reply = client.post(asking.action, data={**asking.fields, "reviewer": " CARA "})
+    assert reply.location.startswith(address)
+    assert [(one.reviewer, one.verdict) for one in decisions_of(review, ann.topic)["101"].votes] == [("Cara", "maybe")]
+    assert "Screening as CARA" in client.get(f"/topic/{ann.topic}/screen").text
+
+
+def test_a_label_goes_to_the_record_that_was_on_the_screen(engine, tmp_path):
+    pilot = "TY  - JOUR\nTI  - Otter therapy for gout in adults\nAU  - Roe, P.\nPY  - 2022\nAB  - In 8 mice.\nER  - \n"
+    (tmp_path / "pilot.ris").write_text(pilot)
+    (tmp_path / "trial.ris").write_text(pilot.replace("AB  - In 8 mice.", "VL  - 4\nAB  - In 900 adults."))
+    ingest(engine, tmp_path / "pilot.ris")
+    app = create_app(engine)
+    ann = Reviewer(app, "A", search="")
+    (before,) = ann.page("/screen").xpath("//*[@id='judge']")
+    ingest(engine, tmp_path / "trial.ris")
+    assert "In 900 adults." in ann.page("/screen").text_content()
+    (during,) = ann.page("/screen").xpath("//*[@id='judge']")
+    (undo,) = html.fromstring(ann.client.get("/duplicates").text).xpath("//form[button='Undo the merge']")
+    assert "The records are now 2 articles" in ann.post(undo).text_content()
+    ann.post(before, verdict="irrelevant")
+    assert "undone already" in ann.post(undo).text_content()
+    ann.post(during, verdict="relevant")
+    labelled = {one["abstract"]: one["outcome"] for one in ann.json("/labels")["articles"]}
+    assert labelled == {"In 8 mice.": "irrelevant", "In 900 adults.": "relevant"}
+    assert ended(engine, 3).status == "done"
 
 
 def test_a_score_does_not_give_the_first_reviewers_label_away(app, majr, review):
@@ -279,9 +309,14 @@ def test_from_a_search_to_twenty_labels_the_term_map_and_an_export(browser, revi
                 page.keyboard.press(key)
             return shown
 
-        first = press("s")
+        first = press("m")
+        expect(page.locator(".tally")).to_contain_text("0 relevant, 1 maybe")
         assert press("u") != first
-        page.keyboard.type("nIs sure\n")
+        assert press("s") == first
+        assert press("u") != first
+        page.keyboard.type("nIs")
+        page.keyboard.press("Shift+Enter")
+        page.keyboard.type("sure\n")
         given = {}
         while len(given) < 20:
             article = page.locator("#judge [name=article]").input_value()
@@ -309,7 +344,7 @@ def test_from_a_search_to_twenty_labels_the_term_map_and_an_export(browser, revi
         rows = {row["pmid"]: row for row in csv.DictReader(io.StringIO(download.value.path().read_text()))}
         assert (len(rows), download.value.suggested_filename) == (total, "metformin-β-all.csv")
         assert {key: row["asreview_label"] for key, row in rows.items() if row["asreview_label"]} == given
-        assert rows[first]["asreview_note"] == "Is sure"
+        assert rows[first]["asreview_note"] == "Is\nsure"
 
         # The twentieth label queued the first training.
         with State(review.home) as state:
