@@ -344,7 +344,8 @@ def test_from_a_search_to_twenty_labels_the_term_map_and_an_export(browser, revi
         rows = {row["pmid"]: row for row in csv.DictReader(io.StringIO(download.value.path().read_text()))}
         assert (len(rows), download.value.suggested_filename) == (total, "metformin-β-all.csv")
         assert {key: row["asreview_label"] for key, row in rows.items() if row["asreview_label"]} == given
-        assert rows[first]["asreview_note"] == "Is\nsure"
+        assert rows[first]["asreview_note"].split() == ["Is", "sure"]
+        assert decisions_of(review, "metformin-β")[first].of("A").note == "Is\nsure"
 
         # The twentieth label queued the first training.
         with State(review.home) as state:
