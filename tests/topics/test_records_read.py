@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from majr_catalog.article import Section
 from majr_catalog.collections import remove
 from majr_catalog.duplicates.decisions import merge, undo
 from majr_catalog.library import Library
@@ -78,6 +79,22 @@ def test_a_removed_record_is_not_what_was_read(review):
     add(review.library, TRIAL)
     review.part()
     assert review.labelled() == {"Posters": "irrelevant"}
+
+
+def test_the_reviewer_is_asked_when_a_merge_or_a_removal_shows_an_abstract_that_she_has_not_read(review):
+    review.give("irrelevant")
+    add(review.library, TRIAL)
+    assert review.labelled() == {"Trials": "irrelevant?"}
+    review.give("relevant")
+    assert review.labelled() == {"Trials": "relevant"}
+    remove(review.library, "trial")
+    assert review.labelled() == {"Posters": "relevant?"}
+
+
+def test_another_databases_copy_of_the_abstract_needs_no_check(review):
+    review.give("irrelevant")
+    add(review.library, replace(TRIAL, abstract=(Section(text="METHODS: in 8 mice. (c) 2020 The Authors."),)))
+    assert review.labelled() == {"Trials": "irrelevant"}
 
 
 def test_the_reviewer_is_asked_when_she_read_one_records_abstract_under_anothers_citation(review):

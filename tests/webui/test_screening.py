@@ -122,9 +122,12 @@ def test_a_label_goes_to_the_record_that_was_on_the_screen(engine, tmp_path):
     ingest(engine, tmp_path / "trial.ris")
     assert "In 900 adults." in ann.page("/screen").text_content()
     (during,) = ann.page("/screen").xpath("//*[@id='judge']")
+    ann.post(before, verdict="irrelevant")
+    assert "Please check your label" in ann.page("/screen").text_content()
+    assert (ann.json("/labels")["counts"]["unsure"], ann.json("")["progress"]["can_stop"]) == (1, False)
     (undo,) = html.fromstring(ann.client.get("/duplicates").text).xpath("//form[button='Undo the merge']")
     assert "The records are now 2 articles" in ann.post(undo).text_content()
-    ann.post(before, verdict="irrelevant")
+    undo.fields["csrf_token"] = ann.page("/screen").xpath("string(//*[@name='csrf_token']/@value)")
     assert "undone already" in ann.post(undo).text_content()
     ann.post(during, verdict="relevant")
     labelled = {one["abstract"]: one["outcome"] for one in ann.json("/labels")["articles"]}

@@ -1,7 +1,7 @@
 """What a topic's labels add up to for each article, after undoing, merging and settling."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,6 +10,7 @@ from majr_catalog.state import State
 from majr_catalog.topics import Topic
 from majr_topics.labels import Label, read_labels, reviewer_key
 from majr_topics.old_labels import complete_old_labels
+from majr_topics.records_read import replaced_records
 
 # An article is `waiting` while a topic with two reviewers has the opinion of only one.
 Outcome = Literal["relevant", "maybe", "irrelevant", "disputed", "waiting", "open"]
@@ -23,8 +24,8 @@ class Decision:
 
     `standing` has each reviewer's latest label or skip, and `history` every row. `leaning` is what the labels so far
     add up to, and `first` the label that first judged the article. `unsure` are the labels that count although their
-    reviewer may have read a record that has since been parted from this article. `hidden` counts the opinions that
-    `blinding` has taken out.
+    reviewer may have read another text than the article now has. `hidden` counts the opinions that `blinding` has
+    taken out.
     """
 
     reviews: int = 1
@@ -71,7 +72,7 @@ class Decision:
     def has_vote(self, reviewer: str) -> bool:
         return any(label.is_by(reviewer) for label in self.votes)
 
-    def take(self, label: Label, is_unsure: bool = False) -> None:
+    def take(self, label: Label) -> None:
         """Apply the next label."""
         if label.source == "settlement":
             others = tuple(one for one in self.settlements if not label.reaches(one))
@@ -85,14 +86,17 @@ class Decision:
                 self.settlements = tuple(
                     one for one in self.settlements if not label.reaches(one) or _add_up([one, label]) != "disputed"
                 )
-        if label.verdict in JUDGED and (self.reviews < 2 or label.source == "settlement"):
-            self.unsure = ()
-        if is_unsure or self.unsure:
-            doubted = (*self.unsure, label) if is_unsure else self.unsure
-            self.unsure = tuple(one for one in doubted if one in (*self.votes, *self.settlements))
         self.leaning = self._weigh()
         self.settlement = self.settlements[-1] if self.settlements and self.leaning != "disputed" else None
         self.first = (self.first or label) if self.is_judged else None
+
+    def doubt(self, doubtful: Container[Label]) -> None:
+        """Note which of these labels need a check: those that stand, with no sure label to take their place."""
+        counting = (*self.votes, *self.settlements)
+        sure = [label for label in counting if label not in doubtful]
+        if not (self.settlement in sure or (sure and self.reviews < 2)):
+            names = {reviewer_key(label.reviewer) for label in sure}
+            self.unsure = tuple(one for one in counting if one in doubtful and reviewer_key(one.reviewer) not in names)
 
     def _weigh(self) -> Outcome:
         """Add the labels up. A settlement overrules only those that its author had before them."""
@@ -122,16 +126,29 @@ def _add_up(labels: Iterable[Label]) -> Outcome:
     return "relevant" if said else "open"
 
 
-def decide(labels: Sequence[Label], current_ids: Mapping[str, str], reviews: int = 1) -> dict[str, Decision]:
-    """Return the decisions by the id that each article has now. `current_ids` has that id for each record."""
+def decide(
+    labels: Sequence[Label], current_ids: Mapping[str, str], reviews: int = 1, replaced: Container[str] = ()
+) -> dict[str, Decision]:
+    """Return the decisions by the id that each article has now.
+
+    `current_ids` has that id for each record, and `replaced` are the records whose article shows another abstract.
+    """
     undone = {label.undoes for label in labels}
     decisions: dict[str, Decision] = {}
+    doubtful = defaultdict(set)
     for label in labels:
-        article = current_ids.get(label.record, label.record)
+        record, *others = label.records.split() or [label.article]
+        article = current_ids.get(record, record)
         decision = decisions.get(article) or decisions.setdefault(article, Decision(reviews))
         decision.history.append(label)
         if label.undoes is None and label.number not in undone:
-            decision.take(label, any(current_ids.get(one, one) != article for one in label.records.split()[1:]))
+            decision.take(label)
+            is_parted = any(current_ids.get(one, one) != article for one in others)
+            # A seed was named by its identifier, whatever its text.
+            if (is_parted or record in replaced) and label.source != "seed":
+                doubtful[article].add(label)
+    for article, some in doubtful.items():
+        decisions[article].doubt(some)
     return decisions
 
 
@@ -145,7 +162,8 @@ def decisions_in(library: Library, state: State, topic: Topic, article: str | No
     """Return the same as `read_decisions`, for a caller that has the library open."""
     complete_old_labels(state, library)
     labels = read_labels(state, topic, None if article is None else library.ids_of(article))
-    return decide(labels, library.current_ids(one for label in labels for one in label.records.split()), topic.reviews)
+    current_ids = library.current_ids(one for label in labels for one in label.records.split())
+    return decide(labels, current_ids, topic.reviews, replaced_records(library, current_ids))
 
 
 def count_outcomes(decisions: Mapping[str, Decision]) -> Counter[Outcome]:

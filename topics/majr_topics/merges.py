@@ -25,9 +25,7 @@ def _consequences(state: State, library: Library, ids: Sequence[str]) -> list[st
         decisions = [one for article in ids for one in decisions_in(library, state, topic, article).values()]
         judged = sum(decision.is_judged for decision in decisions)
         if any(decision.unsure for decision in decisions):
-            sentences.append(
-                f"In the topic {topic.name}, it is not certain which record was read. Check its label there."
-            )
+            sentences.append(f"In the topic {topic.name}, another text may have been judged. Check its label there.")
         elif any(decision.outcome == "disputed" for decision in decisions):
             sentences.append(f"In the topic {topic.name}, the labels differ. Settle that under Labels.")
         elif 0 < judged < len(ids):

@@ -19,7 +19,7 @@ class Progress:
 
     Each article is `relevant`, `maybe`, `irrelevant`, `disputed`, `awaiting_second` or `unscreened`. The `skipped` are
     among the unscreened, as are the `newcomers`, which arrived after screening began. `unsure` have a label that needs
-    a check since a merge was undone. `found` has the number that count as relevant after each article judged. `chance`
+    a check, as their text changed. `found` has the number that count as relevant after each article judged. `chance`
     is the p-value of the stopping rule, and `needed` the irrelevant articles in a row that would pass it. These three
     treat as unread the `hidden` articles, which await the second opinion of whoever asks.
     """
@@ -132,6 +132,6 @@ def _tasks(progress: Progress) -> str:
         (progress.skipped, f"judge the {progress.skipped:,} skipped"),
         (progress.awaiting_second, f"get an opinion on the {progress.awaiting_second:,} awaiting a second reviewer"),
         (progress.disputed, f"settle {counted(progress.disputed, 'disagreement')}"),
-        (progress.unsure, f"check {counted(progress.unsure, 'article')} whose merge was undone"),
+        (progress.unsure, f"check the labels of {counted(progress.unsure, 'article')} whose text has changed"),
     )
     return ", and ".join(words for count, words in possible if count)

@@ -1,5 +1,6 @@
 """Which record of a merged article a reviewer read, so that the label stays with it when the merge is undone."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from majr_catalog.article import Article
@@ -8,6 +9,12 @@ from majr_catalog.intake import as_list
 from majr_catalog.library import Library
 
 _CITED = ("title", "pmid", "doi", "journal", "volume", "pages", "date", "authors")
+# Two databases' copies of an abstract differ by headings, a copyright notice or a cut end, and share nearly all of the
+# shorter one's words.
+_SHARED_WORDS = 0.8
+
+# By library and record: its article's change number when the two were compared, and whether their abstracts differ.
+_compared: dict[tuple[str, str], tuple[int, bool]] = {}
 
 
 def records_shown(library: Library, article: str, shown: Article | None = None) -> str:
@@ -32,6 +39,20 @@ def records_named(library: Library, article: str, named: Article) -> str:
     scores = {name: _likeness(one, named) + _has_abstract(one, named) for name, one in records.items()}
     best = [name for name, score in scores.items() if score == max(scores.values())]
     return best[0] if len(best) == 1 else ""
+
+
+def replaced_records(library: Library, names: Iterable[str]) -> set[str]:
+    """Return those of the records whose article shows a clearly different abstract, from another of its records."""
+    query = """
+        SELECT name, change FROM json_each(?) CROSS JOIN records r ON name = value JOIN articles a ON a.id = article
+        WHERE EXISTS (SELECT 1 FROM records o WHERE o.article = r.article AND o.number != r.number)
+    """
+    merged = library.sql.execute(query, (as_list(names),)).fetchall()
+    for name, change in merged:
+        if _compared.get((library.id, name), (0,))[0] != change:
+            own, shown = read_records(library, [name])[name], library.last_known(name) or Article()
+            _compared[library.id, name] = (change, _differ(own.abstract_text, shown.abstract_text))
+    return {name for name, _ in merged if _compared[library.id, name][1]}
 
 
 def sources_of(shown: Article, records: Mapping[str, Article]) -> list[str]:
@@ -67,6 +88,11 @@ def neighbours_of(library: Library, record: str) -> Neighbours:
         number for (number,) in library.sql.execute("SELECT number FROM records WHERE name = ?", [record])
     )
     return neighbours
+
+
+def _differ(abstract: str, other: str) -> bool:
+    ours, theirs = (set(re.findall(r"\w+", text.casefold())) for text in (abstract, other))
+    return len(ours & theirs) < _SHARED_WORDS * min(len(ours), len(theirs))
 
 
 def _likeness(record: Article, shown: Article) -> int:

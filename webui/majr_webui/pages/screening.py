@@ -49,7 +49,7 @@ class Screen:
     `note` is what they last wrote on this article. `given` is their label that stands on it, and `own` counts the
     articles that they have judged. The progress has no curve and no forecast. An article is `picked` if the user chose
     it and not the model, so that its label is no sample for the stopping rule. `records` goes back with the label, and
-    names the records that were shown. `unsure` asks them to check `given`, since a merge was undone.
+    names the records that were shown. `unsure` asks them to check `given`, as they may have read another text.
     """
 
     preparing: float | None = None

@@ -41,7 +41,7 @@ _VIEWS: dict[str, Callable[[Decision], bool]] = {
 class Labelled:
     """`standing` has each reviewer's label, and `history` every one ever given. An article that is `gone` has been
     deleted from PubMed, or removed with its collection. One that is `hidden` awaits the second opinion of whoever asks,
-    and shows no label but theirs. One that is `unsure` was judged under a merge that has been undone, and its label
+    and shows no label but theirs. One that is `unsure` may have had another text when it was judged, and its label
     needs a check. `own` is their verdict, and `records` goes back with a new label.
     """
 
