@@ -82,8 +82,9 @@ def test_with_eirn_the_advice_promises_nothing():
         (lambda: progress(reviews=2), "the 96 awaiting a second reviewer"),
         (lambda: progress(Label("95", "relevant", "B")), "Keep going"),
         (lambda: progress(members={"99": 101}), "came after screening began"),
+        (lambda: progress(widened_at=96), "Keep going"),
     ],
-    ids=["imported labels", "a skip", "a second reviewer", "a late dispute", "a new article"],
+    ids=["imported labels", "a skip", "a second reviewer", "a late dispute", "a new article", "a wider pool"],
 )
 def test_what_is_no_fair_sample_does_not_end_it(found, words):
     assert not found().can_stop

@@ -22,6 +22,7 @@ from tests.support.engine import ended, ingest, own_index
 from tests.support.records import deletion, record, write_xml
 from tests.support.reviewer import Reviewer
 from tests.support.reviews import decisions_of, is_relevant, outcomes, review_records, review_rows, write_review
+from tests.support.site import send_form
 
 VIEWS = ("", "/screen", "/map", "/labels", "/inbox", "/files", "/settings")
 
@@ -205,7 +206,7 @@ def test_the_term_map_counts_each_class(app, review):
     texts = {101 + row: text for row, (_, text, _) in enumerate(review_rows())}
     others = [next(pmid for pmid, text in texts.items() if word in text) for word in ("rats", "Mice")]
     file = (io.BytesIO(f"pmid,label\n{others[0]},0\n{others[1]},0\n".encode()), "mine.csv")
-    assert "2 relevant and 2 irrelevant" in ann.send("/files", "//form[@enctype]", file=file).text_content()
+    assert "2 relevant and 2 irrelevant" in send_form(ann.client, *[f"/topic/{ann.topic}/files"] * 2, file=file).text
     terms = {one["name"]: (one["p_irrelevant"], one["p_relevant"]) for one in ann.json("/map?class=compounds")["terms"]}
     assert (terms["Metformin"], terms["Dexamethasone"], "Asthma" in terms) == ((0, 1), (0.5, 0), False)
     (link,) = ann.page("/map?class=words").xpath("//li[.//span='diabetes']/@data-search")

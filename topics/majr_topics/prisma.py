@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from majr_catalog.library import Library
+from majr_catalog.pool.request import pool_request
 from majr_catalog.topics import Topic
 from majr_topics.decisions import Decision
-from majr_topics.pool import pool_request
 
 
 @dataclass(frozen=True)

@@ -61,9 +61,9 @@ def progress_of(
     judged = sorted(((one.first, one) for one in inside.values() if one.first), key=lambda pair: pair[0].number)
     unread = {article: arrival for article, arrival in members.items() if not inside.get(article, _OPEN).first}
     screened = [(label, decision) for label, decision in judged if label.source == "screening"]
-    # A label says nothing of articles that were not yet there to be drawn.
+    # A label says nothing of articles that were not yet in the pool to be drawn.
     newest = max(unread.values(), default=0)
-    drawn = [decision.is_included for label, decision in screened if label.arrivals >= newest]
+    drawn = [one.is_included for label, one in screened if label.arrivals >= newest and label.number > topic.widened_at]
     found = list(accumulate(int(decision.is_included) for _, decision in judged))
     test = (drawn, max(found, default=0), len(unread), topic.recall)
     chance = chance_of_missing(*test)

@@ -80,12 +80,18 @@ def known_labels(pool: Pool, decisions: Mapping[str, Decision]) -> dict[int, boo
 
 
 def next_offer(
-    pool: Pool, corpus: Corpus, decisions: Mapping[str, Decision], reviewer: str, held: Collection[str] = ()
+    pool: Pool,
+    corpus: Corpus,
+    decisions: Mapping[str, Decision],
+    reviewer: str,
+    held: Collection[str],
+    with_checks: bool,
 ) -> Offer | None:
     """Return the article that a reviewer should judge next. `decisions` are those that are `seen_by` them.
 
-    First come their labels that need a check, then what awaits their second opinion, then the model's choice, and last
-    what they skipped. An article that is `held` on another's screen is offered only when no other is left.
+    `with_checks`, their labels that need a check come first. Then comes what awaits their second opinion, then the
+    model's choice, and last what they skipped.
+    An article that is `held` on another's screen is offered only when no other is left.
     """
     unsure, seconds, skipped = [], [], {}
     for article, decision in decisions.items():
@@ -93,7 +99,7 @@ def next_offer(
         if own and own.verdict == "skip":
             if decision.outcome in ("open", "waiting"):
                 skipped[article] = own.number
-        elif own in decision.unsure:
+        elif with_checks and own in decision.unsure:
             unsure.append(article)
         elif decision.is_hidden:
             seconds.append(article)

@@ -94,7 +94,9 @@ def _screen(topic: Topic) -> Screen:
     with Library(settings().home) as library:
         desks, asked = current_app.extensions["desks"], library.article_id(request.args.get("article", ""))
         offer = offer_of(asked, pool, corpus(), decisions) if asked else None
-        offer = offer or next_offer(pool, corpus(), decisions, who, desks.others(topic, who))
+        # An index that lags would show the old text again, and the check would never end.
+        is_current = corpus().index.stamp.applied >= library.last_change()
+        offer = offer or next_offer(pool, corpus(), decisions, who, desks.others(topic, who), is_current)
         records = records_shown(library, offer.annotated.article.id, offer.annotated.article) if offer else ""
     progress, last = progress_of(topic, pool.members, decisions, forecast=False), undoable(decisions, who)
     judged = sum(decision.has_vote(who) for decision in decisions.values())

@@ -2,8 +2,9 @@
 
 from flask import Blueprint, Response, render_template, request
 
+from majr_catalog.pool.request import pool_request
 from majr_catalog.topics import Topic
-from majr_topics.pool import pool_request, pool_with_word
+from majr_topics.pool import pool_with_word
 from majr_topics.term_map import CLASSES, ENTITIES, MappedTerm, TermMap, term_map
 from majr_webui.charts import term_chart
 from majr_webui.context import as_json, corpus, topic_named

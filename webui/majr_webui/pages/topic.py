@@ -8,11 +8,13 @@ from flask.typing import ResponseReturnValue
 
 from majr_catalog.errors import InputError
 from majr_catalog.library import Library
+from majr_catalog.pool.members import LargePoolError, pool_members
+from majr_catalog.pool.request import pool_request
 from majr_catalog.topics import Learning, Topic, change_topic
+from majr_ingest.upkeep import queue_update
 from majr_topics.blinding import seen_by
 from majr_topics.decisions import agreement, read_decisions
 from majr_topics.inbox import Inbox, clear_articles, counted_articles, read_inbox, undo_clearing
-from majr_topics.pool import LargePoolError, pool_members, pool_request
 from majr_topics.progress import Progress, advice, progress_of
 from majr_topics.records_read import records_shown
 from majr_topics.training import can_train, queue_training
@@ -58,7 +60,7 @@ ROUTES = {
 
 @blueprint.app_errorhandler(LargePoolError)
 def too_large(error: LargePoolError) -> ResponseReturnValue:
-    """Such a topic still has its labels, its scores and its inbox, so the page keeps the way to them."""
+    """Say that the pool is too large. Such a topic still has its labels, scores and inbox, so the tabs stay."""
     if wants_json():
         return as_json(Failure(str(error)), 400)
     topic = topic_named((request.view_args or {})["topic_id"])
@@ -127,6 +129,8 @@ def save(topic_id: str) -> ResponseReturnValue:
         trained_to=topic.trained_to if learning == topic.learning else 0,
         archived="archived" in form,
     )
+    if topic.archived and topic.model and "archived" not in form:
+        queue_update(settings())
     return redirect(url_for("topics.page") if "archived" in form else url_for(".page", topic_id=topic.id), 303)
 
 
