@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 
 from majr_catalog.job_rows import latest_job
 from majr_catalog.state import State
-from majr_topics import pool, pools
+from majr_topics import pools
 from majr_webui.app import create_app
 from tests.support.browser import PHONE, open_page, serious_faults, serving
 from tests.support.engine import ended, ingest, own_index
@@ -248,7 +248,7 @@ def test_a_slow_pool_shows_its_progress_and_one_past_the_limit_a_message(app, mo
     monkeypatch.setattr(pools, "load_pool", lambda *arguments: gate.wait() and load(*arguments))
     ann = Reviewer(app, "A")
     assert "Preparing the pool" in ann.page("/screen").text_content()
-    monkeypatch.setattr(pool, "MAX_POOL", 59)
+    monkeypatch.setattr("majr_catalog.pool.members.MAX_POOL", 59)
     monkeypatch.setattr(pools, "_PATIENCE", 60)
     gate.set()
     assert "The pool has 60 articles" in ann.json("/screen")["error"]

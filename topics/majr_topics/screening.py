@@ -89,9 +89,9 @@ def next_offer(
 ) -> Offer | None:
     """Return the article that a reviewer should judge next. `decisions` are those that are `seen_by` them.
 
-    `with_checks`, their labels that need a check come first. Then comes what awaits their second opinion, then the
-    model's choice, and last what they skipped.
-    An article that is `held` on another's screen is offered only when no other is left.
+    Their labels that need a check come first, if `with_checks`. Then comes what awaits their second opinion, then the
+    model's choice, and last what they skipped. An article that is `held` on another's screen is offered only when no
+    other is left.
     """
     unsure, seconds, skipped = [], [], {}
     for article, decision in decisions.items():
