@@ -99,17 +99,17 @@ def _in_file(path: Path, label_column: str | None, watcher: Watcher) -> tuple[Ex
 
 def _of_topic(name: str) -> tuple[Examples, Vocabulary]:
     """A disputed article has no class to be measured against."""
-    from majr_catalog.engine.embedded import connect
     from majr_catalog.search.corpus import open_corpus
     from majr_catalog.state import State
     from majr_catalog.topics import Learning, find_topic, list_topics
+    from majr_ingest.healing import connect_and_heal
     from majr_topics.decisions import JUDGED, read_decisions
     from majr_topics.evaluation import Examples
     from majr_topics.pool import read_annotated
 
     with State(settings().home) as state:
         decisions = read_decisions(state, find_topic(list_topics(state, archived=True), name))
-    corpus = open_corpus(settings(), connect(settings()))
+    corpus = open_corpus(settings(), connect_and_heal(settings()))
     clear = sorted(article for article, decision in decisions.items() if decision.leaning in JUDGED)
     annotated = list(read_annotated(clear, corpus, Learning(text="full")))
     return Examples(annotated, [decisions[one.article.id].is_included for one in annotated]), corpus.vocabulary
