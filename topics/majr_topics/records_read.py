@@ -60,7 +60,7 @@ def sources_of(shown: Article, records: Mapping[str, Article]) -> list[str]:
 
     Of records that are alike, the last is taken.
     """
-    names = list(reversed(records))
+    names = list(records)[::-1]
     cited = max(
         names, key=lambda name: (_likeness(records[name], shown), _has_abstract(records[name], shown)), default=""
     )
