@@ -25,8 +25,8 @@ _NOT_ASCII = re.compile(rb"[\x80-\xff]+")
 _WORD = re.compile(rb"[A-Za-z0-9]{0,20}[\x80-\xff]+[A-Za-z0-9]{0,20}")
 # The library's own margin, within which it calls two readings equally good.
 _SAME_CHAOS = 0.005
-# The symbols of Windows-1252 that belong to a word: ®, ™ and the soft hyphen.
-_MARKS = (b"\xae", b"\x99", b"\xad")
+# Symbols that rightly touch a word: ®, ™ and the soft hyphen in Windows-1252, and ® and ™ in MacRoman.
+_MARKS = (b"\xae", b"\x99", b"\xad", b"\xa8", b"\xaa")
 _XML_DECLARATION = re.compile(
     rb"""<\?xml[^>]*encoding=["']((?:iso|windows|euc|shift|gb|big|koi)[\w-]*)""", re.IGNORECASE
 )

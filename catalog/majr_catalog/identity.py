@@ -8,6 +8,7 @@ from dataclasses import fields, replace
 import msgspec
 
 from majr_catalog.article import Article, Origin
+from majr_catalog.markup import without_markup
 
 # PubMed's own formats, the fuller one last.
 PUBMED = (Origin.PUBMED_FORMAT, Origin.PUBMED_XML)
@@ -71,8 +72,10 @@ def _precedence(record: Article) -> tuple[object, ...]:
     if is_revision(record):
         return True, record.version, record.revised, record.origin == Origin.PUBMED_XML, record.pmid
     fullness = sum(bool(getattr(record, name)) for name in _FILLED)
+    # Format 1 stored records with their tags and copyright notices.
+    is_plain = record == without_markup(record)
     # The content settles a tie, so that the order of arrival does not.
-    return False, record.origin != Origin.PDF, not exported_id(record), fullness, msgspec.json.encode(record)
+    return False, record.origin != Origin.PDF, not exported_id(record), is_plain, fullness, msgspec.json.encode(record)
 
 
 def _body_precedence(record: Article) -> tuple[bool, bool, bool, int]:

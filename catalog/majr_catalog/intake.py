@@ -15,6 +15,7 @@ from majr_catalog.duplicates.neighbours import Neighbours, Stored
 from majr_catalog.duplicates.regroup import Formed, regroup
 from majr_catalog.duplicates.traits import traits_of
 from majr_catalog.identity import digest_of, hash_id, is_revision
+from majr_catalog.rereadings import mark_rereadings
 from majr_catalog.revisions import Key, note_entries, settle
 from majr_catalog.source_files import SourceFile
 
@@ -92,6 +93,8 @@ class Intake:
         if revisions := [pair for pair in zip(numbers, records, strict=True) if is_revision(pair[1])]:
             self._apply_in_order(revisions)
         articles = {record.number: article for article in self._settle() for record in article.records}
+        new = (pair for pair in zip(numbers, records, strict=True) if pair[0] in self._new)
+        mark_rereadings(self._library, self._collection, new)
         outcomes: Counter[Outcome] = Counter()
         counted = set()
         for number in numbers:

@@ -1,6 +1,6 @@
 """The library's tables, as one migration for each of its formats."""
 
-from majr_catalog import collection_files, provenance, revisions, source_files, synced_files
+from majr_catalog import collection_files, provenance, rereadings, revisions, source_files, synced_files
 
 # Each search compares the number of articles with the index's, so it is kept ready.
 _ARTICLE_COUNT = """
@@ -82,6 +82,7 @@ MIGRATIONS = [
             collection_files.SCHEMA,
             provenance.FULL_TEXT_SCHEMA,
             _ARTICLE_COUNT,
+            rereadings.SCHEMA,
         )
     ),
 ]

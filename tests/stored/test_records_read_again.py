@@ -12,7 +12,7 @@ from majr_catalog.identity import digest_of
 from majr_catalog.library import Library, Outcome
 from tests.support.stored import STORED
 
-NOTICE = " © 2020 Tern Ltd. All rights reserved."
+NOTICE = "© 2020 Tern Ltd. All rights reserved."
 
 
 def test_every_stored_record_keeps_its_digest(tmp_path):
@@ -20,7 +20,7 @@ def test_every_stored_record_keeps_its_digest(tmp_path):
         archive.extractall(tmp_path, filter="data")
     with Library(next(tmp_path.rglob("library.sqlite")).parent) as library:
         rows = library.sql.execute("SELECT content, digest FROM records JOIN contents USING (number)").fetchall()
-    assert rows
+        assert library.value("SELECT last_format_1_record FROM library") == len(rows) > 0
     for content, digest in rows:
         record = unpack(content)
         assert digest_of(msgspec.json.encode(record)) == digest
@@ -29,6 +29,14 @@ def test_every_stored_record_keeps_its_digest(tmp_path):
 
 def stored(**fields):
     return Article(**fields | {"abstract": (Section(fields["abstract"]),)})
+
+
+def upgraded(home, record):
+    """Return a library whose one record counts as stored in format 1."""
+    library = Library(home)
+    library.store([record], "export", "")
+    library.sql.execute("UPDATE library SET last_format_1_record = 1")
+    return library
 
 
 # Each file, with the record that the first release made of it.
@@ -40,8 +48,8 @@ def stored(**fields):
             stored(title="Gout", abstract="<jats:p>Tea helped.</jats:p>", origin=Origin.RIS),
         ),
         (
-            f"title,abstract\nGout,Tea helped.{NOTICE}\n",
-            stored(title="Gout", abstract=f"Tea helped.{NOTICE}", origin=Origin.TABLE),
+            f"title,abstract\nGout,{NOTICE} Tea helped.\n",
+            stored(title="Gout", abstract=f"{NOTICE} Tea helped.", origin=Origin.TABLE),
         ),
         (
             "Study title,Abstract,Year\nGout,Tea helped.,2020\n",
@@ -55,12 +63,20 @@ def stored(**fields):
     ids=["tags", "notice", "lost title", "lost title and a DOI"],
 )
 def test_a_record_that_is_read_better_joins_its_article_and_mends_it(tmp_path, read_saved, text, before):
-    with Library(tmp_path / "home") as library:
-        library.store([before], "export", "")
+    with upgraded(tmp_path / "home", before) as library:
         (old,) = library.articles()
         assert library.store(read_saved(text), "export", "") == {Outcome.MERGED: 1}
         (new,) = library.articles()
+        assert library.records_per_article([new.id]) == {new.id: {"export": 1}}
     assert (new.id, new.title, new.abstract_text) == (old.id, "Gout", "Tea helped.")
+
+
+def test_a_duplicate_from_another_export_still_counts(tmp_path):
+    first = stored(title="Gout", abstract="Tea helped.", doi="10.5555/a", source_id="L1", origin=Origin.RIS)
+    with upgraded(tmp_path, first) as library:
+        library.store([replace(first, source_id="S2")], "export", "")
+        (article,) = library.articles()
+        assert library.records_per_article([article.id]) == {article.id: {"export": 2}}
 
 
 def test_a_record_with_no_title_joins_neither_of_two_that_fit_it(tmp_path):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from majr_catalog.engine.client import Json, RefusedError
 from majr_catalog.engine.index import Index
 from majr_catalog.errors import EngineError
+from majr_catalog.wording import counted
 
 PAGE = 500
 
@@ -27,7 +28,7 @@ def scroll(index: Index, request: Json) -> Generator[Json, None, None]:
             hits = reply["hits"]["hits"]
             # A later page has status 200 even if a shard has failed.
             if not hits or reply["_shards"]["failed"]:
-                raise EngineError(f"The engine lost the last {remaining:,} results. Export them again.")
+                raise EngineError(f"The engine lost the last {counted(remaining, 'result')}. Export them again.")
             yield from (hit["_source"] for hit in hits)
             if remaining := remaining - len(hits):
                 reply = _next_page(index, reply["_scroll_id"])

@@ -25,7 +25,7 @@ _HEADER = re.compile(r"(?i)#?\W*(?:pmids?|dois?|pubmed[ _-]?ids?)\W*")
 _NO_RECORD = re.compile(rf"{_HEADER.pattern}|#.*|")
 _DOI = re.compile(r"(?i)(?:doi:|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?10\.\d{4,9}(?:\.\d+)*(?:/|%2F)[^\s,\"]+")
 # A semicolon may also stand within a DOI.
-_BETWEEN_DOIS = re.compile(r"""(?i)[,;|"']*\s[\s,;|"']*(?:OR\s+["']?)?|[,;|"']+(?=10\.\d{4}|https?:|doi:)""")
+_BETWEEN_DOIS = re.compile(r"""(?i)[,;|"']{0,4}\s[\s,;|"']*(?:OR\s+["']?)?|[,;|"']{1,4}(?=10\.\d{4}|https?:|doi:)""")
 _PADDING = " \t\n\"',;\x1a"
 
 

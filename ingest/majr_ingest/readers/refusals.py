@@ -29,8 +29,6 @@ _OTHER_TEXT = {
     "text. Save the records in the format named PubMed, or as RIS",
     r"(?i)\A(?:<\?xml.*\n?)?<(?:!doctype html|html)\b": "it is a web page, such as a publisher sends in place of a "
     "download. Download the file again",
-    r'\A\[\s*\{\s*"': f"it is a JSON array, and JSON must be BioC or have one object a line. {_ANOTHER}, or convert "
-    "it with jq -c '.[]'",
 }
 
 
@@ -42,6 +40,9 @@ def other_text(head: bytes) -> str:
     """Only the first lines count, since a table's cell may quote anything."""
     lines = [line.strip() for line in head.decode(errors="replace").splitlines() if line.strip()]
     opening = "".join(f"{line[:200]}\n" for line in lines[:5])
+    if re.match(r'\[\s*\{\s*"', opening):
+        convert = advice(terminal=", or convert it with jq -c '.[]'", site="")
+        return f"it is a JSON array, and JSON must be BioC or have one object a line. {_ANOTHER}{convert}"
     return next((cause for start, cause in _OTHER_TEXT.items() if re.search(start, opening, re.MULTILINE)), "")
 
 

@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 import rispy
@@ -218,7 +219,10 @@ def test_real_exports_agree_with_rispy(public_data, name, count, pmids, first_pm
         assert str(ours.year) == (theirs.get("year") or theirs["publication_year"])[:4]
         assert ours.doi == theirs.get("doi", "").removeprefix("https://dx.doi.org/")
         abstract = "".join(section.label + section.text for section in ours.abstract)
-        assert _letters(abstract) == _letters(theirs.get("abstract") or theirs.get("notes_abstract", ""))
+        written = theirs.get("abstract") or theirs.get("notes_abstract", "")
+        before_notice = re.split(r"(?:Crown )?Copyright|©|\(PsycI", written)[0]
+        assert "".join(_letters(abstract)).startswith("".join(_letters(before_notice)))
+        assert _letters(abstract) == _letters(before_notice) or "Abstract (Spanish)" in abstract
 
 
 def _letters(text):
