@@ -110,7 +110,7 @@ def _sent_token() -> str | None:
 
 
 def _check_reading() -> None:
-    if request.method == "POST" and request.endpoint in _ANNOTATING:
+    if request.endpoint in _ANNOTATING and (request.method == "POST" or request.args):
         if visitor().account is None:
             if not current_app.extensions["door"].annotating.acquire(blocking=False):
                 raise TooManyRequests("The site is busy with other texts. Try again in a moment.", retry_after=2)

@@ -21,6 +21,7 @@ from majr_webui.context import as_json
 from majr_webui.described import TEXTS, Route, in_path, in_query
 from majr_webui.pages import (
     account,
+    add_columns,
     annotate,
     collections,
     duplicates,
@@ -84,11 +85,12 @@ def _routes() -> dict[str, Route]:
     search, article = _search_parameters(), (in_path("article_id"),)
     find = in_query("find", "Part of a value's name, or the start of a synonym.")
     place = in_query("place", "A tree number or a category's letter. Leave it out for the top.")
+    within = in_query("within", "The other parameters of a search, URL-encoded. Counts are under them.")
     export = (in_query("format", "The file's format.", {"enum": list(FORMATS)}), in_query("id", "A selection.", TEXTS))
     return {
         "/api/": Route("The commonest concepts of the index", Results),
         "/api/search": Route("Search", Answer, search),
-        "/api/complete": Route("Complete a name", Completions, (in_query("q", "The start of a name."),)),
+        "/api/complete": Route("Complete a name", Completions, (in_query("q", "The start of a name."), within)),
         "/api/advanced": Route("Count each line of a numbered strategy", Strategy, search),
         "/api/facet/{name}": Route(
             "List one facet", FacetListing, (in_path("name", {"enum": FACET_NAMES}), find, *search)
@@ -103,6 +105,7 @@ def _routes() -> dict[str, Route]:
         "/api/suggest": Route("Headings and entities for a text", Suggestions, body=PastedText),
         **annotate.ROUTES,
         "/api/add": Route("The limits on an upload, and the latest additions", AddReply),
+        "/api/add/columns": add_columns.ROUTE,
         "/api/jobs": jobs.ROUTE,
         "/api/jobs/{number}": Route("A job, and its report", Addition, (in_path("number", {"type": "integer"}),)),
         "/api/duplicates": duplicates.ROUTE,
