@@ -15,7 +15,7 @@ _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "title", "st"}
 _BLOCKS = {"p", "br", "hr", "div", "sec", "section", "para", "abstract", "abstracttext", "label", "list", "list-item"}
 _BLOCKS |= {"ul", "ol", "li", "table", "tr", "td", "th", *_HEADINGS}
 # These are tags even with no end tag, as in a text that was cut. Any other name may be a formula's: `a<b>c`.
-_SURE = {"i", "em", "strong", "italic", "bold", "sub", "sup", "inf", "scp", "span", "font", "img", *_BLOCKS}
+_SURE = {"i", "em", "strong", "italic", "bold", "sub", "sup", "inf", "scp", "span", "font", *_BLOCKS}
 
 # An attribute needs a value, so `p<a and q>b` is no tag.
 _TAG = re.compile(
@@ -25,8 +25,10 @@ _TAG = re.compile(
 )
 # MathML repeats each formula in TeX.
 _UNPRINTED = re.compile(
-    r"<!--[^<>]*-->|<\?[a-zA-Z][^<>]*\?>|<!\[CDATA\[|\]\]>|<((?:\w+:)?annotation|style|script)\b[^<>]*>[^<]*</\1>"
+    r"<!--[^<>]*-->|<\?[a-zA-Z][^<>]*\?>|<!\[CDATA\[|\]\]>|<((?:\w+:)?annotation)\b[^<>]*>[^<]*</\1>"
 )
+# No publisher sets type with these, so a text that has one is about it. Pages show it as text.
+_CODE = re.compile(r"(?i)</?(?:script|style|iframe)\b|<[^>]*\son[a-z]+\s*=")
 _LABEL = re.compile(r"""(?i)\blabel\s*=\s*["']([^"']*)""")
 # With no semicolon it is text, as in `R&D`. Each pass through a web form adds an `amp;`.
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
@@ -89,7 +91,8 @@ def _parts(text: str) -> Iterator[tuple[str, str]]:
     filling, at = body, 0
     for tag in tags:
         name = tag["name"].lower()
-        if not (name in closed or name in _SURE or tag["prefix"] or tag["empty"] or '"' in tag["attributes"]):
+        is_tag = name in closed or name in _SURE or tag["prefix"] or tag["empty"] or '"' in tag["attributes"]
+        if not is_tag or _CODE.match(tag[0]):
             continue
         filling += [text[at : tag.start()], " " if name in _BLOCKS else ""]
         at = tag.end()

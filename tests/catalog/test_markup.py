@@ -43,6 +43,11 @@ def test_comparisons_and_ampersands_stay(text):
     assert plain_text(text) == text
 
 
+def test_code_that_a_text_quotes_stays():
+    text = 'On <script>alert("1")</script> & <img src="x" onerror="alert(2)"> in health records'
+    assert plain_text(text) == text
+
+
 @pytest.mark.parametrize(
     "written",
     [

@@ -3,12 +3,14 @@
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 import msgspec
 
 from majr_catalog.article import Article
 from majr_catalog.database import Database
 from majr_catalog.duplicates.traits import Block, Traits, traits_of
+from majr_catalog.errors import damaged
 
 # More records than this do not share a DOI or a title because they are one article.
 MAX_BLOCK = 100
@@ -28,7 +30,11 @@ class Stored:
 
 
 def unpack(content: bytes) -> Article:
-    return _decode(zlib.decompress(content))
+    """Return a stored record. SQLite cannot tell that a long one's last page is zeroed, but its checksum does."""
+    try:
+        return _decode(zlib.decompress(content))
+    except zlib.error as error:
+        raise damaged(Path("library.sqlite"), "a record cannot be unpacked") from error
 
 
 class Neighbours:
