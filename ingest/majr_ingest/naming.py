@@ -107,7 +107,7 @@ class Naming:
         # A script may refresh a file in its place. After a renaming, the next download there is another search.
         earlier = noted.get(place, older) if place else None
         if earlier and earlier not in self.own and _is_numbered(earlier, stem):
-            change = f"it has changed since it was added, and adds to the collection {earlier!r}"
+            change = f"its records differ from those that it gave before, and are added to {earlier!r}"
             return Named(earlier, f"{change}. If it is another search, rename the file or give --collection")
         return None
 

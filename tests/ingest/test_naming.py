@@ -81,7 +81,7 @@ def test_a_long_file_is_known_by_its_first_records(add, export, monkeypatch):
 
 def test_a_file_that_a_script_refreshes_keeps_its_collection_and_says_so(add, export):
     assert add(export("a", "Gout")) == add(export("a", "Croup")) == ["export"]
-    assert "it has changed since it was added" in add.warnings[0]
+    assert "its records differ from those that it gave before" in add.warnings[0]
 
 
 def test_after_a_renaming_the_same_file_follows_and_the_next_download_does_not(add, export, settings):

@@ -117,7 +117,7 @@ def read_header(line: int, names: Sequence[str], choice: ColumnChoice) -> Header
     """Return these cells as a header."""
     columns = find_columns(names, choice)
     chosen = next((one for one in choice.tables if one.keys == header_keys(names)), None)
-    return Header(line, names, _as_chosen(chosen, columns) if chosen else columns, chosen)
+    return Header(line, names, _as_chosen(chosen.fields[: len(names)], columns) if chosen else columns, chosen)
 
 
 def find_columns(names: Sequence[str], choice: ColumnChoice = BY_NAME) -> Columns:
@@ -130,11 +130,11 @@ def vendors_of(keys: Collection[str]) -> list[Vendor]:
     return [vendor for vendor in VENDORS if all(sign in keys for sign in _keys(vendor.signs))]
 
 
-def _as_chosen(chosen: TableChoice, found: Columns) -> Columns:
+def _as_chosen(fields: Sequence[str], found: Columns) -> Columns:
     """Return the chosen columns. One that the user gave to a field comes before those that were known for it."""
     columns = {}
-    for name in dict.fromkeys(filter(None, chosen.fields)):
-        places, known = [at for at, one in enumerate(chosen.fields) if one == name], found.get(name, ())
+    for name in dict.fromkeys(filter(None, fields)):
+        places, known = [at for at, one in enumerate(fields) if one == name], found.get(name, ())
         columns[name] = [at for at in places if at not in known] + [at for at in known if at in places]
     return columns
 

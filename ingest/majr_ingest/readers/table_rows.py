@@ -119,9 +119,9 @@ def _unread(header: Header, long_texts: Sequence[int], choice: ColumnChoice) -> 
 def _remedy(field: str) -> str:
     remedy = advice(
         terminal=f"name it with --column '{field}=NAME'",
-        site=f"call it “{field.title()}”, or choose the columns when you add the file",
+        site=f"choose the columns when you add the file again, or call it “{field.title()}”",
     )
-    return f"If a column holds the {field}, {remedy}"
+    return f"If a column holds the {field}, {remedy}. Remove this file's collection first, or its records count twice"
 
 
 def _named(header: Header, places: Sequence[int]) -> str:
