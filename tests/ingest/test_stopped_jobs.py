@@ -71,6 +71,14 @@ def test_a_fetch_that_stopped_inside_a_page_counts_that_page_once(majr, engine, 
     assert [report[name] for name in ("total", "new", "read", "indexed", "unchanged")] == [4, 4, 4, 4, 0]
 
 
+def test_a_fetch_whose_collection_was_removed_leaves_that_of_a_later_fetch(majr, engine, ncbi):
+    ncbi.faults["efetch"] = [(404, "", {})]
+    majr("fetch", "asthma")
+    majr("collection", "remove", "asthma")
+    assert majr("fetch", "asthma").exit_code == 0
+    assert "'asthma' was removed after this job was asked for" in majr("jobs", "resume", 1).stderr
+
+
 def test_a_fetch_is_cancelled_between_two_tries(majr, settings, ncbi):
     ncbi.faults["esearch"] = [(429, "", {"Retry-After": "300"})]
     ncbi.clock.sleep = lambda seconds: seconds == 300 and (ncbi.hanging.set(), ncbi.stopping.wait())

@@ -7,9 +7,7 @@ from typing import ClassVar
 from majr_catalog.collections import check_exists, name_from
 from majr_catalog.errors import NotFoundError
 from majr_catalog.library import Library
-from majr_catalog.provenance import (
-    list_searches,
-)
+from majr_catalog.provenance import PubmedSearch, list_searches
 from majr_catalog.wording import advice
 from majr_ingest.jobs import Job
 from majr_ingest.pubmed.eutils import Eutils
@@ -60,8 +58,7 @@ class Fetch:
         kept = list_searches(library, self.collection)
         if self.query.strip() or not (self.update or self.fill or self.full_text):
             sent = read_terms(self.query).sent
-            earlier = next((one.collection for one in kept if one.sent == sent), None)
-            return [(self.query.strip(), self.collection or earlier or job.collection_now(_default_collection(sent)))]
+            return [(self.query.strip(), self.collection or _chosen_collection(job, sent, kept))]
         if self.collection:
             check_exists(library, self.collection)
         if self.update and not kept:
@@ -70,6 +67,15 @@ class Fetch:
             raise NotFoundError(f"{holder} has no PubMed search to repeat. {onward}")
         distinct = {(one.sent, one.collection): (one.query, one.collection) for one in reversed(kept)}
         return list(distinct.values()) if self.update else []
+
+
+def _chosen_collection(job: Job, sent: str, kept: list[PubmedSearch]) -> str:
+    """Return where the search went before, or else a name made of it. A resumed job keeps to its first choice."""
+    if chosen := job.notes.get("chosen", str):
+        return job.collection_now(chosen)
+    chosen = next((one.collection for one in kept if one.sent == sent), _default_collection(sent))
+    job.notes.put("chosen", chosen)
+    return chosen
 
 
 def _default_collection(sent: str) -> str:
