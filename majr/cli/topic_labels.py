@@ -178,13 +178,13 @@ def export(
     """Write a topic's articles with their labels, and give the counts for a PRISMA diagram."""
     from majr_catalog.engine.embedded import connect
     from majr_catalog.library import Library
+    from majr_catalog.pool.members import pool_members
     from majr_catalog.search.corpus import open_corpus
     from majr_catalog.state import State
     from majr_catalog.topics import find_topic, list_topics
     from majr_topics.blinding import seen_by
     from majr_topics.decisions import read_decisions
     from majr_topics.label_export import export_remarks, exported_ids, write_labels, write_prisma
-    from majr_topics.pool import pool_members
     from majr_topics.prisma import count_prisma
 
     format = format or ("ris" if output.suffix.lower() == ".ris" else "csv")

@@ -3,6 +3,7 @@
 import secrets
 from contextlib import contextmanager
 
+from majr_catalog.pool.members import pool_members
 from majr_catalog.state import State
 from majr_catalog.topics import create_topic
 from majr_topics.decisions import read_decisions
@@ -10,7 +11,6 @@ from majr_topics.label_columns import ColumnChoices
 from majr_topics.label_export import exported_ids, write_labels
 from majr_topics.label_files import read_label_file
 from majr_topics.label_import import ImportChoices, ImportPlan
-from majr_topics.pool import pool_members
 from tests.support.engine import corpus_of, ingest, own_index
 from tests.support.records import record, write_xml
 

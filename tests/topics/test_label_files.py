@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 
 from majr_catalog.errors import InputError
 from majr_catalog.library import Library
+from majr_catalog.pool.members import pool_members
 from majr_topics.decisions import read_decisions
 from majr_topics.founding import split_keys
 from majr_topics.judging import give_labels
 from majr_topics.labels import Label
-from majr_topics.pool import pool_members
 from majr_topics.prisma import Prisma, count_prisma
 from tests.support.label_files import label_home
 

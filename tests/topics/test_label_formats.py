@@ -205,6 +205,7 @@ def test_a_workbook_is_read_sheet_by_sheet(read):
         ("Decision,Full-text decision", "yes,no", ["Decision", "Full-text decision"]),
         ("asreview_label,Final included", "1,0", ["asreview_label", "Final included"]),
         ("Year,Ann,Bo", "2020,1,0", ["Ann", "Bo"]),
+        ("Screened,Not included", "yes,no", ["Screened", "Not included"]),
     ],
 )
 def test_where_the_column_of_labels_is_not_clear_the_choices_are_named(read, header, row, choices):
@@ -228,7 +229,11 @@ def test_any_column_can_be_kept_in_the_note(read):
 
 @pytest.mark.parametrize(
     ("text", "column", "words"),
-    [("pmid,label\n1,1\n2,-1\n", None, "-1 is read as not judged"), ("pmid,Excluded\n1,1\n", "Excluded", "opposite")],
+    [
+        ("pmid,label\n1,1\n2,-1\n", None, "-1 is read as not judged"),
+        ("pmid,Excluded\n1,1\n", "Excluded", "opposite"),
+        ("pmid,label,labeled_at\n1,1,01/02/2024\n", None, "'01/02/2024' is not read"),
+    ],
 )
 def test_a_code_that_may_mean_something_else_gets_a_warning(read, text, column, words):
     assert [words in one for one in read(text, column).warnings] == [True]
@@ -237,7 +242,7 @@ def test_a_code_that_may_mean_something_else_gets_a_warning(read, text, column, 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("", "no column that says which article"),
+        ("", "is empty"),
         ("Study,Label\nA,1\n", "'Study', 'Label'"),
         ("pmid,label\n", "no rows"),
     ],

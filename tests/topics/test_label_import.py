@@ -158,7 +158,7 @@ def unfinished(home):
 def test_an_export_takes_no_open_question_as_final_and_leaves_none_out_of_the_relevant_ones(home, unfinished):
     rows = csv.DictReader(io.StringIO(home.export(unfinished, "csv", "relevant")))
     assert [(row["pmid"], row["asreview_label"], row["majr_status"], row["asreview_note"]) for row in rows] == [
-        *(("1", "", "maybe", ""), ("2", "", "disputed", ""), ("3", "", "waiting", "one two"))
+        *(("1", "", "maybe", ""), ("2", "", "disputed", ""), ("3", "", "waiting", "one\ntwo"))
     ]
 
 

@@ -9,8 +9,9 @@ from typing import Literal
 from majr_catalog.errors import InputError
 from majr_catalog.tables import column_name
 from majr_catalog.wording import advice
+from majr_ingest.readers.citations import EMPTY
 from majr_topics.label_tables import NAMING_FIELDS, OTHER_NOTES, Table, field_of, listed_names
-from majr_topics.label_words import LABEL_COLUMNS, verdict_of
+from majr_topics.label_words import LABEL_COLUMNS, time_of, verdict_of
 from majr_topics.labels import Verdict
 from majr_topics.rayyan import is_rayyans
 
@@ -56,8 +57,8 @@ _ROLES: dict[Role, str] = {
     "note": r"(.+_)?(notes?|comments?|remarks?|reasons?|notiz(en)?|kommentare?|bemerkung(en)?|notas?)(_.+)?",
     "tags": "tags?|labels",
 }
-_LIKE_A_LABEL = re.compile(r"inclu|decision|verdict|label|relevan|eligib|screen|consensus|entscheid")
-_NAMES_A_LOSS = re.compile(r"exclu|irrelevant|reject")
+_LIKE_A_LABEL = re.compile(r"(?<!not_)(?<!ir)(?<!in)(inclu|relevan|eligib)|label(?!l?ed)|decision|verdict|consensus")
+_NAMES_A_LOSS = re.compile(r"exclu|irrelevant|ineligible|reject|not_")
 
 
 @dataclass(frozen=True)
@@ -123,11 +124,14 @@ class Layout:
         if self.rivals:
             yield f"The labels are read from {self.label!r}, and not from {listed_names(self.rivals)}."
         values, key = self._values[self.label], self._keys[self.label]
-        if self.names("label") and _NAMES_A_LOSS.search(key) and not re.search("inclu|(?<!ir)relevant", key):
+        if self.names("label") and _NAMES_A_LOSS.search(key) and not _LIKE_A_LABEL.search(key):
             yield f"In {self.label!r}, 1 and yes are read as relevant, although its name suggests the opposite."
         is_asreviews = any(one.startswith("asreview_") for one in self._keys.values())
         if "-1" in values and not (self.is_abstrackr or is_asreviews or "irrelevant" in map(verdict_of, values)):
             yield f"In {self.label!r}, -1 is read as not judged. If it means irrelevant, change it to 0."
+        times = (cell for name in self.names("time") for cell in self._values[name])
+        if odd := next((cell for cell in times if cell not in EMPTY and not time_of(cell)), None):
+            yield f"A time such as {odd[:40]!r} is not read. For it to count, write it like 2025-12-31 14:30."
 
     def _is_rayyans(self, name: str) -> bool:
         return "note" in self._keys[name] and any("RAYYAN-INCLUSION" in cell for cell in self._values[name])

@@ -70,7 +70,7 @@ def write_labels(
             fields = _label_fields(topic, one, decisions.get(one, Decision()))
             if format == "csv":
                 cells = [*(cell(article) for cell in CITATION_COLUMNS.values()), *fields.values()]
-                yield csv_row(cells)
+                yield csv_row(cells, keep_lines={columns.index("asreview_note")})
             else:
                 tag = RIS_LABELS[fields.pop("asreview_label")]
                 notes = (f"{key}: {json.dumps(text)}" for key, text in fields.items() if text)

@@ -1,11 +1,11 @@
 """Reads the labels in a file from majr, ASReview, Rayyan or abstrackr, or in a table of one's own."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
@@ -23,7 +23,7 @@ from majr_topics.label_columns import ABSTRACKR, Column, ColumnChoices, Layout, 
 from majr_topics.label_export import BETWEEN_NOTES, joined_notes
 from majr_topics.label_notes import make_note
 from majr_topics.label_tables import GUARD, Entry, Table, listed_names, read_tables
-from majr_topics.label_words import UNCLEAR, verdict_of
+from majr_topics.label_words import UNCLEAR, time_of, verdict_of
 from majr_topics.labels import Label, Source, Verdict, reviewer_key
 from majr_topics.rayyan import rayyan_labels
 
@@ -144,7 +144,7 @@ class _Row:
         is_pmid = not any(map(self.layout.names, _NAMING))
         article = self.first("majr_id") or (whole_number(own) if is_pmid or own.startswith("r") else "")
         try:
-            pmid = stated_pmid(self.first("pmid"))
+            pmid = stated_pmid(unicodedata.normalize("NFKC", self.first("pmid")))
         except RecordError as error:
             raise InputError(f"{error}.") from error
         doi, source_id = find_doi(self.every("doi"), []), self.first("source_id") or own
@@ -164,7 +164,7 @@ class _Row:
         if verdict == "none" and self.first("status") == "maybe":
             verdict = "maybe"
         names = named.split("; ") if self.layout.names("majr_id") else [named]
-        labels = [Label("", verdict, name or reviewer, note, "import", _time(self.first("time"))) for name in names]
+        labels = [Label("", verdict, name or reviewer, note, "import", time_of(self.first("time"))) for name in names]
         return [] if verdict == "none" else labels, bool(note)
 
     def _verdict(self, cell: str) -> Verdict:
@@ -181,7 +181,7 @@ class _Row:
 
     def _opinions(self, reviewer: str) -> list[Label]:
         """Return abstrackr's label for each reviewer, and its consensus where that settles a disagreement."""
-        labels, created = [], _time(self.first("time"))
+        labels, created = [], time_of(self.first("time"))
         for name in self.layout.names("opinion"):
             if (verdict := self._verdict(self.cell(name))) != "none":
                 note = self._note([one for one in self.layout.names("note") if one.endswith(f"({name})")])
@@ -232,17 +232,16 @@ def _own_labels(cell: str) -> list[Label]:
         if labels := [one for one in msgspec.json.decode(cell, type=list[Label]) if one.verdict != "none"]:
             return [
                 Label(
-                    *("", one.verdict, one.reviewer, one.note, _IMPORTED.get(one.source, "import"), _time(one.created)),
+                    *(
+                        "",
+                        one.verdict,
+                        one.reviewer,
+                        one.note,
+                        _IMPORTED.get(one.source, "import"),
+                        time_of(one.created),
+                    ),
                     records=one.records,
                 )
                 for one in labels
             ]
     raise InputError("its cell under majr_labels is damaged. Empty that cell, or export the topic again as RIS.")
-
-
-def _time(text: str) -> str:
-    """Return a time in UTC, or "" if it is not in ISO form. The label then gets the time of its import."""
-    with suppress(ValueError, OverflowError):
-        moment = datetime.fromisoformat(text)
-        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).isoformat(timespec="seconds")
-    return ""

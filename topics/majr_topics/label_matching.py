@@ -12,6 +12,7 @@ from majr_catalog.article import Article
 from majr_catalog.duplicates.titles import letters, plain_title
 from majr_catalog.errors import InputError, MajrError
 from majr_catalog.library import Library
+from majr_catalog.pool.members import MAX_POOL, pool_query
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.topics import Topic
 from majr_catalog.wording import advice
@@ -19,7 +20,6 @@ from majr_ingest.stages import batches
 from majr_topics.label_files import Judgement
 from majr_topics.label_notes import make_note
 from majr_topics.labels import Label, checked, reviewer_key
-from majr_topics.pool import MAX_POOL, pool_query
 from majr_topics.records_read import records_named
 
 

@@ -91,6 +91,8 @@ def _tables(path: Path, name: str, is_telling: HeaderTest) -> list[Table]:
     try:
         return list(_row_tables(path, name, _names_articles))
     except NoHeaderError as error:
+        if not error.names:
+            raise InputError(f"{name} is empty.") from error
         found = f" Its columns seem to be {listed_names(error.names)}." if len(error.names) > 1 else ""
         raise InputError(
             f"{name} has no column that says which article a row is about.{found} "

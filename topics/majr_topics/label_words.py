@@ -1,6 +1,8 @@
-"""The words in which files give a verdict, and the names of the columns that hold one."""
+"""The words in which files give a verdict and its time, and the names of the columns that hold one."""
 
 import unicodedata
+from contextlib import suppress
+from datetime import UTC, datetime
 
 from majr_ingest.readers.citations import EMPTY
 from majr_ingest.readers.identifiers import whole_number
@@ -39,3 +41,11 @@ _VERDICTS = {_folded(word): verdict for verdict, words in _WORDS.items() for wor
 def verdict_of(cell: str) -> Verdict | None:
     """Return the cell's verdict: `none` if it says nothing, and None if it is unclear."""
     return _VERDICTS.get(_folded(whole_number(cell[:60])))
+
+
+def time_of(text: str) -> str:
+    """Return a time in UTC, or "" if it is not in ISO form. The label then gets the time of its import."""
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(text)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).isoformat(timespec="seconds")
+    return ""

@@ -3,7 +3,7 @@
 import csv
 import io
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from majr_catalog.annotation import Annotated, Kind
 from majr_catalog.article import Article
@@ -55,15 +55,18 @@ def write(articles: Iterable[Annotated], corpus: Corpus) -> Iterator[str]:
         )
 
 
-def csv_row(cells: Iterable[str]) -> str:
-    """One line of CSV, in which no cell runs as a formula."""
+def csv_row(cells: Iterable[str], keep_lines: Collection[int] = ()) -> str:
+    """Return a row of CSV in which no cell runs as a formula. Only the cells at `keep_lines` have line breaks."""
+    texts = (
+        "\n".join(map(one_line, cell.splitlines())).strip() if at in keep_lines else one_line(cell)
+        for at, cell in enumerate(cells)
+    )
     line = io.StringIO()
-    csv.writer(line).writerow(map(_inert, cells))
+    csv.writer(line).writerow(map(_inert, texts))
     return line.getvalue()
 
 
-def _inert(cell: str) -> str:
-    text = one_line(cell)
+def _inert(text: str) -> str:
     if len(text) > _MAX_CELL:
         text = f"{text[:_MAX_CELL]} [cut]"
     # East Asian versions of Excel also start a formula on the full-width signs.

@@ -12,6 +12,7 @@ from werkzeug.exceptions import Forbidden
 from majr_catalog.errors import InputError, MajrError
 from majr_catalog.exports.formats import FORMATS
 from majr_catalog.library import Library
+from majr_catalog.pool.members import pool_members
 from majr_catalog.topics import Topic
 from majr_catalog.wording import counted
 from majr_topics.decisions import read_decisions
@@ -20,7 +21,6 @@ from majr_topics.label_columns import ROLE_WORDS, WhichColumnError
 from majr_topics.label_export import Scope, export_remarks, exported_ids, write_labels, write_prisma
 from majr_topics.label_report import LabelReport, undone_words
 from majr_topics.labels import default_reviewer, reviewer_key
-from majr_topics.pool import pool_members
 from majr_topics.prisma import Prisma, count_prisma
 from majr_webui.context import as_json, corpus, reviewer, settings, state, topic_named, visitor
 from majr_webui.described import TOPIC, Route, in_query
