@@ -53,10 +53,10 @@ def label(
     **named: tuple[str, ...],
 ) -> None:
     """Label articles. FILE is a table or a RIS file with labels: your own, or from majr, ASReview or Rayyan."""
-    from majr_catalog.engine.embedded import connect
     from majr_catalog.search.corpus import open_corpus
     from majr_catalog.state import State
     from majr_catalog.topics import find_topic, list_topics
+    from majr_ingest.healing import connect_and_heal
     from majr_topics.label_columns import ColumnChoices
     from majr_topics.label_files import LabelFile, read_label_file
     from majr_topics.label_import import ImportChoices, ImportPlan
@@ -71,7 +71,7 @@ def label(
         file = read_label_file(path, who, ColumnChoices(label_column, notes)) if path else LabelFile("")
         file.name = path.name if path else "the command line"
         file.judgements += _named_judgements(named, who)
-        plan = ImportPlan(state, topic, file, choices, lambda: open_corpus(settings(), connect(settings())))
+        plan = ImportPlan(state, topic, file, choices, lambda: open_corpus(settings(), connect_and_heal(settings())))
         report = plan.preview() if dry_run else plan.carry_out()
     _print_report(report, topic.id, as_json)
     sys.exit(1 if report.problems else 0)
@@ -176,12 +176,12 @@ def export(
     as_json: bool,
 ) -> None:
     """Write a topic's articles with their labels, and give the counts for a PRISMA diagram."""
-    from majr_catalog.engine.embedded import connect
     from majr_catalog.library import Library
     from majr_catalog.pool.members import pool_members
     from majr_catalog.search.corpus import open_corpus
     from majr_catalog.state import State
     from majr_catalog.topics import find_topic, list_topics
+    from majr_ingest.healing import connect_and_heal
     from majr_topics.blinding import seen_by
     from majr_topics.decisions import read_decisions
     from majr_topics.label_export import export_remarks, exported_ids, write_labels, write_prisma
@@ -193,7 +193,7 @@ def export(
         decisions = read_decisions(state, topic)
         # Labels alone come from the library, so they can be had whatever has become of the index.
         needs_pool = not only or as_json or format == "prisma"
-        members = pool_members(topic, open_corpus(settings(), connect(settings()))) if needs_pool else {}
+        members = pool_members(topic, open_corpus(settings(), connect_and_heal(settings()))) if needs_pool else {}
         prisma = count_prisma(topic, members, decisions, library)
     if reviewer is not None:
         decisions = seen_by(decisions, reviewer)

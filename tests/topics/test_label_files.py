@@ -154,7 +154,8 @@ def test_asreviews_table_is_matched_by_doi_and_title_and_its_row_numbers_are_no_
     assert (decisions["1"].first.note, decisions["1"].first.created) == ("Good", "2025-09-07T10:00:00+00:00")
     assert problems == [
         "labels, line 4: 2 articles of the pool have the title 'Reply'. Add a PMID or DOI.",
-        "labels, line 5: no article of the pool has the title 'Never ingested'. Ingest it first.",
+        "labels, line 5: no article of the pool has the title 'Never ingested'. "
+        "Ingest it first, or give its PMID or DOI.",
     ]
 
 
@@ -174,7 +175,9 @@ def test_ris_notes_as_zotero_keeps_them(home):
     text = entry("First study", "ASReview_irrelevant", 'asreview_note: "Rats"') + entry("Lost", "ASReview_relevant")
     decisions, problems = home.take(text + entry("=Second", "ASReview_not_seen"))
     assert [(key, one.outcome, one.first.note) for key, one in decisions.items()] == [("1", "irrelevant", "Rats")]
-    assert problems == ["labels, record 2 (line 6): no article of the pool has the title 'Lost'. Ingest it first."]
+    assert [one.partition(". ")[0] for one in problems] == [
+        "labels, record 2 (line 6): no article of the pool has the title 'Lost'"
+    ]
     with pytest.raises(InputError, match="has no labels"):
         home.take(entry("First study"))
 

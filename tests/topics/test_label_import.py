@@ -6,11 +6,17 @@ import json
 
 import pytest
 
-from majr_catalog.errors import InputError
+from majr_catalog.article import Article, Section
+from majr_catalog.duplicates.decisions import merge, undo
+from majr_catalog.errors import EngineError, InputError
+from majr_catalog.library import Library
+from majr_catalog.state import State
+from majr_catalog.topics import create_topic
 from majr_topics.decisions import read_decisions
 from majr_topics.imports import list_imports, undo_import
 from majr_topics.judging import give_labels
-from majr_topics.label_import import StalePreviewError
+from majr_topics.label_files import read_label_file
+from majr_topics.label_import import ImportChoices, ImportPlan, StalePreviewError
 from majr_topics.labels import Label
 from tests.support.label_files import label_home
 
@@ -123,6 +129,23 @@ def test_two_rows_on_one_article_keep_both_notes(home):
     topic = home.topic()
     home.take("pmid,doi,label,note\n1,,1,From PubMed\n,10.1000/one,1,From Embase\n", topic)
     assert home.standing(topic) == {("1", "Me"): ("relevant", "From PubMed\nFrom Embase")}
+
+
+def test_a_label_stays_with_the_record_that_its_row_names_when_a_merge_is_undone(tmp_path):
+    def no_engine():
+        raise EngineError("Stopped.")
+
+    poster = Article(title="A poster on moss", doi="10.1000/poster", journal="Posters")
+    trial = Article(pmid="9", title="Moss for blisters in hikers", journal="Trails", abstract=(Section("A trial."),))
+    (path := tmp_path / "labels.csv").write_text("doi,label\n10.1000/poster,0\n")
+    with State(tmp_path) as state, Library(tmp_path) as library:
+        library.store([trial, poster], "pool", "")
+        topic, apart = create_topic(state, "Moss"), library.find(poster)
+        merge(library, "9", apart)
+        ImportPlan(state, topic, read_label_file(path, "Me"), ImportChoices("Me"), no_engine).carry_out()
+        assert read_decisions(state, topic).keys() == {"9"}
+        undo(library, "9")
+        assert read_decisions(state, topic).keys() == {apart} != {"9"}
 
 
 def test_a_file_of_another_topic_gets_a_warning(home, screened):

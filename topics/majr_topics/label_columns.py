@@ -17,7 +17,7 @@ from majr_topics.rayyan import is_rayyans
 
 Role = Literal[
     "label", "rayyan", "consensus", "opinion", "opinions", "status", "topic", "reviewer", "time", "note", "reason",
-    "tags", "tag", "majr_id", "pmid", "doi", "title", "id", "source_id", "unused",
+    "tags", "tag", "majr_id", "pmid", "doi", "title", "id", "source_id", "journal", "unused",
 ]  # fmt: skip
 
 ROLE_WORDS: dict[Role, str] = {
@@ -40,6 +40,7 @@ ROLE_WORDS: dict[Role, str] = {
     "title": "the title",
     "id": "the article's id",
     "source_id": "the record's id",
+    "journal": "the journal",
 }
 # In abstrackr's export, `o` is no label and `x` a disagreement.
 ABSTRACKR: dict[str, Verdict] = {"1": "relevant", "0": "maybe", "-1": "irrelevant"}
@@ -190,7 +191,7 @@ class Layout:
             return "consensus" if self.is_abstrackr and key == "consensus" else "label"
         if key in self._chosen_notes:
             return "note"
-        if (field := field_of(name)) in (*NAMING_FIELDS, "source_id"):
+        if (field := field_of(name)) in (*NAMING_FIELDS, "source_id", "journal"):
             return next(role for role in ROLE_WORDS if role == field)
         role = next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, key)), None)
         if self._is_opinion(name) and not role:

@@ -148,7 +148,8 @@ class _Row:
         except RecordError as error:
             raise InputError(f"{error}.") from error
         doi, source_id = find_doi(self.every("doi"), []), self.first("source_id") or own
-        return Article(article, pmid, doi, source_id=source_id, title=clean(self.first("title")))
+        title, journal = clean(self.first("title")), clean(self.first("journal"))
+        return Article(article, pmid, doi, source_id=source_id, title=title, journal=journal)
 
     def labels(self, reviewer: str) -> tuple[list[Label], bool]:
         """Return the row's labels, and whether it has notes that would be lost without one."""

@@ -120,11 +120,12 @@ class _Finder:
         if fitting:
             title = record.title[:80]
             raise InputError(f"{len(fitting)} articles of the pool have the title {title!r}. Add a PMID or DOI.")
-        step = advice(terminal="Ingest it first.", site="Add it first.")
+        step = advice(terminal="Ingest it first", site="Add it first")
         if key := record.pmid or record.doi or record.id:
-            raise _NoArticleError(f"there is no article {key[:80]!r} in the library. {step}")
+            raise _NoArticleError(f"there is no article {key[:80]!r} in the library. {step}.")
         if record.title:
-            raise _NoArticleError(f"no article of the pool has the title {record.title[:80]!r}. {step}")
+            title = record.title[:80]
+            raise _NoArticleError(f"no article of the pool has the title {title!r}. {step}, or give its PMID or DOI.")
         raise _NoArticleError("it names no article. Give its PMID, DOI or title.")
 
     @cached_property
