@@ -21,7 +21,6 @@ _STRING = r'"(?:[^"\\]|\\.)*+"'
 _SECTION = re.compile(rf'(?s)({_HEADING})\s*+(\{{(?:{_STRING}|[^"{{}}])*+\}}|.*?(?=\|\s?{_HEADING}|</p>|\Z))')
 # Older exports have `true` and `false` for a decision.
 _ENTRY = re.compile(rf'(?s)({_STRING})\s*+(?:=>|:)\s*+({_STRING}|\[(?:{_STRING}|[^"\]])*+\]|[\w-]+)')
-_DAMAGED = "Rayyan's decisions in it are damaged or cut short. Export it again"
 _MAX_CHARACTERS = 100_000
 
 
@@ -34,10 +33,12 @@ def rayyan_labels(cell: str) -> tuple[list[Label], bool]:
 
     Rayyan does not say whose a reason or a label is. So reasons go to those who excluded the record, and labels to all.
     """
-    sections = dict(_SECTION.findall(cell[-_MAX_CHARACTERS:]))
+    if len(cell) > _MAX_CHARACTERS:
+        raise InputError(f"its notes have more than {_MAX_CHARACTERS:,} characters. Shorten them.")
+    sections = dict(_SECTION.findall(cell))
     inclusion = sections.pop("RAYYAN-INCLUSION:", "{}")
     if not re.fullmatch(r"\{[\s,]*\}", _ENTRY.sub("", inclusion)):
-        raise InputError(f"{_DAMAGED}.")
+        raise InputError("Rayyan's decisions in it are damaged or cut short. Export it again.")
     verdicts = {}
     for name, (word, *_) in _entries(inclusion).items():
         if (verdict := verdict_of(word)) is None:
