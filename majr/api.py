@@ -72,8 +72,7 @@ def search(
     from majr_catalog.engine.embedded import connect
     from majr_catalog.search import results
     from majr_catalog.search.corpus import open_corpus
-    from majr_catalog.search.details import filter_warnings
-    from majr_catalog.search.matching import read_query
+    from majr_catalog.search.details import filter_warnings, search_details
     from majr_catalog.search.removed import count_removed
     from majr_catalog.search.request import HEADING_SOURCES, read_request
     from majr_catalog.settings import load_settings
@@ -87,7 +86,7 @@ def search(
         settings = load_settings(home=home, cache=cache, url=url, index=index)
         corpus = open_corpus(settings, connect(settings))
         found = _public(results.search(request, corpus), Results)
-        warnings = (*read_query(request, corpus).warnings, *filter_warnings(request, corpus))
+        warnings = (*search_details(request, corpus).warnings, *filter_warnings(request, corpus))
         return replace(found, warnings=warnings, removed_by_predictions=count_removed(request, found.total, corpus))
 
 

@@ -92,7 +92,8 @@ class Queries:
     def _phrase(self, tag, record):
         words = self._run(record, tag, self.random.randint(1, 3))
         typed = " ".join(words)
-        text = f"{typed}{self._tag(tag)}" if tag != "all" and words[0].isalpha() else f'"{typed}"{self._tag(tag)}'
+        is_bare = tag != "all" and words[0].isalpha() and words[0] not in ("and", "or", "not")
+        text = f"{typed}{self._tag(tag)}" if is_bare else f'"{typed}"{self._tag(tag)}'
         return text, lambda one, _: f" {typed} " in one.text[tag]
 
     def _wildcard(self, tag, record):

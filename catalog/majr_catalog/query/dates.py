@@ -14,14 +14,14 @@ _MONTHS = {name: number for number, name in enumerate(_MONTH_NAMES, 1)}
 _MONTHS |= {"win": 1, "spr": 4, "sum": 7, "fal": 10, "aut": 10}
 
 _DATE = re.compile(rf"([0-9]{{4}})(?:[/ .-]([0-9]{{1,2}}|(?:{'|'.join(_MONTHS)})[a-z]*)(?:[/ .-]([0-9]{{1,2}}))?)?")
-_RECENT = re.compile(r"last ([0-9]{1,4}) (day|month|year)s?")
+_RECENT = re.compile(r"last (?:([0-9]{1,4}) )?(day|month|year)s?")
 
 
 def read_dates(term: Term, scope: Scope) -> Condition:
     text = term.text.lower()
     if recent := _RECENT.fullmatch(text):
         # No upper end, since a journal's issue is often dated ahead.
-        first, last = _ago(int(recent[1]), recent[2], scope.today), datetime.date(3000, 12, 31)
+        first, last = _ago(int(recent[1] or 1), recent[2], scope.today), datetime.date(3000, 12, 31)
     else:
         start, colon, stop = text.partition(":")
         first, last = _days(start, bool(colon))[0], _days(stop if colon else start, bool(colon))[1]

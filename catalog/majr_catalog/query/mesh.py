@@ -21,6 +21,10 @@ from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import Concept
 from majr_catalog.vocabulary.qualifiers import Qualifier
 from majr_catalog.vocabulary.spelling import BREAK, term_key
+from majr_catalog.wording import advice
+
+# How many words of a name may stand on either side of an `and`, `or` or `not` in it.
+_NAME_REACH = 8
 
 
 def mesh_prefixes(words: Sequence[str], vocabulary: Vocabulary) -> Iterator[tuple[int, list[Concept]]]:
@@ -42,6 +46,19 @@ def mesh_prefixes(words: Sequence[str], vocabulary: Vocabulary) -> Iterator[tupl
         fit.sort(key=lambda one: (name_key(one.text) != typed, one.standing))
         if fit:
             yield count, [vocabulary[concept] for concept in dict.fromkeys(one.concept for one in fit)]
+
+
+def is_within_name(words: Sequence[str], place: int, vocabulary: Vocabulary) -> bool:
+    """Return whether the word at `place` stands inside the name of a MeSH concept or qualifier."""
+    before = " ".join(words[max(place - _NAME_REACH, 0) : place]).rpartition("/")[2].split()
+    after = " ".join(words[place : place + _NAME_REACH]).partition("/")[0].split()
+    if any(vocabulary.qualifiers.named(" ".join(before[-1:] + after[:length])) for length in (2, 3)):
+        return True
+    return any(
+        count > len(before) - start + 1
+        for start in range(len(before))
+        for count, _ in mesh_prefixes(before[start:] + after, vocabulary)
+    )
 
 
 def mesh_concepts(text: str, vocabulary: Vocabulary) -> list[Concept]:
@@ -68,13 +85,15 @@ def read_heading(term: Term, scope: Scope) -> Condition:
         near = takewhile(lambda row: row[0].startswith(stem), known[bisect_left(known, (stem,)) :])
         ids = [concept.id for key, _, concept in near if fnmatch.fnmatchcase(key, pattern)]
         return _headings(ids, name, qualifier, replace(term, explodes=False), scope)
+    if qualifier and "*" in term.text.rpartition("/")[2] and term.tag != TAGS["majr"]:
+        scope.warn(f"The * in {shown(term.text)} was passed over. For a major topic, use [majr].")
     name = name.replace("*", "")
     concept = descriptor(name, scope.vocabulary)
     if concept is None:
-        advice = "Try it with [nm]." if mesh_concepts(name, scope.vocabulary) else "Try it with [tiab]."
+        step = "Try it with [nm]." if mesh_concepts(name, scope.vocabulary) else "Try it with [tiab]."
         scope.warn(
             f"{shown(name)} is not a MeSH heading or entry term in this index's vocabulary, "
-            f"so it finds only articles that NLM indexed under that very name. {advice}"
+            f"so it finds only articles that NLM indexed under that very name. {step}"
         )
         return _headings([], name, qualifier, term, scope)
     if is_type(concept):
@@ -172,9 +191,9 @@ def _names(concepts: list[Concept], typed: str, vocabulary: Vocabulary) -> list[
 
 def read_action(term: Term, scope: Scope) -> Condition:
     if not _has_actions(scope.vocabulary):
+        step = advice(terminal="run `majr vocab update` and `majr reindex`", site="update MeSH under Library")
         raise QueryError(
-            "[pa] needs MeSH's pharmacological actions, which this index's vocabulary lacks. "
-            "Use [mh], or run `majr vocab update` and `majr reindex`."
+            f"[pa] needs MeSH's pharmacological actions, which this index's vocabulary lacks. Use [mh], or {step}."
         )
     concept = None if "*" in term.text else descriptor(term.text, scope.vocabulary)
     if concept is None:

@@ -18,6 +18,7 @@ DOI = re.compile(r"(?:doi:\s*|https?://(?:dx\.)?doi\.org/)?(10\.[0-9]{4,9}/\S+)"
 
 _CODES = {spelling.lower(): code for code, name in LANGUAGES.items() for spelling in (code, name)}
 _NUMBERED = {"genes": "NCBIGene", "organisms": "NCBITaxon"}
+_NAME_AND_ID = re.compile(r".+ \((\S+)\)")
 # A gene's symbol names its protein too.
 _AKIN = {Kind.GENE: Kind.PROTEIN, Kind.PROTEIN: Kind.GENE}
 
@@ -81,11 +82,16 @@ def read_pmids(term: Term, scope: Scope) -> Condition:
 
 
 def read_entity(term: Term, scope: Scope) -> Condition:
-    """By id, or by any name. A gene's own symbol wins over another gene's alias."""
+    """Read an entity's id, any of its names, or a name with the id after it.
+
+    A gene's own symbol wins over another gene's alias.
+    """
     field, vocabulary = field_of(term), scope.vocabulary
     if "*" in term.text:
         raise QueryError("An entity is found by its whole name or its id, with no wildcard.")
     given = f"{_NUMBERED[field]}:{term.text}" if term.text.isdigit() and field in _NUMBERED else term.text
+    if (with_id := _NAME_AND_ID.fullmatch(given)) and vocabulary.concepts.get(with_id[1]):
+        given = with_id[1]
     kind = Kind(field.removesuffix("s"))
     named = vocabulary.all_terms.get(term_key(term.text)) or ()
     fit = [one for one in named if vocabulary[one.concept].kind in (kind, _AKIN.get(kind, kind))]

@@ -1,7 +1,6 @@
-"""Reads a query as PubMed does: operators in capitals, applied strictly from left to right."""
+"""Reads a query as PubMed does: operators are applied strictly from left to right."""
 
 import re
-from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -9,13 +8,12 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from majr_catalog.errors import QueryError
 from majr_catalog.query.limits import MAX_DEPTH, MAX_LENGTH, MAX_TOKENS
+from majr_catalog.query.operators import InName, Warn, meant, operator_of
 from majr_catalog.query.tags import TAGS, read_tag
 from majr_catalog.query.tree import Group, Term, all_of, any_of, leaves
 from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS
 
 Node = Term | Group[Term]
-
-LOWER_CASE = 'Operators must be in capitals, so "{}" was not read as one.'
 
 # A DOI may hold parentheses. A colon joins the two ends of a range only after a tag or a quote.
 _GRAMMAR = r"""
@@ -38,24 +36,27 @@ _GRAMMAR = r"""
 _PLAIN = {
     **dict.fromkeys(map(ord, "“”„‟″«»＂"), '"'),
     **dict.fromkeys([*range(9), *range(11, 32), *range(127, 160), *range(0x200B, 0x2010), 0x2060, 0xFEFF], " "),
-    **dict(zip(map(ord, "（）［］＊∗⁎"), "()[]***", strict=True)),
+    **dict(zip(map(ord, "（）［］＊∗⁎｜¦＆＃"), "()[]***||&#", strict=True)),
 }
 # In `asthma/prevention & control`, the & is no operator.
 _IN_QUALIFIER = re.compile("|".join(one.name for one in OWN_QUALIFIERS if "&" in one.name), re.IGNORECASE)
 _AMPERSAND = "＆"
-_CLOSERS = ("TAG", "RPAR", "QUOTED", "REFERENCE")
-_OPENERS = ("LPAR", "QUOTED", "REFERENCE")
 
 
-def parse(query: str, warn: Callable[[str], object] = str, references: bool = False) -> Node | None:
-    """None for an empty query, which finds everything. A `#1` is a mistake unless `references` allows it."""
+def parse(
+    query: str, warn: Warn = str, references: bool = False, in_name: InName = lambda words, place: True
+) -> Node | None:
+    """Return the query's tree, or None for an empty query. A `#1` is a mistake unless `references` allows it.
+
+    Without `in_name`, which needs a vocabulary, the tree is good only as a check of the syntax.
+    """
     if found := _pmids_only(query):
         return found
     lexed = tokens(query)
     parser, opened = _PARSER.parse_interactive(), []
     before = token = None
     try:
-        for token in _meant(lexed, warn):
+        for token in meant(lexed, warn, in_name):
             if token.type == "REFERENCE" and not references:
                 raise QueryError(
                     f"{token[:12]} stands for an earlier search, and there is none here. "
@@ -106,31 +107,13 @@ def end(token: Token) -> int:
 
 def pmids_in(query: str) -> list[str]:
     """The numbers of a query that holds nothing else."""
-    rest = re.sub(r"(?i:\bPMIDs?\b:?)|\bOR\b|[,;|]", " ", plain(query)).split()
+    rest = re.sub(r"(?i)\bPMIDs?\b:?|\bOR\b|[,;|]", " ", plain(query)).split()
     return rest if all(word.isascii() and word.isdigit() for word in rest) else []
 
 
 def _pmids_only(query: str) -> Term | None:
     numbers = pmids_in(query)
     return Term(" ".join(numbers), 0, len(query), TAGS["pmid"]) if numbers else None
-
-
-def _meant(lexed: list[Token], warn: Callable[[str], object]) -> Iterator[Token]:
-    """Leaves out what PubMed passes over between two terms: stray punctuation, `or`, and the AND of AND NOT."""
-    nothing = Token("", "")
-    for before, token, after in zip([nothing, *lexed], lexed, [*lexed[1:], nothing], strict=False):
-        if token.type == "WORD" and after.type != "TAG":
-            is_closed = before.type in _CLOSERS
-            if is_closed and token[0] in "*/" and end(before) == start(token):
-                raise QueryError(f"Put this {token[0]} inside the quotes and before the tag.", start(token))
-            is_between = after.type in (*_OPENERS, "WORD") if is_closed else after.type in _OPENERS
-            if token.lower() in ("and", "or", "not") and is_between:
-                warn(LOWER_CASE.format(token))
-                continue
-            if is_closed and not any(map(str.isalnum, token)):
-                continue
-        if not (token.type == "OPERATOR" and token == "AND" and after == "NOT"):
-            yield token
 
 
 def _mistake(before: Token | None, token: Token | None, opened: list[Token], length: int) -> QueryError:
@@ -142,6 +125,10 @@ def _mistake(before: Token | None, token: Token | None, opened: list[Token], len
         cause = "cannot follow a ). Put it after each term, or quote a name that has parentheses"
     elif token.type == "RPAR" and not opened:
         cause = "has no ("
+    elif token.type == "OPERATOR" and token.isalpha() and not token.isupper():
+        cause = "is an operator here, and needs a term before it. To search for the word, put its phrase in quotes"
+    elif token == "NOT" and before == "OR":
+        cause = "cannot follow OR. For every article but some, write OR (all[sb] NOT …)"
     else:
         cause = "needs a term before it"
     return QueryError(f"This {token.strip()[:40]} {cause}.", start(token))
@@ -176,7 +163,7 @@ class _Nodes(Transformer[Token, Node]):
         in_ors, operator = False, "AND"
         for item in items:
             if isinstance(item, Token):
-                operator = {"&": "AND", "|": "OR"}.get(item[0], item)
+                operator = operator_of(item)
                 continue
             if parts and in_ors != (operator == "OR"):
                 parts, excluded, in_ors = [_group(parts, excluded, in_ors)], [], not in_ors

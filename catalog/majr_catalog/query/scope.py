@@ -13,6 +13,15 @@ from majr_catalog.vocabulary.compiled import Vocabulary
 
 HeadingSource = Literal["all", "nlm", "predicted", "add"]
 
+# Those of PubMed's stop words that say nothing of a subject. Any other word is searched, as it is in PubMed.
+STOP_WORDS = frozenset(
+    """a about again all also although among an and any are as at be been before being between both but by can could
+    did do does during each either for from further had has have here how however if in into is it its itself just may
+    might most must neither no nor of on our several should since so some such than that the their them then there
+    therefore these they this those through thus to upon use used using very was we were what when which while with
+    within without would""".split()  # noqa: SIM905
+)
+
 
 def heading_set(source: HeadingSource, negated: bool = False) -> str:
     """Return the set of headings in the mapping that a term searches.
@@ -28,13 +37,16 @@ def heading_set(source: HeadingSource, negated: bool = False) -> str:
 class Scope:
     """The state of reading one query. `negated` is true while a match of the term would exclude an article.
 
-    `excludes_headings` says that a heading has been read in such a place.
+    `excludes_headings` says that a heading has been read in such a place. `misplaces_prefixes` says that the engine
+    indexes the starts of words at wrong positions in every value of a field but the first.
     """
 
     vocabulary: Vocabulary
     headings: HeadingSource
     in_topic: Callable[[str], Json]
     today: datetime.date = field(default_factory=datetime.date.today)
+    misplaces_prefixes: bool = False
+    stop_words: frozenset[str] = STOP_WORDS
     negated: bool = False
     excludes_headings: bool = False
     warnings: dict[str, None] = field(default_factory=dict)

@@ -21,11 +21,20 @@ _STORED = {
     **{f"indexingmethod{name}": [f"indexingmethod{name}"] for name in ("automated", "curated", "manual")},
     "inprocess": ["inprocess", "indatareview"],
     "fha": ["hasabstract"],
+    **{f"hascorrectedrepublished{end}": [f"hascorrectedandrepublished{end}"] for end in ("in", "from")},
 }
 _HAS = re.compile(
     "has(?:(?:structured)?abstract|comment[io]n|erratum(?:in|for)|expressionofconcern(?:in|for)|originalreportin"
     "|(?:retraction|update)(?:in|of)|(?:(?:corrected|retracted)and)?republished(?:in|from)|reprint(?:in|of)"
     "|summaryforpatientsin|associated(?:dataset|publication))"
+)
+# The subsets of the articles that have any value in a field.
+_FILLED = {"haskeyword": "keywords", "hasdatabanklist": "secondary_ids"}
+# What PubMed takes as a subset with no tag, or what can only be meant as one. `hashimoto` and `hasten` are words.
+_BARE = re.compile(
+    "has_?(?:abs|assoc|author|cit|coi|comm|conflict|correct|data|doi|errat|expression|free|full|grant|keyw|mesh|nonenglish"
+    "|orig|partial|pmc|reference|repr|repub|retract|struct|summ|suppl|updat)[a-z_]*"
+    "|(?:pubstatus|loattr|loprov|jsubset)[a-z]+|(?:pmcbook|indexingmethod|ispreviousversion)[a-z_]*"
 )
 # The filters of PubMed's side bar, and the heading that each stands for, with whether it explodes.
 _HEADINGS = {
@@ -42,12 +51,16 @@ _HEADINGS = {
     "middleaged": ("middle aged", True),
     "80andover": ("aged, 80 and over", True),
 }
+_INSTEAD = {
+    "systematic": 'Try "systematic review"[pt] OR "systematic review"[ti].',
+    "pubstatusaheadofprint": "Take it out, or try publisher[sb], which finds the records that NLM has yet to process.",
+}
 _RECENT = re.compile("y([0-9]{1,2})")
 
 
 def is_bare_subset(word: str) -> bool:
-    """These need no tag."""
-    return bool(_HAS.fullmatch(word.lower())) or (word.lower().replace("_", "") in _STORED and "_" in word)
+    """Return whether a word names a subset with no tag, be it one that majr has or not."""
+    return bool(_BARE.fullmatch(word.lower().rstrip(".,;")))
 
 
 def read_subset(term: Term, scope: Scope) -> Meaning:
@@ -56,6 +69,8 @@ def read_subset(term: Term, scope: Scope) -> Meaning:
         return Condition(tagged(name, term), clauses=[{"match_all": {}}])
     if name in _STORED or _HAS.fullmatch(name):
         return Condition(tagged(name, term), {field_of(term): _STORED.get(name, [name])})
+    if name in _FILLED:
+        return Condition(tagged(name, term), clauses=[{"exists": {"field": _FILLED[name]}}])
     if name in _HEADINGS:
         heading, explodes = _HEADINGS[name]
         return read_heading(replace(term, text=heading, tag=TAGS["mh"], explodes=explodes), scope)
@@ -65,8 +80,7 @@ def read_subset(term: Term, scope: Scope) -> Meaning:
         return read_language(replace(term, tag=TAGS["la"]), scope)
     if concept := _types(scope.vocabulary).get(name):
         return read_type(replace(term, text=concept, tag=TAGS["pt"]), scope)
-    advice = 'Try "systematic review"[pt] OR "systematic review"[ti].' if name == "systematic" else "Take it out."
-    raise QueryError(f"majr has no subset or filter {shown(term.text)}. {advice}")
+    raise QueryError(f"majr has no subset or filter {shown(term.text)}. {_INSTEAD.get(name, 'Take it out.')}")
 
 
 @lru_cache(maxsize=2)

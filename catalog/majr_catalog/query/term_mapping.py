@@ -16,19 +16,19 @@ from majr_catalog.query.mesh import (
     read_type,
 )
 from majr_catalog.query.names import DOI, read_author, read_doi, read_pmids
-from majr_catalog.query.parser import LOWER_CASE
-from majr_catalog.query.scope import Scope
+from majr_catalog.query.scope import Scope, shown
 from majr_catalog.query.subsets import is_bare_subset, read_subset
 from majr_catalog.query.tags import TAGS
 from majr_catalog.query.text import phrase, read_text
 from majr_catalog.query.tree import Term, all_of, any_of
 from majr_catalog.query.words import name_key
 from majr_catalog.vocabulary.concepts import Concept
-from majr_catalog.vocabulary.matcher import STOP_WORDS
 
-_STOP_WORDS = STOP_WORDS | set("a an as at be by do if in is it no of on or so to vs we".split())  # noqa: SIM905
-# A wildcard, or a hyphen between words. `covid-19` and `IL-6` are single names.
-_LITERAL = re.compile(r"\*|[^\W\d_][-‐-―][^\W\d_]")
+_NEGATIONS = ("no", "nor", "neither", "without")
+# A hyphen between words, which makes a phrase of them unless they are a term of MeSH.
+_HYPHENATED = re.compile(r"[^\W\d_][-‐-―][^\W\d_]")
+# A number this long is a PMID wherever it stands.
+_PMIDS = re.compile("(?:[0-9]{5,}+[ ,;]*+)+")
 _LONGEST_NAME = 20
 _LONGEST_QUALIFIER = 4
 
@@ -38,7 +38,7 @@ Found = tuple[int, Meaning | None]
 def map_terms(term: Term, scope: Scope) -> Meaning:
     """From left to right, the longest phrase that has a meaning. An article must match all the phrases."""
     words = [word for word in term.text.split() if name_key(word) and word.lower() != "doi:"]
-    if len(words) > 1 and re.fullmatch("(?:[0-9]{5,}+[ ,;]*+)+", term.text):
+    if _PMIDS.fullmatch(term.text):
         return read_pmids(term, scope)
     if term.text.isdigit():
         return read_text(term, scope)
@@ -58,14 +58,9 @@ def _literal(word: str, term: Term, scope: Scope) -> Found | None:
         return 1, read_doi(replace(term, text=word.rstrip(".,;"), tag=TAGS["doi"]), scope)
     if is_bare_subset(word):
         return 1, read_subset(replace(term, text=word, tag=TAGS["sb"]), scope)
-    if _LITERAL.search(word) and not _ends_in_qualifier(word, scope):
+    if "*" in word:
         return 1, read_text(replace(term, text=word), scope)
     return None
-
-
-def _ends_in_qualifier(word: str, scope: Scope) -> bool:
-    name, _, after = word.rpartition("/")
-    return "*" not in word and bool(scope.vocabulary.qualifiers.named(after) and descriptor(name, scope.vocabulary))
 
 
 def _qualified(words: list[str], term: Term, scope: Scope) -> Found | None:
@@ -81,16 +76,22 @@ def _qualified(words: list[str], term: Term, scope: Scope) -> Found | None:
 
 
 def _named(words: list[str], term: Term, scope: Scope) -> Found:
-    free = next((count for count, word in enumerate(words) if _LITERAL.search(word)), len(words))
+    free = next((count for count, word in enumerate(words) if "*" in word), len(words))
     count, concepts = max(mesh_prefixes(words[:free], scope.vocabulary), default=(1, []), key=lambda found: found[0])
-    if count == 1 and _is_stop_word(words[0]):
-        if words[0].lower() in ("and", "or", "not"):
-            scope.warn(LOWER_CASE.format(words[0]))
+    if not concepts and _HYPHENATED.search(words[0]):
+        return 1, read_text(replace(term, text=words[0]), scope)
+    if count == 1 and _is_stop_word(words[0], scope):
+        if words[0].lower() in _NEGATIONS and term.text != words[0]:
+            scope.warn(f"{shown(words[0])} was left out, as in PubMed. To exclude a term, put NOT before it.")
         return 1, None
     text = " ".join(words[:count])
     scope.want_text(text)
-    meaning = any_of([*_indexed(text, concepts, term, scope), _words(text, stemmed=True)])
-    if count == 1 and re.fullmatch("[A-Za-z]{1,2}", initials := "".join(words[1:2])) and initials not in _STOP_WORDS:
+    meaning = any_of([*_indexed(text, concepts, term, scope), _words(text, scope, stemmed=True)])
+    if (
+        count == 1
+        and re.fullmatch("[A-Za-z]{1,2}", initials := "".join(words[1:2]))
+        and initials not in scope.stop_words
+    ):
         author = read_author(replace(term, text=f"{text} {initials}", tag=TAGS["au"]), scope)
         return 2, any_of([author, all_of([meaning, _stemmed(initials)])])
     return count, meaning
@@ -107,16 +108,16 @@ def _indexed(text: str, concepts: list[Concept], term: Term, scope: Scope) -> li
         tag, read = ("pt", read_type) if is_type(concept) else (tag, read)
         meanings.append(read(replace(term, text=concept.id, tag=TAGS[tag]), scope))
         if name_key(concept.name) != name_key(text):
-            meanings.append(_words(name_key(concept.name), stemmed=False))
+            meanings.append(_words(name_key(concept.name), scope, stemmed=False))
     return meanings
 
 
-def _words(text: str, stemmed: bool) -> Meaning:
+def _words(text: str, scope: Scope, stemmed: bool) -> Meaning:
     """All the words, anywhere. As in PubMed, a name with a lone letter or number stays a phrase: `vitamin a`."""
     words = text.split()
     if any(len(word) == 1 or word.isdigit() for word in words):
         words = [text]
-    kept = [word for word in words if not _is_stop_word(word)] or words
+    kept = [word for word in words if not _is_stop_word(word, scope)] or words
     return all_of(_stemmed(word) if stemmed else phrase("all", word, f'"{word}"[All Fields]') for word in kept)
 
 
@@ -128,6 +129,6 @@ def _stemmed(text: str) -> Condition:
     return Condition(f"{key}[All Fields]", clauses=[{"match_phrase": {"all.stemmed": text}}], cost=key.count(" ") + 1)
 
 
-def _is_stop_word(word: str) -> bool:
+def _is_stop_word(word: str, scope: Scope) -> bool:
     """ALL, NO and WHO are names."""
-    return word.lower().strip(".,;:?!") in _STOP_WORDS and not (word.isupper() and len(word) > 1)
+    return word.lower().strip(".,;:?!") in scope.stop_words and not (word.isupper() and len(word) > 1)

@@ -7,7 +7,7 @@ from majr_catalog.errors import QueryError
 from majr_catalog.query.conditions import Condition
 from majr_catalog.query.scope import Scope, field_of, tagged
 from majr_catalog.query.tree import Term
-from majr_catalog.query.wildcards import checked, fitting
+from majr_catalog.query.wildcards import checked, fitting, spelled_out
 from majr_catalog.query.words import name_key
 
 # The fields that the mapping copies into another. Only they have `index_prefixes`, so each word pays for them once.
@@ -17,6 +17,8 @@ _SOURCES = {
     "tw": (*_TIAB, "index_terms"),
     "all": (*_TIAB, "index_terms", "body", "section_titles", "original_title", "affiliations", "citation"),
 }
+# Those of them that have several values.
+_LISTS = ("keywords", "index_terms")
 # Words of these fields say what an article is about, and so count for its rank.
 _SUBJECTS = ("title", "abstract", "keywords", *_SOURCES)
 
@@ -33,7 +35,7 @@ def read_text(term: Term, scope: Scope) -> Condition:
     if "*" in folded:
         if len(words) == 1:
             return Condition(label, clauses=[fitting(field, folded)])
-        spans = [_span(source, words, term.distance) for source in _SOURCES.get(field, [field])]
+        spans = [_span(source, words, term.distance, scope) for source in _SOURCES.get(field, [field])]
         return Condition(label, clauses=spans, cost=len(spans) * len(words))
     if term.distance is not None and len(words) > 1:
         # Both engines leave the order free by default, and they disagree on how to say so.
@@ -48,10 +50,10 @@ def phrase(field: str, text: str, label: str) -> Condition:
     return Condition(label, clauses=[{"match_phrase": {field: text}}], cost=name_key(text).count(" ") + 1)
 
 
-def _span(field: str, words: list[str], distance: int | None) -> Json:
-    """Spans, since `intervals` refuses a wildcard that fits more than 128 words."""
+def _span(field: str, words: list[str], distance: int | None, scope: Scope) -> Json:
+    """Return a phrase with wildcards as spans, since `intervals` refuses a wildcard that fits more than 128 words."""
+    fit = spelled_out if scope.misplaces_prefixes and field in _LISTS else fitting
     parts = [
-        {"span_multi": {"match": fitting(field, word)}} if "*" in word else {"span_term": {field: word}}
-        for word in words
+        {"span_multi": {"match": fit(field, word)}} if "*" in word else {"span_term": {field: word}} for word in words
     ]
     return {"span_near": {"clauses": parts, "slop": distance or 0, "in_order": distance is None}}

@@ -1,22 +1,22 @@
 """What a query means: each term is read by its tag, and the operators join the results."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from majr_catalog.errors import QueryError
 from majr_catalog.query import mesh, names
 from majr_catalog.query.conditions import Condition, Meaning
 from majr_catalog.query.dates import read_dates
-from majr_catalog.query.limits import MAX_CLAUSES, MAX_VALUES, MAX_WORD
-from majr_catalog.query.parser import LOWER_CASE, Node, parse, pmids_in
-from majr_catalog.query.scope import Scope, shown
+from majr_catalog.query.doubts import check_term
+from majr_catalog.query.limits import MAX_CLAUSES, MAX_VALUES
+from majr_catalog.query.parser import Node, parse, pmids_in
+from majr_catalog.query.scope import Scope
 from majr_catalog.query.subsets import is_bare_subset, read_subset
 from majr_catalog.query.tags import TAGS, TagKind
 from majr_catalog.query.term_mapping import map_terms
 from majr_catalog.query.text import read_text
 from majr_catalog.query.tree import Term, all_of, any_of, leaves
-from majr_catalog.query.words import words
 
 _READERS: dict[TagKind, Callable[[Term, Scope], Meaning]] = {
     "text": read_text,
@@ -38,12 +38,6 @@ _READERS: dict[TagKind, Callable[[Term, Scope], Meaning]] = {
     "date": read_dates,
     "subset": read_subset,
 }
-
-# What people paste from Ovid, Embase, Cochrane or PubMed's history. Read as words, it would find next to nothing.
-_FOREIGN = re.compile(
-    r"\b(?:adj[0-9]+|ADJ|(?:NEAR|NEXT|near|next)/[0-9]+)\b|[.:](?:ti|ab|tw|mp|kw|kf|pt|sh)\b[a-z,]*|/(?:exp|de)$"
-    r"|^exp (?=.*/$)|\b(?:Filters|Sort by|Search):|\w\?\w+|[a-z]\$"
-)
 
 
 @dataclass(frozen=True)
@@ -67,7 +61,7 @@ def translate(query: str, scope: Scope) -> tuple[Meaning, list[Part]]:
         excluded = [visit(part, not negated) for part in node.excluded]
         return any_of(kept) if node.operator == "OR" else all_of(kept, excluded)
 
-    root = parse(query, scope.warn)
+    root = parse(query, scope.warn, in_name=partial(mesh.is_within_name, vocabulary=scope.vocabulary))
     if root is None:
         return Condition("all[sb]", clauses=[{"match_all": {}}]), []
     if (numbers := pmids_in(query)) and all(len(number) == 4 for number in numbers):
@@ -77,10 +71,10 @@ def translate(query: str, scope: Scope) -> tuple[Meaning, list[Part]]:
 
 def _read(term: Term, scope: Scope) -> Meaning:
     try:
-        _check(term, scope)
+        check_term(term, scope)
         if term.tag in (None, TAGS["all"]) and not term.quoted:
             meaning = map_terms(term, scope)
-        elif term.tag in (TAGS["all"], TAGS["tw"]) and is_bare_subset(term.text):
+        elif term.tag in (None, TAGS["all"], TAGS["tw"]) and is_bare_subset(term.text):
             # PubMed has printed it as hasabstract[text] and as "hasabstract"[All Fields].
             meaning = read_subset(replace(term, tag=TAGS["sb"]), scope)
         else:
@@ -92,18 +86,3 @@ def _read(term: Term, scope: Scope) -> Meaning:
     except QueryError as error:
         raise QueryError(str(error), term.position) from None
     return meaning
-
-
-def _check(term: Term, scope: Scope) -> None:
-    folded = words(term.text)
-    if not folded:
-        raise QueryError("This term has no letter or digit to search for.")
-    if max(map(len, folded)) > MAX_WORD:
-        raise QueryError(f"This term has a word of more than {MAX_WORD} characters. Put spaces between its parts.")
-    if term.tag and term.tag.kind != "text":
-        return
-    if foreign := _FOREIGN.search(term.text[:1000]):
-        scope.warn(f"{shown(foreign[0].strip())} is not PubMed's syntax, and was searched as text.")
-    if term.tag not in (None, TAGS["all"]) and not term.quoted:
-        for word in sorted({"or", "not", "and"}.intersection(term.text.split())):
-            scope.warn(f"{LOWER_CASE.format(word)} It is part of the phrase {shown(term.text)}.")

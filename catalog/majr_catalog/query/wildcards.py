@@ -39,4 +39,9 @@ def fitting(field: str, pattern: str) -> Json:
     """Unlike `match_phrase_prefix`, neither of these queries has a limit on the words that it tries."""
     if pattern.index("*") == len(pattern) - 1:
         return {"prefix": {field: pattern[:-1]}}
+    return spelled_out(field, pattern)
+
+
+def spelled_out(field: str, pattern: str) -> Json:
+    """Return the query that tries each word that fits, and so does not use the field's `index_prefixes`."""
     return {"wildcard": {field: re.sub(r"[\\?]", r"\\\g<0>", pattern)}}

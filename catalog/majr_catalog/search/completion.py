@@ -1,13 +1,19 @@
 """Completes the start of a heading, an entity, an author or a journal. Only what the index holds is offered."""
 
-from collections import Counter
-from dataclasses import dataclass
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from majr_catalog.annotation import Kind
 from majr_catalog.engine.client import Json
+from majr_catalog.errors import QueryError
+from majr_catalog.query.parser import plain
+from majr_catalog.query.scope import heading_set
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.facets import FACETS
-from majr_catalog.vocabulary.concepts import Concept
+from majr_catalog.search.details import count_each
+from majr_catalog.search.facets import FACETS, FacetValue
+from majr_catalog.search.matching import matching, read_query
+from majr_catalog.search.request import SearchRequest
 
 _LETTERS = range(2, 81)
 _CANDIDATES = 300
@@ -16,7 +22,7 @@ _OF_ONE_KIND = 4
 
 # For each facet: its field, its tag, and the word for one of its values.
 _CONCEPTS = {
-    "headings": ("headings.effective.tree", "mh", "heading"),
+    "headings": ("headings.{}.tree", "mh", "heading"),
     **{kind.plural: (kind.plural, str(kind), str(kind)) for kind in Kind},
 }
 _NAMES = {"authors": ("author_names", "au", "author"), "journals": ("journal_name", "ta", "journal")}
@@ -24,7 +30,7 @@ _NAMES = {"authors": ("author_names", "au", "author"), "journals": ("journal_nam
 
 @dataclass(frozen=True)
 class Completion:
-    """`query` is the term that searches for it. `count` is the number of articles that have it."""
+    """`query` is the term that searches for it. `count` is the number of articles that this term finds."""
 
     name: str
     kind: str
@@ -32,40 +38,61 @@ class Completion:
     count: int
 
 
-def complete(text: str, corpus: Corpus) -> list[Completion]:
-    """Names that start with the text come before synonyms that do, and then the most used."""
+def complete(text: str, corpus: Corpus, within: SearchRequest) -> list[Completion]:
+    """Return what may complete the text. Counts are under the filters and the choice of headings of `within`.
+
+    Names that start with the text come before synonyms that do, and then the most used.
+    """
     text = " ".join(text.split())
     if len(text) not in _LETTERS or not text.isprintable():
         return []
     concepts = {concept.id: concept for concept in corpus.vocabulary.starting_with(text, _CANDIDATES)}
+    fields = {facet: field.format(heading_set(within.headings)) for facet, (field, _, _) in _CONCEPTS.items()}
     counting: Json = {
         facet: {"terms": {"field": field, "include": list(concepts), "size": _CANDIDATES}}
-        for facet, (field, _, _) in _CONCEPTS.items()
+        for facet, field in fields.items()
         if concepts
     }
-    starts: list[Json] = [{"terms": {field: list(concepts)}} for field, _, _ in _CONCEPTS.values()]
+    starts: list[Json] = [{"terms": {field: list(concepts)}} for field in fields.values()]
     for facet, (field, _, _) in _NAMES.items():
-        counting[facet] = {"terms": {"field": field, "include": f"{any_case(text)}.*", "size": _OF_ONE_KIND}}
+        # OpenSearch 2.19.1 has a short cut for a pattern that ends in `.*`, which fails past a field's last value.
+        counting[facet] = {"terms": {"field": field, "include": f"{any_case(text)}(.+)?", "size": _OF_ONE_KIND}}
         starts.append({"prefix": {field: {"value": text, "case_insensitive": True}}})
-    reply = corpus.index.search({"query": {"bool": {"should": starts}}, "size": 0, "aggs": counting})
+    filters = matching(replace(within, q=""), corpus)
+    query = {"bool": {"filter": [filters, {"bool": {"should": starts}}]}}
+    reply = corpus.index.search({"query": query, "size": 0, "aggs": counting})
+
+    def order(one: Completion | FacetValue) -> tuple[bool, int, str]:
+        return not one.name.lower().startswith(text.lower()), -one.count, one.name
+
     found = []
     for facet, counted in reply["aggregations"].items():
         _, tag, kind = (_CONCEPTS | _NAMES)[facet]
-        for value in FACETS[facet].values(counted, corpus):
-            words = _findable(concepts[value.id]) if facet in _CONCEPTS and tag != "mh" else value.name
-            found.append(Completion(value.name, kind, f'"{words.replace(chr(34), " ")}"[{tag}]', value.count))
-    found.sort(key=lambda one: (not one.name.lower().startswith(text.lower()), -one.count, one.name, one.kind))
-    seen: Counter[str] = Counter()
-    offered = []
-    for one in found:
-        seen[one.kind] += 1
-        offered += [one] * (seen[one.kind] <= _OF_ONE_KIND)
-    return offered[:_OFFERED]
+        for value in sorted(FACETS[facet].values(counted, corpus), key=order)[:_OF_ONE_KIND]:
+            # A name such as "-" cannot be searched for.
+            with suppress(QueryError):
+                term = _exact_term(value, tag, corpus) if facet in _CONCEPTS else _term(value.name, tag)
+                found.append((Completion(value.name, kind, term, 0), matching(replace(within, q=term), corpus)))
+    # A term may find more than the one spelling that was counted, as "Muller E"[au] finds Müller E too.
+    counts = count_each([clause for _, clause in found], corpus)
+    offered = [
+        replace(one, count=count) for (one, _), count in zip(found, counts, strict=True) if isinstance(count, int)
+    ]
+    return sorted((one for one in offered if one.count), key=lambda one: (order(one), one.kind))[:_OFFERED]
 
 
-def _findable(concept: Concept) -> str:
-    """The name of another species' gene ends in that species, and is no term of the vocabulary."""
-    return concept.id if concept.kind == Kind.GENE and concept.name.endswith(")") else concept.name
+def _exact_term(value: FacetValue, tag: str, corpus: Corpus) -> str:
+    """Return the term that finds just this concept: its name, or its id where the name stands for others too."""
+    by_name = _term(value.name, tag)
+    with suppress(QueryError):
+        if read_query(SearchRequest(by_name), corpus).concepts == (value.id,):
+            return by_name
+    return _term(value.id if tag == "mh" else f"{value.name} ({value.id})", tag)
+
+
+def _term(words: str, tag: str) -> str:
+    unquoted = re.sub('["*]', " ", plain(words))
+    return f'"{unquoted}"[{tag}]'
 
 
 def any_case(text: str) -> str:

@@ -14,6 +14,8 @@ from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import FACETS
 from majr_catalog.search.matching import Reading, read_query
 from majr_catalog.search.request import SearchRequest
+from majr_catalog.topics import topic_id
+from majr_catalog.wording import counted
 
 MAX_COUNTED = 300
 
@@ -57,11 +59,11 @@ def search_details(request: SearchRequest, corpus: Corpus) -> Details:
     distinct = list({part.text: part for part in _terms_alone(reading, request, corpus)}.values())
     chosen, uncounted = distinct[:MAX_COUNTED], len(distinct[MAX_COUNTED:])
     parts = []
-    for part, count in zip(chosen, _counts([to_clause(part.meaning) for part in chosen], corpus), strict=True):
+    for part, count in zip(chosen, count_each([to_clause(part.meaning) for part in chosen], corpus), strict=True):
         if isinstance(count, QueryError):
             raise count
         parts.append(CountedPart(_cut(part.text), _cut(to_text(part.meaning), 10 * _MAX_SHOWN), count))
-    warnings = list(reading.warnings)
+    warnings = [*reading.warnings, *_hidden_score_warnings(request, reading, corpus)]
     warnings += _unmatched([part.text for part in parts if not part.count])
     if uncounted:
         warnings.append(f"Only the first {MAX_COUNTED} terms were counted alone. All of them were searched.")
@@ -72,7 +74,7 @@ def count_lines(lines: Sequence[Line], request: SearchRequest, corpus: Corpus) -
     """What each line finds in the whole index, under the request's `headings`. A warning is given only once."""
     if sum(len(line.query) for line in lines) > _MAX_COUNTED_TEXT:
         raise QueryError(f"Written out, the lines pass {_MAX_COUNTED_TEXT:,} characters. Search for the last alone.")
-    counted = {line.number: CountedLine(line.number, line.text, line.query) for line in lines}
+    by_number = {line.number: CountedLine(line.number, line.text, line.query, warnings=line.warnings) for line in lines}
     clauses: dict[int, Json] = {}
     given: set[str] = set()
     terms: dict[str, tuple[int, Part]] = {}
@@ -81,20 +83,20 @@ def count_lines(lines: Sequence[Line], request: SearchRequest, corpus: Corpus) -
         try:
             reading = read_query(asked, corpus)
         except QueryError as error:
-            counted[line.number] = replace(counted[line.number], error=str(error))
+            by_number[line.number] = replace(by_number[line.number], error=str(error))
             continue
         clauses[line.number] = reading.clause
         new = tuple(warning for warning in reading.warnings if warning not in given)
-        counted[line.number] = replace(counted[line.number], warnings=new)
+        by_number[line.number] = replace(by_number[line.number], warnings=(*line.warnings, *new))
         given.update(new)
         for part in _terms_alone(reading, asked, corpus):
             terms.setdefault(part.text, (line.number, part))
     for number, warnings in _unmatched_by_line(list(terms.values()), corpus).items():
-        counted[number] = replace(counted[number], warnings=(*counted[number].warnings, *warnings))
-    for number, count in zip(clauses, _counts(list(clauses.values()), corpus), strict=True):
-        one = counted[number]
-        counted[number] = replace(one, count=count) if isinstance(count, int) else replace(one, error=str(count))
-    return list(counted.values())
+        by_number[number] = replace(by_number[number], warnings=(*by_number[number].warnings, *warnings))
+    for number, count in zip(clauses, count_each(list(clauses.values()), corpus), strict=True):
+        one = by_number[number]
+        by_number[number] = replace(one, count=count) if isinstance(count, int) else replace(one, error=str(count))
+    return list(by_number.values())
 
 
 def filter_warnings(request: SearchRequest, corpus: Corpus) -> list[str]:
@@ -102,8 +104,20 @@ def filter_warnings(request: SearchRequest, corpus: Corpus) -> list[str]:
     clauses = [FACETS[one.facet].filter(one.value, request, corpus) for one in request.filters]
     return [
         f"No article in this index has {one.facet}={_cut(one.value, 80)}. A filter takes a value's id, as listed."
-        for one, count in zip(request.filters, _counts(clauses, corpus), strict=True)
+        for one, count in zip(request.filters, count_each(clauses, corpus), strict=True)
         if count == 0 and one.facet not in ("year", "topics")
+    ]
+
+
+def _hidden_score_warnings(request: SearchRequest, reading: Reading, corpus: Corpus) -> list[str]:
+    """Return a warning for each topic whose scores the search uses, if some are hidden from the reader."""
+    filtered = (topic_id(one.value) for one in request.filters if one.facet == "topics")
+    used = {request.sort_topic, *filtered, *reading.topics}
+    return [
+        f"In the topic {topic.name}, the scores of {counted(len(hidden), 'article')} are hidden until you give your "
+        "opinion. This search does not find them by their score."
+        for topic in corpus.topics
+        if topic.id in used and (hidden := corpus.hidden_scores.get(topic.id))
     ]
 
 
@@ -126,7 +140,7 @@ def _unmatched_by_line(terms: list[tuple[int, Part]], corpus: Corpus) -> dict[in
     chosen = terms[:MAX_COUNTED]
     empty: dict[int, list[str]] = {}
     for (number, part), count in zip(
-        chosen, _counts([to_clause(one.meaning) for _, one in chosen], corpus), strict=True
+        chosen, count_each([to_clause(one.meaning) for _, one in chosen], corpus), strict=True
     ):
         if count == 0:
             empty.setdefault(number, []).append(part.text)
@@ -136,8 +150,8 @@ def _unmatched_by_line(terms: list[tuple[int, Part]], corpus: Corpus) -> dict[in
     return warnings
 
 
-def _counts(clauses: list[Json], corpus: Corpus) -> list[int | QueryError]:
-    """In one request. A `filters` aggregation would try every clause on every article."""
+def count_each(clauses: list[Json], corpus: Corpus) -> list[int | QueryError]:
+    """Count each clause, in one request. A `filters` aggregation would try every clause on every article."""
     bodies = [{"query": clause, "size": 0, "track_total_hits": True} for clause in clauses]
     if not bodies:
         return []

@@ -117,17 +117,16 @@ class _Topics:
     single = False
 
     def filter(self, value: str, request: SearchRequest, corpus: Corpus) -> Json:
-        return in_topic(known_topic(value, corpus), request.threshold)
+        return scored_in_topic(value, request.threshold, corpus)
 
     def aggregation(self, request: SearchRequest, corpus: Corpus) -> Json:
-        by_id = {"terms": {"field": "topics.id", "size": max(len(corpus.topics), 1)}}
-        high = {"filter": _scores_from(request.threshold), "aggs": {"ids": by_id}}
-        return {"nested": {"path": "topics"}, "aggs": {"high": high}}
+        by_id = {topic.id: self.filter(topic.id, request, corpus) for topic in corpus.topics}
+        # The engine refuses an empty set of filters.
+        return {"filters": {"filters": by_id or {"none": {"match_none": {}}}}}
 
     def values(self, reply: Json, corpus: Corpus) -> list[FacetValue]:
-        counts = {one["key"]: one["doc_count"] for one in reply["high"]["ids"]["buckets"]}
-        found = (FacetValue(topic.id, topic.name, counts[topic.id]) for topic in corpus.topics if topic.id in counts)
-        return sorted(found, key=lambda value: -value.count)
+        found = (FacetValue(topic.id, topic.name, reply["buckets"][topic.id]["doc_count"]) for topic in corpus.topics)
+        return sorted((value for value in found if value.count), key=lambda value: -value.count)
 
     def name(self, value: str, corpus: Corpus) -> str:
         return next((topic.name for topic in corpus.topics if topic.id == topic_id(value)), value)
@@ -140,12 +139,20 @@ def known_topic(name: str, corpus: Corpus) -> str:
 
 
 def in_topic(topic: str, threshold: float) -> Json:
-    both = [{"term": {"topics.id": topic}}, _scores_from(threshold)]
+    both = [{"term": {"topics.id": topic}}, {"range": {"topics.score": {"gte": threshold}}}]
     return {"nested": {"path": "topics", "query": {"bool": {"filter": both}}}}
 
 
-def _scores_from(threshold: float) -> Json:
-    return {"range": {"topics.score": {"gte": threshold}}}
+def scored_in_topic(name: str, threshold: float, corpus: Corpus) -> Json:
+    """Return the clause for a topic's articles. One whose score is hidden from the reader counts as having none."""
+    topic = known_topic(name, corpus)
+    clause, hidden = in_topic(topic, threshold), _hidden_in(topic, corpus)
+    return {"bool": {"filter": [clause], "must_not": hidden}} if hidden else clause
+
+
+def _hidden_in(topic: str, corpus: Corpus) -> list[Json]:
+    ids = corpus.hidden_scores.get(topic)
+    return [{"ids": {"values": sorted(ids)}}] if ids else []
 
 
 def _concept_name(value: str, corpus: Corpus) -> str:
@@ -179,7 +186,8 @@ def facet_filters(request: SearchRequest, corpus: Corpus) -> tuple[dict[str, Jso
     if request.show == "removed":
         request = request.keeping_removed()
     chosen: dict[str, list[Json]] = {}
-    excluded: list[Json] = []
+    # An article's place in a topic's order would tell its hidden score.
+    excluded = _hidden_in(request.sort_topic, corpus)
     for one in request.filters:
         clause = FACETS[one.facet].filter(one.value, request, corpus)
         (excluded if one.excludes else chosen.setdefault(one.facet, [])).append(clause)

@@ -8,8 +8,7 @@ from majr_catalog.engine.client import Json
 from majr_catalog.engine.index import Index
 from majr_catalog.search.statistics import STEMS, heaviest, stems_of, weighted_terms
 
-WORDS = 100
-
+_WORDS = 100
 # Only this many hits are reordered, so the words cost the same in an index of any size.
 _REORDERED = 100
 _EXAMPLES = 10
@@ -36,7 +35,7 @@ def feedback_clause(index: Index, query: Json, order: Sequence[Json | str], weig
         length = math.hypot(*(usage.weight for usage in stems.values()))
         for stem, usage in stems.items():
             centroid[stem] += trust * usage.weight / length
-    words = heaviest(centroid, WORDS)
+    words = heaviest(centroid, _WORDS)
     if not words:
         return None
     among = {"ids": {"values": [hit["_id"] for hit in hits]}}

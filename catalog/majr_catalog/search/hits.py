@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 from majr_catalog.citation import cited_authors, cited_source
 from majr_catalog.document import from_document
 from majr_catalog.engine.client import Json
-from majr_catalog.engine.index import Index
+from majr_catalog.query.words import words
+from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.statistics import STEMS
 
 # A noncharacter. Readers take it out of every text, so it can only be the engine's mark.
 _MARK = "\ufdd0"
 _SNIPPET = 260
-_HIGHLIGHTED_CHARACTERS = 4000
+# Each is a clause, and an engine may allow as few as 1,024.
+_HIGHLIGHTED_WORDS = 400
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def highlighting(wanted: Sequence[str]) -> Json:
     return _highlighting(wanted, sizes)
 
 
-def with_body_snippets(hits: Sequence[Json], wanted: Sequence[str], index: Index) -> list[Hit]:
+def with_body_snippets(hits: Sequence[Json], wanted: Sequence[str], corpus: Corpus) -> list[Hit]:
     """A body is long to look through, so a second request asks only for those whose abstracts have nothing marked."""
     ids = [
         hit["_id"]
@@ -58,11 +60,13 @@ def with_body_snippets(hits: Sequence[Json], wanted: Sequence[str], index: Index
         if hit["_source"].get("has_body") and "abstract.snippet" not in hit.get("highlight", {})
     ]
     if not (ids and wanted):
-        return list(map(read_hit, hits))
+        return [visible_hit(hit, corpus) for hit in hits]
     highlight = _highlighting(wanted, {"body.snippet": {"number_of_fragments": 2, "fragment_size": _SNIPPET}})
     request = {"query": {"ids": {"values": ids}}, "size": len(ids), "_source": False, "highlight": highlight}
-    found = {hit["_id"]: hit.get("highlight", {}).get("body.snippet") for hit in index.search(request)["hits"]["hits"]}
-    return [_from_body(read_hit(hit), found.get(hit["_id"])) for hit in hits]
+    found = {
+        hit["_id"]: hit.get("highlight", {}).get("body.snippet") for hit in corpus.index.search(request)["hits"]["hits"]
+    }
+    return [_from_body(visible_hit(hit, corpus), found.get(hit["_id"])) for hit in hits]
 
 
 def _from_body(hit: Hit, fragments: list[str] | None) -> Hit:
@@ -73,15 +77,20 @@ def _from_body(hit: Hit, fragments: list[str] | None) -> Hit:
 
 def _highlighting(wanted: Sequence[str], sizes: Json) -> Json:
     # The start of a very long query is plenty to mark.
-    words = " ".join(wanted)[:_HIGHLIGHTED_CHARACTERS]
+    text = " ".join(list(dict.fromkeys(words(" ".join(wanted))))[:_HIGHLIGHTED_WORDS])
     return {
         "pre_tags": [_MARK],
         "post_tags": [_MARK],
         "fragment_size": _SNIPPET // 2,
         # The snippet's field only names an analyzer. Indexing it would cost the engine a seventh more.
         "require_field_match": False,
-        "fields": {name: size | {"highlight_query": {"match": {STEMS: words}}} for name, size in sizes.items()},
+        "fields": {name: size | {"highlight_query": {"match": {STEMS: text}}} for name, size in sizes.items()},
     }
+
+
+def visible_hit(hit: Json, corpus: Corpus) -> Hit:
+    """Read a hit without the topic scores that are hidden from the reader."""
+    return read_hit(hit | {"_source": corpus.without_hidden(hit["_source"])})
 
 
 def read_hit(hit: Json) -> Hit:

@@ -10,11 +10,13 @@ from majr_catalog.query.scope import Scope
 from majr_catalog.query.strategy import is_strategy, placed, read_strategy, unused
 from majr_catalog.query.translate import Part, translate
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.facets import facet_filters, in_topic, known_topic
+from majr_catalog.search.facets import facet_filters, known_topic, scored_in_topic
 from majr_catalog.search.question import read_question
 from majr_catalog.search.request import SearchRequest
 
 _MAX_WARNINGS = 20
+# The version of OpenSearch that has its pull request 10959.
+_PREFIXES_FIXED = (2, 16)
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Reading:
 
     `wanted` holds the words and phrases to rank by and to highlight, and `concepts` the ids of the headings,
     substances and entities asked for. Neither has what the query excludes. `excludes_headings` says that a
-    heading stands where a match would exclude an article.
+    heading stands where a match would exclude an article. `topics` has the ids of the topics named.
     """
 
     clause: Json
@@ -33,6 +35,7 @@ class Reading:
     translation: str = ""
     parts: tuple[Part, ...] = ()
     excludes_headings: bool = False
+    topics: tuple[str, ...] = ()
 
 
 def read_query(request: SearchRequest, corpus: Corpus) -> Reading:
@@ -45,10 +48,21 @@ def read_query(request: SearchRequest, corpus: Corpus) -> Reading:
     if request.match == "any" and text.strip():
         question = read_question(text, request.headings, corpus)
         return Reading(question.clause, (question.text,), question.concepts)
+    topics: list[str] = []
+
+    def in_topic(name: str) -> Json:
+        topics.append(known_topic(name, corpus))
+        return scored_in_topic(name, request.threshold, corpus)
+
     scope = Scope(
-        corpus.vocabulary, request.headings, lambda name: in_topic(known_topic(name, corpus), request.threshold)
+        corpus.vocabulary,
+        request.headings,
+        in_topic,
+        misplaces_prefixes=corpus.index.engine.is_older_opensearch(_PREFIXES_FIXED),
     )
     lines = read_strategy(text) if is_strategy(text) else []
+    for warning in (warning for line in lines for warning in line.warnings):
+        scope.warn(warning)
     if lines and (left_out := unused(lines)):
         numbers = ", ".join(f"#{number}" for number in left_out)
         scope.warn(f"A strategy finds what its last line does, and #{lines[-1].number} does not use {numbers}.")
@@ -64,6 +78,7 @@ def read_query(request: SearchRequest, corpus: Corpus) -> Reading:
         translation=to_text(meaning),
         parts=tuple(parts),
         excludes_headings=scope.excludes_headings,
+        topics=tuple(topics),
     )
 
 

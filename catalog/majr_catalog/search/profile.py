@@ -8,7 +8,7 @@ from majr_catalog.engine.client import Json
 from majr_catalog.errors import NotFoundError
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import FacetValue
-from majr_catalog.search.hits import Hit, read_hit
+from majr_catalog.search.hits import Hit, visible_hit
 from majr_catalog.search.matching import matching
 from majr_catalog.search.request import SearchRequest
 from majr_catalog.search.results import search
@@ -65,7 +65,7 @@ def concept_profile(facet: str, concept_id: str, corpus: Corpus) -> Profile:
             name: [value for value in results.facets[name] if value.name != concept.name][:_COMPANIONS]
             for name in CONCEPT_FACETS
         },
-        most_about=[read_hit(hit) for hit in corpus.index.search(body)["hits"]["hits"]],
+        most_about=[visible_hit(hit, corpus) for hit in corpus.index.search(body)["hits"]["hits"]],
     )
 
 

@@ -1,11 +1,10 @@
 """The order of results. Best match adds up BM25 of words and of entities, headings' weights, and feedback."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
 
 from majr_catalog.engine.client import Json
+from majr_catalog.engine.index import TooManyClausesError
 from majr_catalog.search import feedback
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import facet_filters, known_topic
@@ -39,6 +38,10 @@ _CONCEPTS = 20
 _CHARACTERS = 20_000
 # The least that either engine allows in one request.
 _CLAUSE_LIMIT = 1024
+# Lucene may turn a list of up to this many values into a clause for each.
+_SHORT_LIST = 16
+# More than any other of majr's clauses counts for, such as a nested one or a range of dates.
+_LEAF = 5
 
 _WILDCARD = re.compile(r"(?<![\w*])([^\W_]{4,})\*")
 
@@ -68,18 +71,18 @@ def scoring_clauses(reading: Reading, request: SearchRequest, corpus: Corpus) ->
     ]
     chosen, excluded = facet_filters(request, corpus)
     matching = {"filter": [reading.clause, *chosen.values()], "must_not": excluded}
-    room = _room(matching)
-    sizes = list(accumulate(map(_leaves, clauses), initial=0))
-    if request.sort != "best" or not words or sizes[-1] + feedback.WORDS >= room:
-        return clauses[: bisect_right(sizes, room) - 1]
+    clauses = _fitting(clauses, matching, corpus)
+    if request.sort != "best" or not words or not clauses:
+        return clauses
     weight = _FEEDBACK * len(words)
     lift = feedback.feedback_clause(corpus.index, {"bool": matching | {"should": clauses}}, _BEST, weight)
-    return [*clauses, lift] if lift else clauses
+    return [*clauses, lift] if lift and _fits([*clauses, lift], matching, corpus) else clauses
 
 
 def marked_words(reading: Reading, corpus: Corpus) -> list[str]:
     """What to highlight: the query's words, and the names of its concepts."""
-    names = map(corpus.vocabulary.name, reading.concepts[:_CONCEPTS])
+    # Another species' gene has that species after its symbol.
+    names = (re.sub(r" \([^()]*\)$", "", corpus.vocabulary.name(one)) for one in reading.concepts[:_CONCEPTS])
     return [without_stop_words(text[:_CHARACTERS]) for text in (*reading.wanted, *names)]
 
 
@@ -132,15 +135,44 @@ def _wildcard_clauses(reading: Reading) -> list[Json]:
     ]
 
 
-def _room(matching: Json) -> int:
-    """How many clauses ranking may add. It must not be what takes a query past the engine's limit."""
-    used = _leaves({"bool": matching})
+def _fitting(clauses: list[Json], matching: Json, corpus: Corpus) -> list[Json]:
+    """Return as many of the first clauses as the engine takes, since ranking must never make a search fail."""
+    while clauses and not _fits(clauses, matching, corpus):
+        clauses = clauses[: len(clauses) // 4]
+    return clauses
+
+
+def _fits(clauses: list[Json], matching: Json, corpus: Corpus) -> bool:
+    """Return whether the engine takes the search with these clauses. Near the limit, only the engine can tell."""
+    query = {"bool": matching | {"should": clauses}}
+    if _most_clauses(query) < _CLAUSE_LIMIT:
+        return True
     # A query that is past the least limit by itself runs only where that has been raised.
-    return _CLAUSE_LIMIT - used if used <= _CLAUSE_LIMIT else _CLAUSE_LIMIT
+    if _leaves({"bool": matching}) <= _CLAUSE_LIMIT < _leaves(query):
+        return False
+    try:
+        corpus.index.search({"query": query, "size": 1, "terminate_after": 1, "_source": False})
+    except TooManyClausesError:
+        return False
+    return True
+
+
+def _most_clauses(clause: Json) -> int:
+    """Return a bound on the clauses that the engine counts, or the least limit if there is none to give."""
+    (kind, body), *_ = clause.items()
+    if kind == "bool":
+        return 1 + sum(map(_most_clauses, _within(body)))
+    if kind == "terms":
+        return min(sum(map(len, body.values())), _SHORT_LIST)
+    if kind in ("span_near", "intervals"):
+        return _CLAUSE_LIMIT
+    return 1 if kind == "term" else _LEAF
 
 
 def _leaves(clause: Json) -> int:
-    if "bool" not in clause:
-        return 1
-    parts = (clause["bool"].get(name, ()) for name in ("filter", "must", "must_not", "should"))
-    return sum(_leaves(one) for part in parts for one in (part if isinstance(part, Sequence) else [part]))
+    return sum(map(_leaves, _within(clause["bool"]))) if "bool" in clause else 1
+
+
+def _within(joined: Json) -> Iterator[Json]:
+    for part in joined.values():
+        yield from part if isinstance(part, Sequence) else [part]

@@ -9,7 +9,7 @@ import msgspec
 
 from majr_catalog.errors import QueryError
 from majr_catalog.query.scope import HeadingSource
-from majr_catalog.topics import RELEVANT_FROM
+from majr_catalog.topics import RELEVANT_FROM, topic_id
 
 # Both engines page no deeper than this.
 MAX_RESULTS = 10_000
@@ -30,6 +30,7 @@ HEADING_SOURCES: tuple[str, ...] = get_args(HeadingSource)
 
 # Mail programs and social sites add these to the addresses that people share.
 _TRACKING = re.compile(r"utm_\w+|(?:fb|g|d|ms|tw|tt|y)clid|[gw]braid|mc_[ce]id|_ga|_gl|_hs(?:enc|mi)|igshid|mkt_tok")
+_LONG_QUERY = 500
 _EXCLUDING = "not_"
 _EXPECTED = {
     "match": "all or any",
@@ -74,6 +75,16 @@ class SearchRequest:
     filters: tuple[Filter, ...] = ()
     any_of: tuple[str, ...] = ()
     show: Literal["found", "removed"] = "found"
+
+    @property
+    def is_long(self) -> bool:
+        """Return whether the query is too long to repeat in each of a page's links."""
+        return len(self.q) > _LONG_QUERY
+
+    @property
+    def sort_topic(self) -> str:
+        """Return the id of the topic by whose score the results are sorted, or an empty string."""
+        return topic_id(self.sort.removeprefix("topic:")) if self.sort.startswith("topic:") else ""
 
     def parameters(self) -> list[tuple[str, str]]:
         """What `read_request` would make this from, leaving out the defaults."""

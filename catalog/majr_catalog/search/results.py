@@ -57,7 +57,7 @@ def search(request: SearchRequest, corpus: Corpus, facets: Sequence[str] = FACET
         articles=corpus.index.count(),
         page=request.page,
         size=request.size,
-        hits=with_body_snippets(reply["hits"]["hits"], marked, corpus.index),
+        hits=with_body_snippets(reply["hits"]["hits"], marked, corpus),
         facets={name: FACETS[name].values(found[name], corpus) for name in counted},
     )
 
@@ -71,7 +71,7 @@ def _recount(found: dict[str, Json], body: Json, corpus: Corpus) -> None:
     asked: Json = {}
     for name, counts in found.items():
         # Significant terms have no bound on their error.
-        if counts.get("buckets") and counts.get("doc_count_error_upper_bound", 1):
+        if isinstance(counts["buckets"], list) and counts["buckets"] and counts.get("doc_count_error_upper_bound", 1):
             whole = body["aggs"][name]
             (first,) = whole.get("aggs", {}).get("within", whole).values()
             keys = [bucket["key"] for bucket in counts["buckets"]]

@@ -9,7 +9,7 @@ from majr_catalog.document import CITATION_FIELDS
 from majr_catalog.engine.client import Json
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import CHECK_TAGS
-from majr_catalog.search.hits import Hit, read_hit
+from majr_catalog.search.hits import Hit, visible_hit
 from majr_catalog.search.statistics import ENTITIES, STEMS, Usage, heaviest, statistics_of, weighted_terms
 from majr_catalog.vocabulary.concepts import HUMAN
 
@@ -61,7 +61,7 @@ def similar_articles(annotated: Annotated, corpus: Corpus, size: int = 5) -> lis
     request = {"query": query, "sort": ["_score", "id"], "size": size, "track_total_hits": False, "_source": fields}
     order = heaviest({one: entities.get(one, 0) + headings.get(one, 0) for one in entities | headings}, 2 * _CONCEPTS)
     hits = corpus.index.search(request)["hits"]["hits"]
-    return [(read_hit(hit), _shared(order, annotated, hit["_source"], corpus)) for hit in hits]
+    return [(visible_hit(hit, corpus), _shared(order, annotated, hit["_source"], corpus)) for hit in hits]
 
 
 def _standing(annotated: Annotated) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """Each form of the language on the eight articles of `conftest.py`. The letters are the articles to be found."""
 
+import datetime
 from pathlib import Path
 
 import pytest
@@ -31,10 +32,34 @@ def letters(corpus, query, **options):
     hip[tiab] NOT (bakers[ti] OR panic[ti])        a
     hip[tiab] AND NOT bakers[ti]                   a
     (hip[tiab])OR(panic[ti]).                      abh
-    hip[tiab] or bakers[ti]                        b
     bakers OR heart attack                         bcef
 """)
 def test_operators_apply_from_left_to_right(eight, query, expected):
+    assert letters(eight, query) == expected
+
+
+@cases("""
+    hip[tiab] or panic[ti]                         abh
+    hip[tiab] Not bakers[ti]                       a
+    "wheezing" or "bakers" and (hip)               ab
+    hip[tiab] and not bakers[ti]                   a
+    hip[tiab], or panic[ti]                        abh
+    hip[tiab] OR, panic[ti]                        abh
+    hip[tiab] and/or panic[ti]                     abh
+    hip[tiab] ｜ panic[ti]                          abh
+    bakers or panic                                bh
+    hip not bakers                                 a
+    wheezing or bakers and hip                     ab
+    ligation[ti] or panic or bakers[ti]            bch
+    baker* or panic[ti]                            bh
+    wheezing and the allograft[ti]                 d
+    panic[ti] OR and the allograft[ti]             dh
+    Or Y[au] OR panic[ti]                          h
+    panic[ti] OR asthma/prevention and control     bh
+    10001 or 10002                                 ab
+    medline[sb] NOT (animals[mh] not (animals[mh] and humans[mh]))   ab
+""")
+def test_operators_may_be_written_in_any_case(eight, query, expected):
     assert letters(eight, query) == expected
 
 
@@ -43,7 +68,11 @@ def test_operators_apply_from_left_to_right(eight, query, expected):
     heart attack[all]                   cef
     heart attack in Crohn's disease     e
     "heart attack"                      -
-    heart-attack                        -
+    heart-attack                        cf
+    "heart-attack"                      -
+    anterior-wall myocardial infarction   c
+    kidney-allograft                    c
+    kidney after                        c
     heart attack*                       e
     heart attack[tiab]                  -
     asthma                              abd
@@ -213,6 +242,12 @@ def test_names_and_identifiers_are_found_whole(eight, query, expected):
     hasabstract                                 abce
     hasabstract[text]                           abce
     hasretractionin                             c
+    hascorrectedrepublishedin                   c
+    haskeyword                                  d
+    hasdatabanklist                             a
+    all[sb] NOT "hasabstract"                   dfgh
+    hashimoto OR hasten                         -
+    "last year"[dp] NOT "last 1 years"[dp]      -
     medline[sb]                                 abc
     inprocess[sb] OR publisher[sb]              de
     all[sb] NOT medline[sb]                     defgh
@@ -240,9 +275,14 @@ def test_each_choice_of_headings_has_its_own_hits(eight, query, expected):
 
 
 @cases("""
-    asthma or copd                   "or" was not read
-    (asthma) not (copd)              "not" was not read
-    asthma[ti] or copd[ti]           "or" was not read
+    asthma or copd                   was read as OR
+    asthma[ti], copd[ti]             was read as AND
+    asthma -children                 The - in
+    vaccin *                         The * in
+    asthma without steroids          "without" was left out
+    "asthma OR copd"[tiab]           inside quotes
+    asthma[ti] ORcopd[ti]            put spaces around it
+    x NOT "Asthma/*drug therapy"[mh]   [majr]
     asthma or copd[ti]               part of the phrase
     rat*[tiab]                       fewer than four characters
     *itis[tiab]                      cannot start with a wildcard
@@ -265,6 +305,9 @@ def test_a_doubtful_term_gives_a_warning(eight, query, expected):
 
 @cases("""
     head and neck neoplasms AND vaccin* AND asthma[mh]    -
+    (asthma) not (copd) or hip[ti] and pain[ti]           -
+    hip[ti] OR head and neck neoplasms[tiab] OR wounds and injuries   -
+    tumor necrosis factor (TNF): a review                 -
     "salt and pepper"[tiab] NOT asthma/dt                 -
 """)
 def test_a_sound_query_gives_no_warning(eight, query, expected):
@@ -286,6 +329,26 @@ def test_a_sound_query_gives_no_warning(eight, query, expected):
     "a b"^[mh:~2]                    :~N with
     (a OR b)^[tiab]                  cannot follow a )
     "breast feed"^*                  inside the quotes
+    (a OR b)^* AND c                 at the end of each word
+    (a OR b) ^*                      belongs to no term
+    a[ti]^*                          before the tag
+    a NOT (rats[mh]^/)               cannot follow a tag
+    "asthma"^/dt[mh]                 qualifier inside the quotes
+    a[ti] ^- b[ti]                   is no operator
+    a[ti] ^! (b)                     is no operator
+    a[ti] or ^or b[ti]               needs a term before
+    a[ti] OR ^NOT b[ti]              cannot follow OR
+    a[ti] or^                        ends where a term
+    ^not rats[tiab]                  in quotes
+    (^not otherwise specified[tiab])   in quotes
+    a OR diet ^and exercise          in parentheses
+    ^"a b[tiab] OR "c d[tiab]        A quote is missing
+    c AND ^{a OR b}                  Use parentheses
+    a[ti] ^Filters: Humans           sets limits
+    a NOT ^pubstatusaheadofprint     no subset or filter
+    a AND ^hascois                   no subset or filter
+    a AND ^pmcbookchapter            no subset or filter
+    a AND ^hasabstracts              no subset or filter
     a AND ^#3                        earlier search
     a AND ^"--"                      no letter or digit
     a AND ^2020/13[dp]               not a date
@@ -321,6 +384,23 @@ def test_only_what_counts_for_an_article_is_wanted(eight):
     assert reading.wanted == ("heart attack", "bakers", "hip pain")
     assert {"D009203", "NCBIGene:7157"} <= set(reading.concepts)
     assert "D001249" not in reading.concepts
+
+
+def test_last_year_is_the_year_up_to_today(eight):
+    today = datetime.date.today()
+    translation = read_query(SearchRequest('"last year"[dp]'), eight).translation
+    assert translation.startswith(f"{today.year - 1}/{today.month:02}/")
+
+
+@pytest.mark.parametrize("is_older", [False, True])
+def test_a_phrase_with_a_wildcard_is_found_in_any_of_a_lists_values(eight, monkeypatch, is_older):
+    """OpenSearch before 2.16 has the starts of words at wrong positions there, so they must not be used."""
+    monkeypatch.setattr(eight.index.engine, "is_older_opensearch", lambda version: is_older)
+    assert letters(eight, '"breast mil*"[tiab]') == "d"
+    assert letters(eight, '"controlled tri*"[tw]') == "a"
+    assert letters(eight, '"milk feed*"[tw]') == "-"
+    clause = repr(read_query(SearchRequest('"breast mil*"[tw]'), eight).clause)
+    assert [f"'prefix': {{'{field}'" in clause for field in ("keywords", "index_terms")] == [not is_older] * 2
 
 
 def test_the_manual_names_every_tag():

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from majr_catalog.engine.index import TooManyClausesError
 from majr_catalog.errors import QueryError
 from majr_catalog.query.strategy import expand_references, read_strategy
 from majr_catalog.query.tags import TAGS
@@ -91,9 +92,25 @@ def test_a_long_list_merges_into_a_few_clauses(eight, query):
     assert [hit.id for hit in search(SearchRequest(query), eight, facets=()).hits] == ["b"]
 
 
-@pytest.mark.parametrize("form", ["w{}", '"gut w{}"[tiab]', "word{}*[tw]", '"gut w{}*"[tiab]'])
-def test_a_thousand_terms_that_cannot_merge_work(eight, form):
-    assert [hit.id for hit in search(SearchRequest(f"{many(form, 1000)} OR bakers"), eight, facets=()).hits] == ["b"]
+@pytest.mark.parametrize(
+    ("form", "count"), [("w{}", 1000), ('"gut w{}"[tiab]', 1020), ("word{}*[tw]", 1000), ('"gut w{}*"[tiab]', 160)]
+)
+def test_a_query_just_within_1024_clauses_is_still_ranked_and_highlighted(eight, form, count):
+    """A phrase with a wildcard takes a clause for each of its words in each of three fields."""
+    (hit,) = search(SearchRequest(f"bakers OR {many(form, count)}"), eight, facets=()).hits
+    assert (hit.id, [piece.text for piece in hit.marked_title if piece.marked]) == ("b", ["bakers"])
+
+
+def test_ranking_gives_way_where_the_engine_counts_more_clauses_than_expected(eight, monkeypatch):
+    send = eight.index.search
+
+    def strict(request):
+        if len(request["query"]["bool"]["should"]) > 1:
+            raise TooManyClausesError(eight.index.engine)
+        return send(request)
+
+    monkeypatch.setattr(eight.index, "search", strict)
+    assert [hit.id for hit in search(SearchRequest('"hip pai*"[ti] AND bakers'), eight, facets=()).hits] == ["b"]
 
 
 def test_the_deepest_query_is_within_20_levels(eight):

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +15,7 @@ from majr_catalog.exports.formats import FORMATS
 from majr_catalog.query.strategy import expand_references, read_strategy
 from majr_catalog.search.answer import answer
 from majr_catalog.search.details import count_lines
+from majr_catalog.search.matching import read_query
 from majr_catalog.search.request import Filter, SearchRequest
 from tests.support.queries import corpus_with, found
 
@@ -67,6 +69,14 @@ def test_and_and_not_divide_a_search_in_two(halved, first, second, source):
     lines = read_strategy(f"1. {first}\n2. {second}\n3. 1 AND 2\n4. 1 NOT 2\n5. 3 OR 4")
     counts = [line.count for line in count_lines(lines, SearchRequest(headings=source), halved)]
     assert counts == [len(a), len(b), len(a & b), len(a - b), len(a)]
+
+
+@settings(max_examples=100)
+@given(_queries, st.sampled_from([str.lower, str.title]))
+def test_the_case_of_operators_does_not_change_a_query(halved, query, change):
+    enclosed = re.sub(r"([^ ()]+)(?= (?:AND|OR|NOT) )", r"(\1)", query)
+    changed = re.sub(r"\b(AND|OR|NOT)\b", lambda operator: change(operator[0]), enclosed)
+    assert read_query(SearchRequest(changed), halved).clause == read_query(SearchRequest(query), halved).clause
 
 
 @settings(max_examples=20)

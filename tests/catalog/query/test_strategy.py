@@ -22,9 +22,16 @@ from tests.support.queries import found
         "#1 hip[ti] 35\n#2 knee[ti] OR shin[ti] 14\n#3 #1 AND #2 4",
         "#1 Search hip[ti]\n#2 Search knee[ti] OR shin[ti]\n#3 Search #1 AND #2",
         "hip[ti]\nknee[ti] OR shin[ti]\n#1 AND #2",
+        "hip[ti]\nknee[ti] OR\nshin[ti]\n1 and 2",
+        "1. Population: sore hips\nhip[ti]\n2. Joints (any): knee and shin\nknee[ti] OR shin[ti]\n3. 1 AND 2",
+        "1 Index test\nhip[ti]\n2. Legs:\nknee[ti]\nOR shin[ti]\nSearch combination\n1 AND 2",
+        "Population\n#1 hip[ti]\n// the leg\n#2 knee[ti] OR shin[ti]\n# Both\n#3 #1 AND #2",
+        "1. Population: hip[ti]\n2. Outcome: knee[ti] OR shin[ti]\n3. 1 AND 2",
+        "1\nhip[ti]\n35\n2\nknee[ti] OR shin[ti]\n1,200\n3\n1 AND 2\n1",
     ],
 )
 def test_a_strategy_is_read_in_the_forms_that_reviews_print(text):
+    assert is_strategy(text)
     lines = read_strategy(text)
     assert [(line.number, " ".join(line.query.split())) for line in lines] == [
         (1, "hip[ti]"),
@@ -42,6 +49,7 @@ def test_a_strategy_is_read_in_the_forms_that_reviews_print(text):
         ("{OR #2–#3}", "((b) OR (c))"),
         ("#1-#2/OR", "((a) OR (b))"),
         ('1 AND type 2 diabetes AND 3[vi] AND "#2 or/1-3"', '(a) AND type 2 diabetes AND 3[vi] AND "#2 or/1-3"'),
+        ("1 or x[ti] not 3", "(a) or x[ti] not (c)"),
         ("(1 or 2) not 3", "((a) OR (b)) NOT (c)"),
     ],
 )
@@ -54,7 +62,9 @@ def test_a_wrapped_line_may_start_with_a_number():
     assert [line.text for line in lines] == ["a", "diabetes type 3 OR insulin", "phase 4 trial", "b", "c"]
 
 
-@pytest.mark.parametrize("text", ["10001\n10002", "1\n2\n3", "asthma AND\n2020[dp]", "#1 AND\n#2", "1 hip"])
+@pytest.mark.parametrize(
+    "text", ["10001\n10002", "1\n2\n3", "asthma AND\n2020[dp]", "#1 AND\n#2", "1 hip", "a OR\n#2", "(a\n#2)"]
+)
 def test_a_query_on_several_lines_is_no_strategy(text):
     assert not is_strategy(text)
 
@@ -67,7 +77,23 @@ def test_a_query_on_several_lines_is_no_strategy(text):
         ("1. a\n2. b\n3. ^#1-#2", "needs its operator"),
         ("1. a\n2. b\n3. ^or/2-1", "A range goes"),
         ("1. ^(a\n2. b)\n3. 1 OR 2", "Line 1: This ( is never closed"),
-        ("1. a\n2. b\n^2. c", "comes twice"),
+        ("1. a\n2. b\n^2. c", "Line 2 comes twice"),
+        ("1 a\n2 b\n^2 c\n3 1 AND 2", "Line 2 comes twice"),
+        ("#1 a[ti]\n^#1 b[ti]", "Line 1 comes twice"),
+        ("1. a[ti]\n2. b[ti]\n^1 c[ti]", "Line 1 comes twice"),
+        ("1. a\n2. b OR\n^2. c", "Line 2 comes twice"),
+        ("1. a\n3. b\n^2. c", "Line 2 is out of order"),
+        ("1. a[ti]\n^b[ti]\n2. c", "Line 1 goes on here with no operator"),
+        ("1. Small animals\n^rats[ti]\n2. c", "end a label with a colon"),
+        ("1. a\n2. b\n3. 1 AND 2\n^Exclusion: animals", "Line 3 goes on here"),
+        ("1. a\n2. ^Herbs: quillwort[ti]", "may be a label"),
+        ("a[ti]\n^Outcome:\nb[ti]\n#1 AND #2", "looks like a label"),
+        ("1. a[ti] ^2. b[ti] 3. 1 AND 2", "have run together"),
+        ("#1 a[ti] ^#2 b[ti] #3 #1 AND #2", "have run together"),
+        ("1. a\n2. b\n3. phase 1 or ^2", "Write #2"),
+        ("1. a\n2. b\n3. ^1-2", "needs its operator"),
+        ("1. a\n2. b\n3. ^NOT 2", "Line 3: This NOT needs a term"),
+        ("1. a\n2. ^limit 1 to english", "sets limits"),
         ("^PubMed, May 2020\n1. a\n2. b", "before the strategy's first"),
         ("1. a\n2. 1 AND ^2020/13[dp]\n3. b\n4. 3 OR (or/1-2)", 'Line 2: "2020/13" is not a date'),
         ("1. a\n2. b\n3. or/1-2 AND 1 AND ^klingon[la]", "Line 3: "),
@@ -86,6 +112,23 @@ def test_a_strategy_as_a_query_runs_its_last_line(eight):
     assert read_query(SearchRequest(text), eight).warnings == (
         "A strategy finds what its last line does, and #5 does not use #2.",
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("1. Population: bakers\nhip[ti]\n3. 1 OR 1", '"Population: bakers" at line 1 was taken as a label'),
+        ("1. hip[ti] 2020\n3. 1 OR 1", '"2020" at the end of line 1 was taken as a count'),
+        ("1. hip[ti]\n3. #1 (bakers)", 'Line 3 ends in "(bakers)", which was searched'),
+    ],
+)
+def test_what_may_be_a_label_a_count_or_a_comment_is_named(eight, text, warning):
+    assert found(eight, text) == {"b"}
+    (given,) = read_query(SearchRequest(text), eight).warnings
+    assert given.startswith(warning)
+    assert [one for line in count_lines(read_strategy(text), SearchRequest(), eight) for one in line.warnings] == [
+        given
+    ]
 
 
 def test_each_line_has_its_count_and_its_own_warnings(eight):

@@ -1,12 +1,14 @@
 """The first page, the results and completion."""
 
+from urllib.parse import parse_qsl
+
 from flask import Blueprint, Response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from majr_catalog.search.answer import answer
 from majr_catalog.search.completion import complete
 from majr_catalog.search.profile import CONCEPT_FACETS
-from majr_catalog.search.request import MAX_RESULTS, SearchRequest
+from majr_catalog.search.request import MAX_RESULTS, SearchRequest, read_request
 from majr_catalog.search.results import Results, search
 from majr_webui.context import as_json, corpus, search_request
 from majr_webui.histogram import year_bars
@@ -59,4 +61,5 @@ def api() -> Response:
 
 @blueprint.get("/api/complete")
 def completions() -> Response:
-    return as_json(Completions(complete(request.args.get("q", ""), corpus())))
+    within = read_request(parse_qsl(request.args.get("within", "")))
+    return as_json(Completions(complete(request.args.get("q", ""), corpus(), within)))

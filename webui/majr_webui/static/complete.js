@@ -1,5 +1,5 @@
 // Offers headings, entities, authors and journals for the term that is being typed.
-const TERM_START = /^.*(?:\b(?:AND|OR|NOT) |[()\]&|])\s*/s;
+const TERM_START = /^.*(?:\b(?:AND|OR|NOT) |[()\]&|](?:\s*(?:and|or|not) )?)\s*/s;
 
 export function addCompletion(input) {
   const list = Object.assign(document.createElement("ul"), { id: "completions", hidden: true });
@@ -44,7 +44,9 @@ export function addCompletion(input) {
   async function ask() {
     const typed = input.value;
     const term = typed.slice(before().length).replace(/^"/, "");
-    const address = `${input.dataset.complete}?${new URLSearchParams({ q: term.slice(0, 100) })}`;
+    // The form keeps the page's filters, so the counts must be under them too.
+    const within = new URLSearchParams([...new FormData(input.form)].filter(([name]) => name !== input.name));
+    const address = `${input.dataset.complete}?${new URLSearchParams({ q: term.slice(0, 100), within })}`;
     const reply = await fetch(address).then((answer) => answer.json()).catch(() => ({}));
     if (input.value === typed && document.activeElement === input) show(reply.completions ?? []);
   }
