@@ -28,6 +28,8 @@ def export(
     """
     from majr_catalog.exports.export import export_search
     from majr_catalog.exports.formats import FORMATS, find_format
+    from majr_catalog.search.cautions import cautions
+    from majr_catalog.search.matching import read_query
     from majr_catalog.search.removed import count_removed
 
     if format_name is None:
@@ -39,7 +41,7 @@ def export(
     with searching(query, filters, options) as (request, corpus):
         found = export_search(request, corpus, find_format(format_name))
         removed = count_removed(request, found.total, corpus)
-    print_warnings(found.warnings)
+        print_warnings([*found.warnings, *cautions(request, read_query(request, corpus), corpus)])
     print_removed(removed, request)
     with opened_output(output) as file, closing(found.chunks) as chunks:
         file.writelines(chunks)

@@ -46,6 +46,7 @@ def search(query: tuple[str, ...], filters: tuple[str, ...], details: bool, as_j
 
 def _print_details(details: "Details", lines: "list[CountedLine]") -> None:
     click.echo(f"Read as: {details.translation}", err=True)
+    click.echo(f"Headings are those of {details.mesh}.", err=True)
     for part in details.parts:
         click.echo(f"{part.count:>11,}  {part.text}  ->  {part.reading}", err=True)
     for line in lines:

@@ -127,9 +127,10 @@ def _record(root, mesh):
         },
     )
     title, original = cited("Article/ArticleTitle"), cited("Article/VernacularTitle")
+    others = [text for text in cited("OtherAbstract/AbstractText") if not text.startswith("Abstract available from")]
     values = {
         "ti": (original or title) if title in ([], ["[Not Available]."]) else title,
-        "ab": [" ".join(cited("Article/Abstract/AbstractText") or cited("OtherAbstract[1]/AbstractText"))],
+        "ab": [" ".join(cited("Article/Abstract/AbstractText") + others)],
         "ot": cited("KeywordList/Keyword"),
         "tt": original,
         "ad": [place for one in authors for place in texts("*/Affiliation", one)],

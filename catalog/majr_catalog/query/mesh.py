@@ -99,6 +99,8 @@ def read_heading(term: Term, scope: Scope) -> Condition:
     if is_type(concept):
         scope.warn(f'{shown(concept.name)} is a publication type. Use [pt], or the heading that ends in "as Topic".')
     scope.want_concept(concept.id)
+    if term.explodes:
+        scope.exploded.add("mapped" if term.is_mapped else "heading")
     return _headings([concept.id], name, qualifier, term, scope, concept.name)
 
 
@@ -159,6 +161,8 @@ def read_type(term: Term, scope: Scope) -> Condition:
     if concept is None:
         scope.warn(f"{shown(term.text)} is not a publication type in MeSH, so it was searched as it is spelled.")
         return read_name(term, scope)
+    if term.explodes:
+        scope.exploded.add("type")
     found = [concept]
     for one in found if term.explodes else ():
         found += [child for child in scope.vocabulary.children(one.id) if child not in found]

@@ -12,6 +12,8 @@ from majr_catalog.query.tree import Term
 from majr_catalog.vocabulary.compiled import Vocabulary
 
 HeadingSource = Literal["all", "nlm", "predicted", "add"]
+# What a term can search together with all that is below it in MeSH. `mapped` is the heading of untagged words.
+Exploded = Literal["heading", "mapped", "type"]
 
 # Those of PubMed's stop words that say nothing of a subject. Any other word is searched, as it is in PubMed.
 STOP_WORDS = frozenset(
@@ -52,6 +54,7 @@ class Scope:
     warnings: dict[str, None] = field(default_factory=dict)
     wanted: dict[str, None] = field(default_factory=dict)
     concepts: dict[str, None] = field(default_factory=dict)
+    exploded: set[Exploded] = field(default_factory=set)
     spent: Counter[str] = field(default_factory=Counter)
 
     def warn(self, sentence: str) -> None:

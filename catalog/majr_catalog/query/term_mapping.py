@@ -106,7 +106,7 @@ def _indexed(text: str, concepts: list[Concept], term: Term, scope: Scope) -> li
     for concept in sorted(concepts, key=lambda concept: not concept.is_descriptor)[:1]:
         tag, read = ("mh", read_heading) if concept.is_descriptor else ("nm", read_substance)
         tag, read = ("pt", read_type) if is_type(concept) else (tag, read)
-        meanings.append(read(replace(term, text=concept.id, tag=TAGS[tag]), scope))
+        meanings.append(read(replace(term, text=concept.id, tag=TAGS[tag], is_mapped=True), scope))
         if name_key(concept.name) != name_key(text):
             meanings.append(_words(name_key(concept.name), scope, stemmed=False))
     return meanings

@@ -11,7 +11,10 @@ Leaf = TypeVar("Leaf")
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """A run of words or a quoted phrase. With its tag, it was typed at `query[position:end]`."""
+    """A run of words or a quoted phrase. With its tag, it was typed at `query[position:end]`.
+
+    `is_mapped` says that term mapping gave it its tag.
+    """
 
     text: str
     position: int
@@ -20,6 +23,7 @@ class Term:
     quoted: bool = False
     explodes: bool = True
     distance: int | None = None
+    is_mapped: bool = False
 
 
 @dataclass(frozen=True)

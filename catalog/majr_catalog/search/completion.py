@@ -12,7 +12,7 @@ from majr_catalog.query.scope import heading_set
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.details import count_each
 from majr_catalog.search.facets import FACETS, FacetValue
-from majr_catalog.search.matching import matching, read_query
+from majr_catalog.search.matching import matching
 from majr_catalog.search.request import SearchRequest
 
 _LETTERS = range(2, 81)
@@ -67,27 +67,27 @@ def complete(text: str, corpus: Corpus, within: SearchRequest) -> list[Completio
 
     found = []
     for facet, counted in reply["aggregations"].items():
-        _, tag, kind = (_CONCEPTS | _NAMES)[facet]
         for value in sorted(FACETS[facet].values(counted, corpus), key=order)[:_OF_ONE_KIND]:
             # A name such as "-" cannot be searched for.
             with suppress(QueryError):
-                term = _exact_term(value, tag, corpus) if facet in _CONCEPTS else _term(value.name, tag)
-                found.append((Completion(value.name, kind, term, 0), matching(replace(within, q=term), corpus)))
+                clauses = {term: matching(replace(within, q=term), corpus) for term in _terms(value, facet)}
+                found.append((value.name, (_CONCEPTS | _NAMES)[facet][2], clauses))
     # A term may find more than the one spelling that was counted, as "Muller E"[au] finds Müller E too.
-    counts = count_each([clause for _, clause in found], corpus)
-    offered = [
-        replace(one, count=count) for (one, _), count in zip(found, counts, strict=True) if isinstance(count, int)
-    ]
-    return sorted((one for one in offered if one.count), key=lambda one: (order(one), one.kind))[:_OFFERED]
+    counts = iter(count_each([clause for _, _, clauses in found for clause in clauses.values()], corpus))
+    offered = []
+    for name, kind, clauses in found:
+        totals = {term: next(counts) for term in clauses}
+        *_, exact = totals.values()
+        if isinstance(exact, int) and exact:
+            offered.append(Completion(name, kind, next(term for term in totals if totals[term] == exact), exact))
+    return sorted(offered, key=lambda one: (order(one), one.kind))[:_OFFERED]
 
 
-def _exact_term(value: FacetValue, tag: str, corpus: Corpus) -> str:
-    """Return the term that finds just this concept: its name, or its id where the name stands for others too."""
-    by_name = _term(value.name, tag)
-    with suppress(QueryError):
-        if read_query(SearchRequest(by_name), corpus).concepts == (value.id,):
-            return by_name
-    return _term(value.id if tag == "mh" else f"{value.name} ({value.id})", tag)
+def _terms(value: FacetValue, facet: str) -> list[str]:
+    """Return the term with a value's name, and for a concept then one with its id, as a name may stand for several."""
+    _, tag, _ = (_CONCEPTS | _NAMES)[facet]
+    with_id = value.id if facet == "headings" else f"{value.name} ({value.id})"
+    return [_term(words, tag) for words in ([value.name, with_id] if facet in _CONCEPTS else [value.name])]
 
 
 def _term(words: str, tag: str) -> str:

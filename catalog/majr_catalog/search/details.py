@@ -10,12 +10,11 @@ from majr_catalog.errors import QueryError
 from majr_catalog.query.conditions import to_clause, to_text
 from majr_catalog.query.strategy import Line
 from majr_catalog.query.translate import Part
+from majr_catalog.search.cautions import cautions, mesh_in_use
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import FACETS
 from majr_catalog.search.matching import Reading, read_query
 from majr_catalog.search.request import SearchRequest
-from majr_catalog.topics import topic_id
-from majr_catalog.wording import counted
 
 MAX_COUNTED = 300
 
@@ -34,12 +33,16 @@ class CountedPart:
 
 @dataclass(frozen=True)
 class Details:
-    """Counts are of the whole index, with no filters. `uncounted` is the number of terms past `MAX_COUNTED`."""
+    """Counts are of the whole index, with no filters. `uncounted` is the number of terms past `MAX_COUNTED`.
+
+    `mesh` names the MeSH that the query was read with.
+    """
 
     translation: str
     warnings: tuple[str, ...]
     parts: tuple[CountedPart, ...]
     uncounted: int = 0
+    mesh: str = ""
 
 
 @dataclass(frozen=True)
@@ -63,11 +66,11 @@ def search_details(request: SearchRequest, corpus: Corpus) -> Details:
         if isinstance(count, QueryError):
             raise count
         parts.append(CountedPart(_cut(part.text), _cut(to_text(part.meaning), 10 * _MAX_SHOWN), count))
-    warnings = [*reading.warnings, *_hidden_score_warnings(request, reading, corpus)]
+    warnings = [*reading.warnings, *cautions(request, reading, corpus)]
     warnings += _unmatched([part.text for part in parts if not part.count])
     if uncounted:
         warnings.append(f"Only the first {MAX_COUNTED} terms were counted alone. All of them were searched.")
-    return Details(reading.translation, tuple(warnings), tuple(parts), uncounted)
+    return Details(reading.translation, tuple(warnings), tuple(parts), uncounted, mesh_in_use(corpus).name)
 
 
 def count_lines(lines: Sequence[Line], request: SearchRequest, corpus: Corpus) -> list[CountedLine]:
@@ -77,6 +80,7 @@ def count_lines(lines: Sequence[Line], request: SearchRequest, corpus: Corpus) -
     by_number = {line.number: CountedLine(line.number, line.text, line.query, warnings=line.warnings) for line in lines}
     clauses: dict[int, Json] = {}
     given: set[str] = set()
+    asked_about: set[str] = set()
     terms: dict[str, tuple[int, Part]] = {}
     for line in lines:
         asked = replace(request, q=line.query, match="all", show="found")
@@ -86,7 +90,11 @@ def count_lines(lines: Sequence[Line], request: SearchRequest, corpus: Corpus) -
             by_number[line.number] = replace(by_number[line.number], error=str(error))
             continue
         clauses[line.number] = reading.clause
-        new = tuple(warning for warning in reading.warnings if warning not in given)
+        # The index is asked only about a line that brings something new.
+        is_new = not {*reading.exploded, *reading.topics} <= asked_about
+        asked_about.update(reading.exploded, reading.topics)
+        warnings = [*reading.warnings, *(cautions(asked, reading, corpus) if is_new else ())]
+        new = tuple(warning for warning in warnings if warning not in given)
         by_number[line.number] = replace(by_number[line.number], warnings=(*line.warnings, *new))
         given.update(new)
         for part in _terms_alone(reading, asked, corpus):
@@ -106,18 +114,6 @@ def filter_warnings(request: SearchRequest, corpus: Corpus) -> list[str]:
         f"No article in this index has {one.facet}={_cut(one.value, 80)}. A filter takes a value's id, as listed."
         for one, count in zip(request.filters, count_each(clauses, corpus), strict=True)
         if count == 0 and one.facet not in ("year", "topics")
-    ]
-
-
-def _hidden_score_warnings(request: SearchRequest, reading: Reading, corpus: Corpus) -> list[str]:
-    """Return a warning for each topic whose scores the search uses, if some are hidden from the reader."""
-    filtered = (topic_id(one.value) for one in request.filters if one.facet == "topics")
-    used = {request.sort_topic, *filtered, *reading.topics}
-    return [
-        f"In the topic {topic.name}, the scores of {counted(len(hidden), 'article')} are hidden until you give your "
-        "opinion. This search does not find them by their score."
-        for topic in corpus.topics
-        if topic.id in used and (hidden := corpus.hidden_scores.get(topic.id))
     ]
 
 

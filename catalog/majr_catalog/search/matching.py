@@ -6,7 +6,7 @@ from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
 from majr_catalog.query.conditions import to_clause, to_text
 from majr_catalog.query.parser import plain
-from majr_catalog.query.scope import Scope
+from majr_catalog.query.scope import STOP_WORDS, Exploded, Scope
 from majr_catalog.query.strategy import is_strategy, placed, read_strategy, unused
 from majr_catalog.query.translate import Part, translate
 from majr_catalog.search.corpus import Corpus
@@ -36,6 +36,7 @@ class Reading:
     parts: tuple[Part, ...] = ()
     excludes_headings: bool = False
     topics: tuple[str, ...] = ()
+    exploded: frozenset[Exploded] = frozenset()
 
 
 def read_query(request: SearchRequest, corpus: Corpus) -> Reading:
@@ -59,6 +60,7 @@ def read_query(request: SearchRequest, corpus: Corpus) -> Reading:
         request.headings,
         in_topic,
         misplaces_prefixes=corpus.index.engine.is_older_opensearch(_PREFIXES_FIXED),
+        stop_words=corpus.stop_words or STOP_WORDS,
     )
     lines = read_strategy(text) if is_strategy(text) else []
     for warning in (warning for line in lines for warning in line.warnings):
@@ -79,6 +81,7 @@ def read_query(request: SearchRequest, corpus: Corpus) -> Reading:
         parts=tuple(parts),
         excludes_headings=scope.excludes_headings,
         topics=tuple(topics),
+        exploded=frozenset(scope.exploded),
     )
 
 

@@ -8,12 +8,13 @@ import pytest
 from click.testing import CliRunner
 
 from majr.cli import main
-from majr_catalog.annotation import Annotated
-from majr_catalog.article import Article, NlmHeading, Substance
+from majr_catalog.annotation import Annotated, Kind, Mention
+from majr_catalog.article import Article, Author, NlmHeading, Origin, Substance
 from majr_catalog.errors import QueryError
 from majr_catalog.query.strategy import read_strategy
+from majr_catalog.search.completion import complete
 from majr_catalog.search.details import CountedPart, count_lines, search_details
-from majr_catalog.search.request import SearchRequest
+from majr_catalog.search.request import Filter, SearchRequest
 from majr_catalog.search.results import search
 from majr_catalog.vocabulary.compiled import Vocabulary, compile_vocabulary
 from majr_catalog.vocabulary.concepts import Concept, Standing, Term
@@ -31,7 +32,7 @@ def test_each_term_is_counted_as_it_is_read_alone(eight, headings):
         CountedPart("zzz[ti]", '"zzz"[Title]', 0),
         CountedPart("hip[TIAB]", '"hip"[Title/Abstract]', 2),
     )
-    assert details.warnings == ("Nothing in this index matches zzz[ti].",)
+    assert [one for one in details.warnings if "Nothing" in one] == ["Nothing in this index matches zzz[ti]."]
 
 
 def test_the_details_of_a_huge_query_are_bounded(eight):
@@ -96,3 +97,56 @@ def test_the_command_prints_warnings_details_and_the_place_of_a_mistake(either_e
 
     result = majr("search", "hip AND #3")
     assert (result.exit_code, result.stderr.splitlines()[-2:]) == (1, ["  hip AND #3", "          ^"])
+
+
+@pytest.fixture(scope="module")
+def newer(vocabulary, cluster_url, tmp_path_factory):
+    """Articles with a heading and a type of MeSH 2025, and with genes of two species that share a symbol."""
+    recent = Article(
+        id="new",
+        nlm_headings=(NlmHeading("Large Language Models"),),
+        types=("Scoping Review",),
+        origin=Origin.PUBMED_XML,
+    )
+    genes = [
+        Annotated(
+            Article(id=gene, title="Signalling in the rat", authors=(Author(name, "Eva", "E"),)),
+            (Mention(0, 10, Kind.GENE, gene),),
+        )
+        for gene, name in (("NCBIGene:2475", "Muller"), ("RGD:68371", "Müller"))
+    ]
+    with corpus_with([Annotated(recent), *genes], vocabulary, tmp_path_factory.mktemp("newer"), cluster_url) as made:
+        yield made
+
+
+@pytest.mark.parametrize(
+    ("query", "lacked"),
+    [
+        ('"Artificial Intelligence"[mh]', ["Large Language Models"]),
+        ("artificial intelligence", ["Large Language Models"]),
+        ("review[pt]", ["Scoping Review"]),
+        ('"Artificial Intelligence"[mh:noexp] OR review[pt:noexp] OR review[ti]', []),
+    ],
+)
+def test_a_broad_term_warns_of_the_narrower_ones_that_the_vocabulary_lacks(newer, query, lacked):
+    details = search_details(SearchRequest(query), newer)
+    (line,) = count_lines(read_strategy(query), SearchRequest(), newer)
+    for warnings in (details.warnings, line.warnings):
+        assert [name for name in ("Large Language Models", "Scoping Review") if name in " ".join(warnings)] == lacked
+    assert details.mesh == "MeSH 2024"
+
+
+def test_a_completion_finds_the_gene_that_it_names_and_no_namesake(newer):
+    offered = {one.name: one for one in complete("mtor", newer, SearchRequest())}
+    assert {name: (one.count, found(newer, one.query)) for name, one in offered.items()} == {
+        "MTOR": (1, {"NCBIGene:2475"}),
+        "Mtor (rat)": (1, {"RGD:68371"}),
+    }
+    hits = search(SearchRequest("MTOR[gene]"), newer, facets=()).hits
+    assert [[piece.marked for piece in hit.marked_title] for hit in hits] == [[False], [False]]
+
+
+def test_a_completions_count_takes_in_other_spellings_and_the_pages_filters(newer):
+    assert [(one.query, one.count) for one in complete("muller", newer, SearchRequest())] == [('"Muller E"[au]', 2)]
+    within = SearchRequest(filters=(Filter("genes", "NCBIGene:2475"),))
+    assert [one.count for one in complete("muller", newer, within)] == [1]

@@ -45,7 +45,8 @@ def _annotate(pasted: PastedText) -> tuple[Annotated, Vocabulary]:
 
 @blueprint.route("/suggest", methods=["GET", "POST"])
 def page() -> str:
-    pasted = PastedText(request.form.get("title", ""), request.form.get("abstract", ""))
+    """Show the form, and what is suggested for its text. That comes in the address, so that Back returns to it."""
+    pasted = PastedText(request.values.get("title", ""), request.values.get("abstract", ""))
     if not (pasted.title + pasted.abstract).strip():
         return render_template("suggest.html", pasted=pasted, annotated=None)
     annotated, vocabulary = _annotate(pasted)

@@ -1,0 +1,49 @@
+"""Warnings that come from the state of the index, and not from how a query was written."""
+
+import datetime
+
+from majr_catalog.search.corpus import Corpus
+from majr_catalog.search.matching import Reading
+from majr_catalog.search.request import SearchRequest
+from majr_catalog.search.unknown_terms import unknown_headings, unknown_publication_types, warning_about
+from majr_catalog.topics import topic_id
+from majr_catalog.vocabulary.mesh_year import Mesh, UnknownTerms, mesh_of
+from majr_catalog.wording import counted
+
+
+def cautions(request: SearchRequest, reading: Reading, corpus: Corpus) -> list[str]:
+    """Return a warning for each reason why this index may hide articles from this search."""
+    return [*_about_unknown_terms(request, reading, corpus), *_about_hidden_scores(request, reading, corpus)]
+
+
+def mesh_in_use(corpus: Corpus) -> Mesh:
+    return mesh_of(corpus.settings, corpus.index.stamp.recipe.vocabulary)
+
+
+def _about_unknown_terms(request: SearchRequest, reading: Reading, corpus: Corpus) -> list[str]:
+    """Warn if the search takes in narrower terms, since those that the vocabulary lacks have no place in its tree.
+
+    Plain words find much besides their heading, so they get the warning only while a newer MeSH is to be had.
+    """
+    exploded = set(reading.exploded)
+    if "mapped" in exploded and (mesh_in_use(corpus).year or 0) < datetime.date.today().year:
+        exploded.add("heading")
+    if any(one.facet.endswith("tree") for one in request.filters):
+        exploded.add("heading")
+    unknown = UnknownTerms()
+    if "heading" in exploded and request.headings != "predicted":
+        unknown += unknown_headings(corpus)
+    if "type" in exploded:
+        unknown += unknown_publication_types(corpus)
+    return [warning_about(unknown, corpus)] if unknown.headings or unknown.types else []
+
+
+def _about_hidden_scores(request: SearchRequest, reading: Reading, corpus: Corpus) -> list[str]:
+    filtered = (topic_id(one.value) for one in request.filters if one.facet == "topics")
+    used = {request.sort_topic, *filtered, *reading.topics}
+    return [
+        f"The topic {topic.name} has {counted(len(hidden), 'article')} waiting for your second opinion. "
+        "Those scores are hidden from you, so this search does not go by them."
+        for topic in corpus.topics
+        if topic.id in used and (hidden := corpus.hidden_scores.get(topic.id))
+    ]
