@@ -69,13 +69,13 @@ def search(
 
     `show="removed"` gives the articles that predicted headings alone remove, and `headings="add"` keeps them.
     """
-    from majr_catalog.engine.embedded import connect
     from majr_catalog.search import results
     from majr_catalog.search.corpus import open_corpus
     from majr_catalog.search.details import filter_warnings, search_details
     from majr_catalog.search.removed import count_removed
     from majr_catalog.search.request import HEADING_SOURCES, read_request
     from majr_catalog.settings import load_settings
+    from majr_ingest.healing import connect_and_heal
 
     # Any other value would be read as a filter on the facet of that name.
     if headings not in HEADING_SOURCES:
@@ -84,7 +84,7 @@ def search(
     request = read_request([*options.items(), ("show", show), *_filter_pairs(filters or {})])
     with _as_majr_errors():
         settings = load_settings(home=home, cache=cache, url=url, index=index)
-        corpus = open_corpus(settings, connect(settings))
+        corpus = open_corpus(settings, connect_and_heal(settings))
         found = _public(results.search(request, corpus), Results)
         warnings = (*search_details(request, corpus).warnings, *filter_warnings(request, corpus))
         return replace(found, warnings=warnings, removed_by_predictions=count_removed(request, found.total, corpus))

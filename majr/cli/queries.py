@@ -42,14 +42,14 @@ def searching(
     query: Sequence[str], filters: Sequence[str], options: Mapping[str, object]
 ) -> Iterator[tuple[SearchRequest, Corpus]]:
     """A mistake in the query that comes up in the block is shown at its place."""
-    from majr_catalog.engine.embedded import connect
     from majr_catalog.search.corpus import open_corpus
     from majr_catalog.search.request import read_request
+    from majr_ingest.healing import connect_and_heal
 
     text = query_text(query)
     pairs = filter_pairs(filters) + [(name, str(value)) for name, value in options.items() if value is not None]
     with showing_mistakes(text):
-        yield read_request([("q", text), *pairs]), open_corpus(settings(), connect(settings()))
+        yield read_request([("q", text), *pairs]), open_corpus(settings(), connect_and_heal(settings()))
 
 
 def filter_pairs(filters: Sequence[str]) -> list[tuple[str, str]]:

@@ -75,7 +75,9 @@ def test_a_completion_is_a_query_that_finds_its_count(client, typed, query):
 
 def test_completion_takes_its_text_literally(client):
     assert client.get("/api/complete?q=.*").json["completions"] == []
-    assert len(client.get("/api/complete?q=<script>a").json["completions"]) == 2
+    offered = client.get("/api/complete?q=<script>a").json["completions"]
+    assert offered
+    assert all(one["name"].startswith("<script>alert(") and one["count"] == 1 for one in offered)
 
 
 def test_earlier_searches_combine_by_number_and_only_in_their_own_browser(client):
