@@ -99,7 +99,9 @@ def test_a_strategy_has_a_count_for_each_line(client):
 
 
 def test_a_line_names_its_terms_that_find_nothing(client):
-    lines = client.get("/api/advanced", query_string={"q": "#1 asthma[ti] OR astma[ti]\n#2 #1 OR mice[tiab]"}).json["lines"]
+    lines = client.get("/api/advanced", query_string={"q": "#1 asthma[ti] OR astma[ti]\n#2 #1 OR mice[tiab]"}).json[
+        "lines"
+    ]
     assert [line["warnings"] for line in lines] == [["Nothing in this index matches astma[ti]."], []]
 
 

@@ -132,9 +132,9 @@ def test_what_may_be_a_label_a_count_or_a_comment_is_named(eight, text, warning)
 
 
 def test_each_line_has_its_count_and_its_own_warnings(eight):
-    lines = read_strategy("1. wheezing[ti]\n2. asthma[mh]\n3. 1 NOT 2\n4. klingon[la]\n5. rat*\n6. 5 OR 1")
+    lines = read_strategy("1. wheezing[ti]\n2. asthma[mh:noexp]\n3. 1 NOT 2\n4. klingon[la]\n5. rat*\n6. 5 OR 1")
     counted = count_lines(lines, SearchRequest(), eight)
-    assert [line.count for line in counted] == [2, 3, 0, None, 0, 2]
+    assert [line.count for line in counted] == [2, 2, 0, None, 0, 2]
     assert "no language" in counted[3].error
     assert [line.number for line in counted if line.warnings] == [5]
     short_stem, no_match = counted[4].warnings
