@@ -4,7 +4,6 @@ import click
 
 from majr.cli.options import json_option, print_json, setting_options, settings
 from majr.cli.status import print_status
-from majr.cli.status import status as status
 from majr_catalog.wording import counted
 
 

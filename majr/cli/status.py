@@ -67,7 +67,7 @@ def _facts(found: Status) -> dict[str, str | None]:
         index.append(counted(found.articles, "article"))
     if found.index_method:
         index.append(f"headings by {found.index_method}")
-    job, sync, down = found.job, found.last_sync, "not answering" if settings().url else "stopped"
+    job, sync, down = found.job, found.last_sync, _not_answering()
     return {
         "Home": found.home,
         "Engine": f"{found.engine} at {found.engine_url}" if found.engine_url else down,
@@ -78,6 +78,12 @@ def _facts(found: Status) -> dict[str, str | None]:
         "Latest job": f"{job.id}, {job.kind}, {job.status}. {job.message}".strip() if job else None,
         "Last sync": f"{sync.finished}, {_age(sync.age_seconds)} ago (job {sync.job})" if sync else None,
     }
+
+
+def _not_answering() -> str:
+    from majr_catalog.engine.embedded import should_run
+
+    return "not answering" if settings().url or should_run(settings()) else "stopped"
 
 
 def _age(seconds: int) -> str:
