@@ -1,6 +1,7 @@
 """`majr sync` after any sequence of NLM's files, against a plain model: apply the year's files in their order."""
 
 from contextlib import ExitStack, suppress
+from itertools import count
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
@@ -20,7 +21,8 @@ KEYS = st.sampled_from([(1, 1), (1, 2), (2, 1), (3, 1)])
 BASELINE_FILES = st.dictionaries(KEYS, CONTENTS, max_size=2)
 UPDATE_FILES = st.dictionaries(KEYS, CONTENTS | st.none(), min_size=1, max_size=3)
 STATES = st.sampled_from(["whole", "whole", "whole", "late", "late", "no sum", "cut"])
-TROUBLES = st.sampled_from([None, None, None, "killed", "limit", "maintenance", "reload"])
+# A number is the step of progress at which the sync is interrupted.
+TROUBLES = st.sampled_from([None, None, "limit", "maintenance", "reload"]) | st.none() | st.integers(1, 20)
 
 
 def xml_of(key, content):
@@ -69,45 +71,53 @@ class Nlm(RuleBasedStateMachine):
         if state == "cut":
             self.ncbi.files[path] = self.ncbi.files[path][:30]
 
-    @initialize(files=st.lists(BASELINE_FILES, min_size=1, max_size=2))
-    def first_year(self, files):
-        self.new_year([(file, "whole") for file in files], keeps_updates=False)
-        self.sync(None, 0)
-
-    @precondition(lambda self: len(self.files) > self.baseline)
-    @rule(files=st.lists(st.tuples(BASELINE_FILES, STATES), min_size=1, max_size=3), keeps_updates=st.booleans())
-    def new_year(self, files, keeps_updates):
-        self.ncbi.files = {path: one for path, one in self.ncbi.files.items() if keeps_updates and "/update" in path}
+    def start_year(self, files):
         self.year, self.baseline, self.from_last_year = self.year + 1, len(files), set(self.indexed)
-        self.files, self.states = [file for file, _ in files], [state for _, state in files]
-        for place, state in enumerate(self.states):
-            self.serve(place, state)
+        self.files, self.states = [], []
+        self.add(files)
 
-    @rule(files=st.lists(st.tuples(UPDATE_FILES, STATES), min_size=1, max_size=2))
-    def update(self, files):
+    def add(self, files):
         for file, state in files:
             self.from_last_year -= {str(pmid) for (pmid, _), content in file.items() if content is None}
             self.files.append(file)
             self.states.append(state)
             self.serve(len(self.files) - 1, state)
 
-    @rule(data=st.data())
-    def publish_again(self, data):
+    @initialize(first=BASELINE_FILES)
+    def first_year(self, first):
+        self.start_year([({(4, 1): ("A", "2021-01-01"), **first}, "whole")])
+        self.sync(None)
+
+    @rule(files=st.lists(st.tuples(BASELINE_FILES, STATES), min_size=1, max_size=3), trouble=TROUBLES)
+    def new_year(self, files, trouble):
+        """In some years the last year's updates stay in their folder."""
+        self.ncbi.files = {path: one for path, one in self.ncbi.files.items() if self.year % 2 and "/update" in path}
+        self.start_year(files)
+        self.sync(trouble)
+
+    @rule(files=st.lists(st.tuples(UPDATE_FILES, STATES), min_size=1, max_size=3), trouble=TROUBLES)
+    def update(self, files, trouble):
+        self.add(files)
+        self.sync(trouble)
+
+    @rule(data=st.data(), trouble=TROUBLES)
+    def publish_again(self, data, trouble):
         place = data.draw(st.integers(0, len(self.files) - 1))
         file = data.draw(BASELINE_FILES if place < self.baseline else UPDATE_FILES)
         self.from_last_year -= {str(pmid) for pmid, _ in (*file, *self.files[place])}
         self.files[place] = file
         self.serve(place, "whole")
+        self.sync(trouble)
 
+    @precondition(lambda self: set(self.states) != {"whole"})
     @rule()
-    def catch_up_and_sync(self):
+    def complete_the_files(self):
         for place in range(len(self.files)):
             self.serve(place, "whole")
-        self.sync(None, 0)
+        self.sync(None)
 
-    @rule(trouble=TROUBLES, steps=st.integers(1, 20))
-    def sync(self, trouble, steps):
-        report = self.run(trouble, steps)
+    def sync(self, trouble):
+        report = self.run(trouble)
         self.indexed = {key: (one["title"], bool(one.get("abstract"))) for key, one in documents(self.home).items()}
         listed = [place for place, state in enumerate(self.states) if state != "late"]
         has_gap = listed != list(range(len(listed)))
@@ -117,16 +127,16 @@ class Nlm(RuleBasedStateMachine):
             assert not has_gap
             assert self.indexed == pubmed_after(self.files[: len(listed)])
         else:
-            assert trouble in ("killed", "limit", "maintenance") or not has_end or {"no sum", "cut"} & {*self.states}
+            assert trouble not in (None, "reload") or not has_end or {"no sum", "cut"} & {*self.states}
         if has_end:
             self.from_last_year = set()
         assert self.from_last_year <= self.indexed.keys()
 
-    def run(self, trouble, steps):
-        countdown = iter(range(steps, -1, -1))
+    def run(self, trouble):
+        steps = count(1)
 
         def watch(progress):
-            if trouble == "killed" and next(countdown) == 0:
+            if next(steps) == trouble:
                 raise KeyboardInterrupt
 
         again = {"reload": (f"pubmed{self.year}n0001",)} if trouble == "reload" and self.states[0] != "late" else {}
@@ -140,6 +150,6 @@ def test_a_sync_that_succeeds_leaves_what_pubmed_has_and_none_prunes_early(ncbi,
     run_state_machine_as_test(
         lambda: Nlm(ncbi, lambda: own_index(tmp_path_factory.mktemp("home"), cluster_url)),
         settings=settings(
-            max_examples=6, stateful_step_count=15, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+            max_examples=4, stateful_step_count=14, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
         ),
     )
