@@ -69,8 +69,9 @@ def should_run(settings: Settings) -> bool:
 
 
 def running_url(settings: Settings) -> str | None:
+    """Return the engine's address if it is ready. One that is starting answers before it has opened its indexes."""
     folder = engine_folder(settings)
-    return address(folder) if find_process(settings.home, folder) else None
+    return address(folder) if find_process(settings.home, folder) and not (folder / STARTING).exists() else None
 
 
 def start_engine(settings: Settings) -> str:

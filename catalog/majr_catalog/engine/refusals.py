@@ -14,6 +14,7 @@ _RESTARTING = (
     "shard_not_found_exception",
     "already_closed_exception",
 )
+_UNREADABLE = {"corrupt_index_exception", "no_shard_available_action_exception"}
 # The embedded engine's answer to another user of the machine, whom no password would help.
 OTHER_USER = "other_user_exception"
 
@@ -37,6 +38,11 @@ class RefusedError(EngineError):
             message = f"The engine refused access (HTTP {status}). " + advice(
                 terminal="Check MAJR_API_KEY, or MAJR_USER and MAJR_PASSWORD, and that account's rights.",
                 site="Ask whoever runs this site to check its account with the engine.",
+            )
+        elif self.kinds & _UNREADABLE or (status == 503 and self.kind == "search_phase_execution_exception"):
+            message = f"The engine cannot read part of the index ({self.kind}). " + advice(
+                terminal="If that lasts, `majr reindex` builds a new one from the library.",
+                site="Try again in a moment. If it stays so, tell whoever runs this site.",
             )
         else:
             message = f"The engine refused a request (HTTP {status}, {self.kind}): {self.reason}"

@@ -43,7 +43,11 @@ def test_an_unreachable_engine_is_a_message(majr):
 
 @pytest.mark.parametrize(
     ("answer", "message"),
-    [((401, b"Unauthorized"), "MAJR_API_KEY"), ((200, b"<html>"), "neither Elasticsearch nor OpenSearch")],
+    [
+        ((401, b"Unauthorized"), "MAJR_API_KEY"),
+        ((200, b"<html>"), "neither Elasticsearch nor OpenSearch"),
+        ((503, error_body("no_shard_available_action_exception", "")), "cannot read part of the index.*majr reindex"),
+    ],
 )
 def test_a_server_that_is_no_help_is_explained(settings, cluster_url, answer, message):
     with Proxy(cluster_url, interfere=lambda *request: answer) as proxy, pytest.raises(EngineError, match=message):
