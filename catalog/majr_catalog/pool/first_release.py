@@ -9,17 +9,28 @@ from itertools import pairwise
 
 from majr_catalog.query.parser import plain
 from majr_catalog.vocabulary.matcher import STOP_WORDS as _LONG_STOP_WORDS
+from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS
 
 STOP_WORDS = _LONG_STOP_WORDS | set("a an as at be by do if in is it no of on or so to vs we".split())  # noqa: SIM905
 
 _LABEL = re.compile(r"\s*[#(]? ?([0-9]{1,3})(?:[.):](?![0-9])|(?=\s))\s*+(?!(?i:and|or|not)(?![\w/-])|[)\[&|]|$)")
 _ONLY_COMBINES = re.compile(r"(?i)(?:# ?[0-9]+|[0-9]{1,3}\b|and|or|not|[\s()&|/,{}‐-―-])*+(?:[0-9,]+\)?)?")
-_DOI = r"(?i:doi:|https?://(?:dx\.)?doi\.org/)?10\.[0-9]{4,9}/(?:[^\s()\"\[\]]|\([^\s()\"\[\]]*\))+"
-_WORD = rf'(?!(?:AND|OR|NOT)(?![^\s()"#&|])|# ?[0-9])(?:{_DOI}|[^\s()"\[\]&|]+)'
-# What is passed over as it is, or else a run of words with its tag, if it has one.
-_PIECE = re.compile(
-    rf'"[^"]*"|\[[^\[\]]*\]|# ?[0-9]+|(?:AND|OR|NOT)\b|(?P<words>{_WORD}(?:\s+{_WORD})*)(?P<tag>\s*\[)?'
-)
+# In `asthma/prevention & control`, the & is no operator.
+_IN_QUALIFIER = "|".join(one.name for one in OWN_QUALIFIERS if "&" in one.name)
+_DOI = r'(?i:doi:|https?://(?:dx\.)?doi\.org/)?10\.[0-9]{4,9}/(?:[^\s()"\[\]]|\([^\s()"\[\]]*\))+'
+_KINDS = {
+    "operator": r'(?:AND|OR|NOT)(?![^\s()"#&|])|&&?|\|\|?',
+    "reference": "# ?[0-9]+",
+    "colon": r'(?<=[\]"])\s*:(?=\s*"?[0-9])',
+    "quoted": '"[^"]*"',
+    "tag": r"\[[^\[\]]*\]",
+    "opening": r"\(",
+    "closing": r"\)",
+    "word": rf'{_DOI}|(?:(?i:{_IN_QUALIFIER})|[^\s()"\[\]&|])+',
+}
+_TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))
+_CLOSERS = ("tag", "closing", "quoted", "reference")
+_OPENERS = ("opening", "quoted", "reference")
 _IS_OPERATOR = re.compile(r"(?i)(?:and|or|not|and/or)\W*")
 _HYPHENATED = re.compile(r"[^\W\d_][-‐-―][^\W\d_]")
 # The release searched these as words.
@@ -34,7 +45,7 @@ def as_first_read(query: str) -> str:
     labels = [_LABEL.match(row) for row in rows]
     if not any(abs(int(one[1]) - int(two[1])) == 1 for one, two in pairwise(filter(None, labels))):
         rewritten = _rewritten(" ".join(rows))
-        return f"({rewritten})" if len(rows) > 1 or any(labels) else rewritten
+        return f"({rewritten})" if any(labels[:1]) else rewritten
     lines: dict[int, str] = {}
     number = 0
     for row, label in zip(rows, labels, strict=True):
@@ -47,35 +58,56 @@ def as_first_read(query: str) -> str:
 
 
 def _rewritten(search: str) -> str:
-    def spelled_out(piece: re.Match[str]) -> str:
-        if not piece["words"]:
-            return piece[0]
-        words, is_closed = piece["words"].split(), search[: piece.start()].rstrip().endswith((*'])"', *"0123456789"))
-        if is_closed and (len(words) > 1 or not piece["tag"]) and _is_passed_over(words[0]):
-            words = words[1:]
-        if piece["tag"]:
-            is_phrase = any(map(_IS_OPERATOR.fullmatch, words)) and not search[piece.end() :].lower().startswith("all")
-            return f' "{" ".join(words)}"[' if is_phrase else f" {' '.join(words)}["
-        return f" {' '.join(_untagged(words, is_alone=piece[0] == search.strip()))} "
-
-    return " ".join(_PIECE.sub(spelled_out, search).split())
-
-
-def _is_passed_over(word: str) -> bool:
-    return word.lower() in ("and", "or", "not") or not any(map(str.isalnum, word))
+    pieces: list[str] = []
+    words: list[str] = []
+    for kind, text in (*_meant(search), ("", "")):
+        if kind == "word":
+            words.append(text)
+            continue
+        if words:
+            pieces.append(_tagged(words, text) if kind == "tag" else _untagged(words, search))
+        pieces.append(text)
+        words = []
+    return re.sub(r"(?<=\() | (?=[)\[])", "", " ".join(pieces).strip())
 
 
-def _untagged(words: list[str], is_alone: bool) -> Iterator[str]:
-    """Yield the words, less those that are operators today. An `and` may be part of a heading, and changes nothing."""
-    for at, word in enumerate(words):
-        if _IS_OPERATOR.fullmatch(word):
-            if word.lower() == "and" and 0 < at < len(words) - 1:
-                yield word
+def _meant(search: str) -> Iterator[tuple[str, str]]:
+    """Yield each token's kind and text, less the lower-case operators and the punctuation that stood between terms."""
+    tokens = list(_TOKEN.finditer(search))
+    kinds = ["", *(str(token.lastgroup) for token in tokens), ""]
+    for token, before, kind, after in zip(tokens, kinds, kinds[1:], kinds[2:], strict=False):
+        is_closed, is_free = before in _CLOSERS, kind == "word" and after != "tag"
+        is_between = after in (*_OPENERS, "word") if is_closed else after in _OPENERS
+        is_operator = token[0].lower() in ("and", "or", "not") and is_between
+        if not (is_free and (is_operator or (is_closed and not any(map(str.isalnum, token[0]))))):
+            yield kind, token[0].strip()
+
+
+def _tagged(words: list[str], tag: str) -> str:
+    """Return the words, in quotes if one is an operator today, or could be taken for a line's label."""
+    is_doubtful = any(_IS_OPERATOR.fullmatch(word) or word.endswith(":") for word in words)
+    return f'"{" ".join(words)}"' if is_doubtful and not tag.lower().startswith("[all") else " ".join(words)
+
+
+def _untagged(words: list[str], search: str) -> str:
+    """Return the words as one term, cut wherever the release could not map a name across them."""
+    if " ".join(words) == search.strip() and all(map(str.isdigit, words)):
+        return search
+    parts: list[list[str]] = [[]]
+    for word in words:
+        # An `and` may be part of a heading.
+        if _IS_OPERATOR.fullmatch(word) and not (word.lower() == "and" and parts[-1]):
+            parts.append([])
         elif _LATER_SUBSET.fullmatch(word):
-            yield f'"{word}"[tiab]'
-        elif (_HYPHENATED.search(word) and "/" not in word) or (
-            len(words) == 1 and not is_alone and word[4:].isdigit()
-        ):
-            yield f'"{word}"'
+            parts += [[f'"{word}"[tiab]'], []]
+        elif _HYPHENATED.search(word) and not re.search("/[a-z]", word):
+            parts += [[f'"{word}"'], []]
+        elif word.lower() in ("limit", "limits:", "filters:"):
+            parts += [[word.rstrip(":")], []]
         else:
-            yield word
+            parts[-1].append(word.strip("{}"))
+    terms = [re.sub("(?i)(?: and)+$", "", " ".join(part)) for part in parts if part] or [f'"{words[0]}"']
+    # A long number that stands alone is a PMID today.
+    terms = [f'"{term}"' if term.isdigit() and len(term) > 4 else term for term in terms]
+    enclosed = [f"({term})" if " " in term and (terms[1:] or " and " in term.lower()) else term for term in terms]
+    return f"({' AND '.join(enclosed)})" if terms[1:] else enclosed[0]
