@@ -27,7 +27,7 @@ RECORDS = [
 ]
 # Each query, with its pool in the first release and what it finds today.
 POOLS = {
-    "aspirin[ti] not (animals[mh] not humans[mh])": ([], [2, 6]),
+    "aspirin[ti] not (rats[mh] not humans[mh])": ([], [2, 6]),
     "rats[ti] or adults[ti]": ([], [1, 2]),
     "aspirin[ti] not rats[ti]": ([1], [2, 6]),
     "heart-attack": ([4], [3, 4]),
