@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import re
 
 import pytest
 from hypothesis import given
@@ -368,4 +369,5 @@ def test_real_tables_agree_with_the_csv_module(public_data, name, pmid):
     for article, row in zip(read_file(public_data / "formats" / name), rows, strict=True):
         assert (article.pmid, article.doi, article.title.split()) == (row[pmid], row["DOI"], row["Title"].split())
         assert str(article.year) == (row.get("Year") or row["Publication Year"])
-        assert article.abstract_text.split()[-20:] == row.get("Abstract", "").partition("©")[0].split()[-20:]
+        without_notice = re.split("©|Copyright", row.get("Abstract", ""))[0]
+        assert article.abstract_text.split()[-20:] == without_notice.split()[-20:]
