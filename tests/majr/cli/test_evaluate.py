@@ -51,7 +51,7 @@ def test_the_table_and_the_plot_name_each_method_and_the_ceiling(majr, gold, tmp
         (b"pmid,term\n", "bad.tsv needs a header line"),
         (b"id\theading\n1\tLiver\n2\n", "bad.tsv, line 3: it needs an id and a heading"),
         (b"id\theading\tmajor\n1\tLiver\tyes\n", "bad.tsv, line 2: `major` must be 1 or 0"),
-        (b"\x1f\x8b broken", "bad.tsv cannot be read"),
+        (b"\x1f\x8b broken", "bad.tsv is damaged or cut short"),
     ],
 )
 def test_bad_predictions_are_refused_with_their_place(majr, gold, tmp_path, content, message):
