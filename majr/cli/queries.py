@@ -83,10 +83,11 @@ def print_removed(count: int, request: SearchRequest) -> None:
     if count and request.show == "found":
         changed = [one for one in request.keeping_removed().filters if one not in request.filters]
         filters = "".join(f" --filter {one.name}={one.value}" for one in changed)
-        place = ", in place of the filters that exclude those headings" if changed else ""
+        place = " (in place of your filters on those headings)" if changed else ""
+        them = "it" if count == 1 else "them"
         click.echo(
             f"Predicted headings alone removed {counted(count, 'article')}. "
-            f"To see what they removed, add --show removed. To keep it, use --headings add{filters}{place}.",
+            f"Add --show removed to see {them}, or --headings add{filters}{place} to keep {them}.",
             err=True,
         )
 

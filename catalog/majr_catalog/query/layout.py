@@ -39,6 +39,7 @@ _WORD_AND_NUMBER = re.compile(r"(?i:[a-z*](?<!\band)(?<!\bor)(?<!\bnot)) +([0-9]
 _TRAILING_WORDS = re.compile(rf"{_END_OF_TERM} +(?!{_OPERATOR})(?![^\n]*\b(?:AND|OR|NOT)\b)(\(?[^\W_][\w ,.-]*\)?)$")
 _LEAD = "Search "
 _TAIL = 40
+_MAX_HEADINGS = 6
 
 
 @dataclass
@@ -211,9 +212,11 @@ def _is_heading(row: _Row) -> bool:
 def _place(number: int, block: list[_Row], is_last: bool) -> Place:
     """Return the place of the search among a line's rows, without its headings and those of the next line."""
     rows, left_out = [row for row in block if row.text] or block, []
-    while rows[1:] and _is_heading(rows[0]) and not rows[1].is_joined:
+    while rows[1:] and len(left_out) < _MAX_HEADINGS and _is_heading(rows[0]) and not rows[1].is_joined:
         left_out.append(rows.pop(0).text)
-    while rows[1:] and not is_last and _is_heading(rows[-1]) and not rows[-1].is_joined:
+    while (
+        rows[1:] and len(left_out) < _MAX_HEADINGS and not is_last and _is_heading(rows[-1]) and not rows[-1].is_joined
+    ):
         left_out.append(rows.pop().text)
     if (label := _LABEL.match(rows[0].text)) and label.end() < len(rows[0].text) and not _SYNTAX.search(label[0]):
         if not _LABEL_WORD.match(label[0]) or not all(row.is_joined for row in rows[1:]):

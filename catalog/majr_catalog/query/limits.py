@@ -14,6 +14,8 @@ MAX_CLAUSES = 10_000
 MAX_VALUES = 60_000
 # Words that are looked up in the vocabulary.
 MAX_UNTAGGED = 5000
+# Each `and`, `or` or `not` between two words, for which the names around it are looked up.
+MAX_JOINING_WORDS = 2000
 MAX_WILDCARDS = 2000
 # Wildcards with a short stem, each of which reads a large part of the index.
 MAX_BROAD_WILDCARDS = 50

@@ -1,15 +1,14 @@
 """What a query means: each term is read by its tag, and the operators join the results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from majr_catalog.errors import QueryError
 from majr_catalog.query import mesh, names
 from majr_catalog.query.conditions import Condition, Meaning
 from majr_catalog.query.dates import read_dates
 from majr_catalog.query.doubts import check_term
-from majr_catalog.query.limits import MAX_CLAUSES, MAX_VALUES
+from majr_catalog.query.limits import MAX_CLAUSES, MAX_JOINING_WORDS, MAX_VALUES
 from majr_catalog.query.parser import Node, parse, pmids_in
 from majr_catalog.query.scope import Scope
 from majr_catalog.query.subsets import is_bare_subset, read_subset
@@ -61,7 +60,11 @@ def translate(query: str, scope: Scope) -> tuple[Meaning, list[Part]]:
         excluded = [visit(part, not negated) for part in node.excluded]
         return any_of(kept) if node.operator == "OR" else all_of(kept, excluded)
 
-    root = parse(query, scope.warn, in_name=partial(mesh.is_within_name, vocabulary=scope.vocabulary))
+    def in_name(words: Sequence[str], place: int) -> bool:
+        scope.spend("lower-case operators between words", 1, MAX_JOINING_WORDS)
+        return mesh.is_within_name(words, place, scope.vocabulary)
+
+    root = parse(query, scope.warn, in_name=in_name)
     if root is None:
         return Condition("all[sb]", clauses=[{"match_all": {}}]), []
     if (numbers := pmids_in(query)) and all(len(number) == 4 for number in numbers):

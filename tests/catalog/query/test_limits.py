@@ -129,6 +129,7 @@ def test_the_deepest_query_is_within_20_levels(eight):
         pytest.param("x" * 256, "255 characters", id="word"),
         pytest.param(f'"{"a " * 10_001}"', "10,000 words in phrases", id="phrase"),
         pytest.param(many("w{}", 5001, ""), "5,000 untagged", id="untagged"),
+        pytest.param(many("w{}", 2002, "or"), "2,000 lower-case operators", id="lower-case operators"),
         pytest.param(many("w{}*[ti]", 2001), "2,000 wildcards", id="wildcards"),
         pytest.param(many("a*{}", 51), "50 wildcards with a short stem", id="short stems"),
         pytest.param("abcd*e*f*g*h*", "4 wildcards in a word", id="stars"),
