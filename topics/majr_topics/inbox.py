@@ -10,7 +10,7 @@ from majr_catalog.engine.client import Json
 from majr_catalog.intake import as_list
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import in_topic
-from majr_catalog.search.hits import Hit, read_hit
+from majr_catalog.search.hits import Hit, visible_hit
 from majr_catalog.search.ranking import sort_order
 from majr_catalog.search.request import SearchRequest
 from majr_catalog.state import State
@@ -60,7 +60,8 @@ def read_inbox(
     )
     new, hits = reply["aggregations"]["new"], reply["hits"]
     last = Clearing(max(clearings), len(clearings[max(clearings)])) if clearings else None
-    return Inbox(new["count"], hits["total"]["value"], int(new["max"] or 0), list(map(read_hit, hits["hits"])), last)
+    shown = [visible_hit(hit, corpus) for hit in hits["hits"]]
+    return Inbox(new["count"], hits["total"]["value"], int(new["max"] or 0), shown, last)
 
 
 def counted_articles(
