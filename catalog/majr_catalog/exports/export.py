@@ -91,7 +91,8 @@ def _chunks(documents: Generator[Json, None, None], corpus: Corpus, format: Form
     """On a failure the file gets a last line that says so, since a pipe or a proxy may hide how it ended."""
     chunk = bytearray()
     with closing(documents):
-        articles = (from_document(one) for one in documents if "pmid" in one or not format.needs_pmid)
+        wanted = (one for one in documents if "pmid" in one or not format.needs_pmid)
+        articles = (from_document(corpus.without_hidden(one)) for one in wanted)
         try:
             for text in format.write(articles, corpus):
                 chunk += text.encode()
