@@ -8,6 +8,7 @@ from pathlib import Path
 import lxml.html
 
 from majr_catalog.settings import Settings
+from majr_catalog.wording import advice
 from majr_ingest.pubmed.transfer import ReplyError, ServiceError, blocks, patiently, service_address
 
 VARIABLE = "MAJR_PUBMED_FILES_URL"
@@ -52,13 +53,19 @@ class Offer:
         return bool(self.announced) or any(file.is_update for file in self.files)
 
 
+def for_operator(step: str) -> str:
+    """Return a next step that takes a terminal, or on the site, whom to turn to."""
+    return advice(terminal=step, site="Tell whoever runs this site.")
+
+
 def read_offer(settings: Settings) -> Offer:
     """List both folders."""
     address = service_address(settings.pubmed_files_url, VARIABLE)
     page = _folder_page(address, "baseline")
     baseline = _listed(page, f"{address}/baseline/", is_update=False)
     if not baseline:
-        raise ServiceError(f"{address}/baseline/ lists no PubMed files. Check {VARIABLE}, or try later.")
+        step = for_operator(f"Check {VARIABLE}, or try later.")
+        raise ServiceError(f"{address}/baseline/ lists no PubMed files. {step}")
     updates = _listed(_folder_page(address, "updatefiles"), f"{address}/updatefiles/", is_update=True)
     year, files = max(file.year for file in baseline.values()), sorted((updates | baseline).values())
     return Offer(

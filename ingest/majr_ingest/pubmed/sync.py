@@ -9,7 +9,7 @@ from majr_catalog.pruning import Pruning
 from majr_catalog.synced_files import begin_file, mark_files, synced_files
 from majr_catalog.wording import counted
 from majr_ingest.jobs import Job
-from majr_ingest.pubmed.baseline import VARIABLE, Offer, PubmedFile, download, read_offer
+from majr_ingest.pubmed.baseline import VARIABLE, Offer, PubmedFile, download, for_operator, read_offer
 from majr_ingest.pubmed.due_files import due_files, files_named, missing_files, unordered_updates
 from majr_ingest.pubmed.loading import Loader, loading
 from majr_ingest.pubmed.removals import kept_elsewhere, telling_removals
@@ -81,7 +81,8 @@ class Sync:
             if unordered := unordered_updates(offer, synced):
                 loader.warn(
                     f"An earlier majr loaded {counted(len(unordered), 'update file')}, and could miss a record that "
-                    f"came back after a deletion or a change. To be sure: majr sync --reload {unordered[0].name}"
+                    "came back after a deletion or a change. "
+                    + for_operator(f"To be sure: majr sync --reload {unordered[0].name}")
                 )
         job.report(_LOADING, 1, loader.totals.indexed)
         left = len(waiting) - len(chosen)
@@ -92,7 +93,9 @@ class Sync:
         known = (file.collection for file in synced_files(loader.library).values())
         collection = next(known, named) or loader.job.collection_now(DEFAULT_COLLECTION)
         if named not in (None, collection):
-            raise InputError(f"This home syncs into the collection {collection!r}. Leave out --collection.")
+            raise InputError(
+                f"This home syncs into the collection {collection!r}. " + for_operator("Leave out --collection.")
+            )
         return collection
 
     def _offer(self, loader: Loader) -> Offer:
@@ -101,7 +104,8 @@ class Sync:
         offer = read_offer(loader.job.settings)
         if any(file.year > offer.year for file in synced_files(loader.library).values()):
             raise ServiceError(
-                f"The baseline on offer is of {offer.year}, and this home has a later one. Check {VARIABLE}."
+                f"The baseline on offer is of {offer.year}, and this home has a later one. "
+                + for_operator(f"Check {VARIABLE}.")
             )
         # A resumed job goes on with the files that are still marked.
         if self.reload and not loader.job.notes.get("marked", bool):
@@ -119,7 +123,7 @@ class Sync:
         if loader.load([path], collection, self.workers, show, source) and not self.force:
             loader.warn(
                 f"Not all of {file.name} could be loaded, so each sync tries it again and ends with an error. "
-                "To go on without what was rejected: majr sync --force"
+                + for_operator("To go on without what was rejected: majr sync --force")
             )
         else:
             mark_files(loader.library, [file.name], is_loaded=True)
@@ -147,7 +151,8 @@ class Sync:
         _fall_short(
             loader,
             f"The files of {pruning.year} lack {len(vanished):,} records that earlier ones had. That is too many to be "
-            f"deletions, so none was deleted. Check {VARIABLE}. If it is right, remove them with: majr sync --force",
+            "deletions, so none was deleted. "
+            + for_operator(f"Check {VARIABLE}. If it is right, remove them with: majr sync --force"),
         )
 
 

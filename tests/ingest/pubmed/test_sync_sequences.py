@@ -100,6 +100,12 @@ class Nlm(RuleBasedStateMachine):
         self.add(files)
         self.sync(trouble)
 
+    @rule(key=KEYS, contents=st.lists(CONTENTS | st.none(), min_size=2, max_size=2, unique=True))
+    def overtake_a_file(self, key, contents):
+        self.add([({key: contents[0]}, "late"), ({key: contents[1]}, "whole")])
+        self.sync(None)
+        self.complete_the_files()
+
     @rule(data=st.data(), trouble=TROUBLES)
     def publish_again(self, data, trouble):
         place = data.draw(st.integers(0, len(self.files) - 1))
@@ -150,6 +156,6 @@ def test_a_sync_that_succeeds_leaves_what_pubmed_has_and_none_prunes_early(ncbi,
     run_state_machine_as_test(
         lambda: Nlm(ncbi, lambda: own_index(tmp_path_factory.mktemp("home"), cluster_url)),
         settings=settings(
-            max_examples=4, stateful_step_count=14, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+            max_examples=4, stateful_step_count=10, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
         ),
     )

@@ -15,6 +15,7 @@ from majr_catalog.engine.foreign.definition import Definition
 from majr_catalog.engine.foreign.exact import ExactEngine
 from majr_catalog.errors import EngineError, InputError, NotFoundError
 from majr_catalog.settings import Settings
+from majr_catalog.wording import counted
 
 BUSY_WAITS = (0.5, 1, 2, 4, 8, 16, 30, 30, 30)
 PAGE = 250
@@ -101,7 +102,9 @@ class ForeignIndex:
             with suppress(EngineError):
                 self.engine.request("DELETE", "/_search/scroll", {"scroll_id": [scroll]})
         if left:
-            raise EngineError(f"The engine left out {left:,} documents of {self.name!r}. Run the command again.")
+            raise EngineError(
+                f"The engine left out {counted(left, 'document')} of {self.name!r}. Run the command again."
+            )
 
     def read_again(self, addresses: Sequence[Address]) -> list[Hit]:
         """As they are now. Those that were deleted, or no longer match, are left out."""
