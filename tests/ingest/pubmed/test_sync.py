@@ -77,6 +77,14 @@ def test_nothing_is_pruned_until_a_new_baseline_has_no_gap_and_a_known_end(year,
     assert "has a later one" in sync(exit_code=1)["stderr"]
 
 
+def test_a_file_published_again_takes_back_its_records_and_deletions(year, sync, ncbi, engine):
+    sync()
+    ncbi.publish("updatefiles", "pubmed25n0003.xml.gz", record(5))
+    ncbi.publish("updatefiles", "pubmed25n0004.xml.gz", record(6))
+    assert sync()["downloads"] == ["25n0003", "25n0004"]
+    assert (pmids(engine), documents(engine)["2"]["title"]) == ("12356", "First.")
+
+
 def test_the_readme_shows_where_a_baseline_ends(sync, ncbi, engine):
     ncbi.publish("baseline", "pubmed25n0001.xml.gz", record(1), record(2))
     assert "to show where its baseline ends" in sync()["warnings"][0]
