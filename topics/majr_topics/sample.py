@@ -52,7 +52,7 @@ def index_sample(job: Job) -> int:
         index = ready_index(job, library, Choice())
         if has_finished(job.state, "demo") and index.stamp.applied == library.last_change():
             return index.count()
-    ingest_files(job, [fetch_sample(SAMPLE_OF_2021, settings.cache)], COLLECTION, Choice())
+    ingest_files(job, [fetch_sample(SAMPLE_OF_2021, settings.cache)], job.collection_now(COLLECTION), Choice())
     return index.count()
 
 
@@ -63,9 +63,10 @@ def _start_topic(job: Job, library: Library, topic: Topic | None) -> None:
         index = ready_index(job, library, Choice())
         job.report("Training the sample topic")
         records = reading.result()
-    library.store(records, COLLECTION, "")
+    collection = job.collection_now(COLLECTION)
+    library.store(records, collection, "")
     apply_changes(job, library, index, 1, lambda written: None)
-    topic = topic or create_topic(job.state, TOPIC, question=_QUESTION, criteria=_CRITERIA, collections=(COLLECTION,))
+    topic = topic or create_topic(job.state, TOPIC, question=_QUESTION, criteria=_CRITERIA, collections=(collection,))
     if not read_labels(job.state, topic):
         vocabulary = load_vocabulary(job.settings, index.stamp.recipe.vocabulary)
         give_labels(job.state, topic, [_label(record, vocabulary) for record in records])
