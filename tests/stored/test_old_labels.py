@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from majr_catalog.article import Section
 from majr_catalog.duplicates.decisions import merge, undo
 from majr_catalog.library import Library
 from majr_catalog.state import State
@@ -61,6 +62,12 @@ def test_a_label_whose_merge_ended_before_the_upgrade_stays_and_is_asked_about(o
     old.give("relevant")
     split(old)
     assert old.labelled() == {"Posters": "relevant?"}
+
+
+def test_a_record_with_markup_may_have_been_the_one_shown(old):
+    add(old.library, replace(TRIAL, abstract=(Section(text="<h4>Methods</h4>In 900 adults."),)))
+    old.give("relevant")
+    assert old.part() == {"Posters": "relevant?"}
 
 
 def test_a_users_merge_has_no_date_so_its_labels_stay_and_the_doubtful_one_is_asked_about(old):

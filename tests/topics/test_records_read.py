@@ -93,7 +93,7 @@ def test_the_reviewer_is_asked_when_a_merge_or_a_removal_shows_an_abstract_that_
 
 def test_another_databases_copy_of_the_abstract_needs_no_check(review):
     review.give("irrelevant")
-    add(review.library, replace(TRIAL, abstract=(Section(text="METHODS: in 8 mice. (c) 2020 The Authors."),)))
+    add(review.library, replace(TRIAL, abstract=(Section(text="METHODS: in 8 mice. RESULTS: none."),)))
     assert review.labelled() == {"Trials": "irrelevant"}
 
 

@@ -146,7 +146,11 @@ def test_a_score_does_not_give_the_first_reviewers_label_away(app, majr, review)
         page = html.fromstring(reviewer.client.get(f"/article/{article}").text)
         return page.xpath(f"string(//form[contains(@action, '{ann.topic}')]//summary/span)").strip()
 
-    assert ("%" in score_for(ann), score_for(bob), bob.json("/screen")["own"]) == (True, "hidden until you judge it", 0)
+    assert (float(score_for(ann)) > 0, score_for(bob), bob.json("/screen")["own"]) == (
+        True,
+        "hidden until you judge it",
+        0,
+    )
     bob.send(f"/screen?article={article}", "//*[@id='judge']", verdict="relevant")
     assert (score_for(bob), bob.json("/screen")["own"]) == (score_for(ann), 1)
 

@@ -125,7 +125,7 @@ def reviewer_key(name: str) -> str:
 
 
 def default_reviewer() -> str:
-    """Return the login name of whoever runs a command. The site never uses it."""
+    """Return the login name of whoever runs a command."""
     try:
         return getpass.getuser()
     except (KeyError, OSError):

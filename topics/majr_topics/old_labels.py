@@ -11,6 +11,7 @@ from majr_catalog.duplicates.rules import Decisions
 from majr_catalog.identity import build_article
 from majr_catalog.intake import as_list
 from majr_catalog.library import Library
+from majr_catalog.markup import without_markup
 from majr_catalog.state import State
 from majr_topics.labels import writing
 from majr_topics.records_read import neighbours_of, read_records, sources_of
@@ -60,6 +61,8 @@ def _records_read(library: Library, article: str, arrivals: int) -> list[str]:
     for group in (together, by_users, by_rules):
         records = read_records(library, group)
         names += sources_of(build_article(list(records.values())), records)
+    # The release that wrote format 1 could show a record with markup, where a plain one is preferred today.
+    names += [name for name, one in read_records(library, together).items() if one != without_markup(one)]
     return list(dict.fromkeys(names))
 
 
