@@ -60,9 +60,11 @@ def filter_pairs(filters: Sequence[str]) -> list[tuple[str, str]]:
 
 
 def query_text(query: Sequence[str]) -> str:
-    """The arguments as one query. `-` stands for standard input."""
+    """Return the arguments as one query. `-` stands for standard input."""
+    from majr_catalog.decoding import decode
+
     text = " ".join(query)
-    return sys.stdin.buffer.read().decode("utf-8-sig", errors="surrogateescape") if text == "-" else text
+    return decode(sys.stdin.buffer.read(), "Standard input") if text == "-" else text
 
 
 @contextmanager

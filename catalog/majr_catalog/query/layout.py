@@ -6,22 +6,12 @@ from itertools import pairwise
 
 from majr_catalog.errors import QueryError
 from majr_catalog.query.limits import MAX_LINES
+from majr_catalog.query.rows import CLOSED, END_OF_TERM, OPERATOR, TAIL, UNFINISHED, Row, is_number, read_rows
 from majr_catalog.query.scope import shown
 from majr_catalog.wording import advice
 
-_OPERATOR = r"(?i:and|or|not)(?![\w/-])"
-# `#1`, `1.`, `1)`, `(1)`, `1:` or `1`.
-_NUMBER = re.compile(
-    r"\s*(?P<before>[#(]?) ?(?P<number>[0-9]{1,3})(?P<after>[.):](?![0-9])|(?=\s|$))\s*+(?:Search:\s*+)?"
-)
 # What a search box makes of pasted lines.
-_RUN_TOGETHER = re.compile(
-    rf"\s*(?=#|1[.)])(#?)1([.):]?) (?!{_OPERATOR})[^\n]*?\S +(?P<second>\1[2]\2) (?!{_OPERATOR})"
-)
-_UNFINISHED = re.compile(r"(?:(?<![\w/-])(?i:and|or|not)|[(&|])\s*$")
-_GOES_ON = re.compile(rf"\s*(?:{_OPERATOR}|[)\[&|]|:\s*\"?[0-9])")
-_END_OF_TERM = r'(?:[\])"]|#[0-9]+|[0-9] (?i:and|or|not) [0-9]{1,3})'
-_CLOSED = re.compile(f"{_END_OF_TERM}$")
+_RUN_TOGETHER = re.compile(rf"\s*(?=#|1[.)])(#?)1([.):]?) (?!{OPERATOR})[^\n]*?\S +(?P<second>\1[2]\2) (?!{OPERATOR})")
 _SYNTAX = re.compile(r'[\["*|]|# ?[0-9]|\b(?:AND|OR|NOT)\b')
 _NUMBERS_AND_OPERATORS = re.compile(r"(?i)(?:[0-9]{1,3}+(?![0-9])|and|or|not|[-–\s#(),/{}&|])*+")
 _COMMENT = re.compile(r"\s*(?:#+ *[^\W\d]|//|%|--|==)")
@@ -36,9 +26,8 @@ _LABEL_WORD = re.compile(
 _COUNT = re.compile(r'(?:\t\s*+|(?<=[\])"]) ++|(?<=[0-9]) ++(?=\(|[0-9]+,))\(?[0-9][0-9,]*+\)?\s*$')
 _COUNT_AFTER_REFERENCE = re.compile(r"#[0-9]{1,3}( +[0-9][0-9,]*)$")
 _WORD_AND_NUMBER = re.compile(r"(?i:[a-z*](?<!\band)(?<!\bor)(?<!\bnot)) +([0-9][0-9,]*)\s*$")
-_TRAILING_WORDS = re.compile(rf"{_END_OF_TERM} +(?!{_OPERATOR})(?![^\n]*\b(?:AND|OR|NOT)\b)(\(?[^\W_][\w ,.-]*\)?)$")
+_TRAILING_WORDS = re.compile(rf"{END_OF_TERM} +(?!{OPERATOR})(?![^\n]*\b(?:AND|OR|NOT)\b)(\(?[^\W_][\w ,.-]*\)?)$")
 _LEAD = "Search "
-_TAIL = 40
 _MAX_HEADINGS = 6
 
 
@@ -51,35 +40,9 @@ class Place:
     warnings: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class _Row:
-    """A row of text. `is_joined` says that an operator, a parenthesis or a quote ties it to the row before."""
-
-    start: int
-    text: str
-    numbering: re.Match[str] | None
-    is_joined: bool
-
-    @property
-    def stop(self) -> int:
-        return self.start + len(self.text)
-
-    @property
-    def number(self) -> int:
-        return int(self.numbering["number"]) if self.numbering else 0
-
-    @property
-    def style(self) -> str:
-        """Return the marks around the row's number, such as `#` or `.`."""
-        return self.numbering["before"] + self.numbering["after"] if self.numbering else ""
-
-    def without(self, lead: re.Match[str]) -> "_Row":
-        return _Row(self.start + lead.end(), self.text[lead.end() :], None, self.is_joined)
-
-
 def is_strategy(text: str) -> bool:
     """Return whether rows of the text are numbered, or a row refers to those before it. The text is `plain` already."""
-    rows = _rows(text)
+    rows = read_rows(text)
     numbered = [row for row in rows if row.numbering]
     apart = [row for row in rows if not row.is_joined]
     return bool(
@@ -93,7 +56,7 @@ def is_strategy(text: str) -> bool:
 
 def find_places(text: str) -> dict[int, Place]:
     """Return the place of each search by its number. If no row has a number, the searches are counted from 1."""
-    rows = _rows(text)
+    rows = read_rows(text)
     if len(rows) == 1 and (together := _RUN_TOGETHER.match(text)):
         step = advice(terminal="Put each search on a line of its own.", site="Paste it into Advanced search.")
         raise QueryError(f"The lines of this strategy have run together. {step}", together.start("second"))
@@ -115,38 +78,7 @@ def find_places(text: str) -> dict[int, Place]:
     return places
 
 
-def _rows(text: str) -> list[_Row]:
-    filled = [(found.start(), found[0].rstrip()) for found in re.finditer(r"[^\n]+", text) if found[0].strip()]
-    rows: list[_Row] = []
-    depth = quotes = 0
-    for (start, row), (_, following) in pairwise([*filled, (0, "")]):
-        is_open = depth > 0 or quotes % 2 == 1
-        is_joined = bool(rows and (is_open or _UNFINISHED.search(rows[-1].text[-_TAIL:]) or _GOES_ON.match(row)))
-        numbering = _numbering(row, "" if is_joined else following)
-        search = row[numbering.end() if numbering else 0 :]
-        if not is_joined or (numbering and numbering["after"]):
-            depth = quotes = 0
-        bare = re.sub('"[^"]*"', "", search)
-        depth, quotes = depth + bare.count("(") - bare.count(")"), quotes + search.count('"')
-        rows.append(_Row(start, row, numbering, is_joined))
-    return rows
-
-
-def _numbering(row: str, following: str) -> re.Match[str] | None:
-    """Return the number that starts a row, if a search comes after it. A pasted table has that on the next row."""
-    found = _NUMBER.match(row)
-    if not found or (found["before"] == "(" and found["after"] != ")"):
-        return None
-    if rest := row[found.end() :]:
-        return found if found["after"] == "." or not _GOES_ON.match(rest) else None
-    return found if following and not _GOES_ON.match(following) and not _is_number(following) else None
-
-
-def _is_number(row: str) -> bool:
-    return row.strip().strip("()").replace(",", "").isdigit()
-
-
-def _refers(row: _Row) -> bool:
+def _refers(row: Row) -> bool:
     search = re.sub('"[^"]*"', "", row.text[row.numbering.end() if row.numbering else 0 :])
     return bool(re.search(r"(?<![^\s(])# ?[0-9]", search) or _combines(search))
 
@@ -157,8 +89,8 @@ def _combines(search: str) -> bool:
     return bool(has_both and _NUMBERS_AND_OPERATORS.fullmatch(search))
 
 
-def _counted_blocks(rows: list[_Row]) -> dict[int, list[_Row]]:
-    blocks: dict[int, list[_Row]] = {}
+def _counted_blocks(rows: list[Row]) -> dict[int, list[Row]]:
+    blocks: dict[int, list[Row]] = {}
     for row in rows:
         if not row.is_joined and _is_heading(row):
             raise QueryError("This looks like a label. Take it out, or number the lines that are searches.", row.start)
@@ -166,7 +98,7 @@ def _counted_blocks(rows: list[_Row]) -> dict[int, list[_Row]]:
     return blocks
 
 
-def _numbered_blocks(rows: list[_Row]) -> dict[int, list[_Row]]:
+def _numbered_blocks(rows: list[Row]) -> dict[int, list[Row]]:
     """Return the rows of each numbered line. Headings above the first go with it."""
     numbered = [row for row in rows if row.numbering]
     above = rows[: rows.index(numbered[0])]
@@ -178,7 +110,7 @@ def _numbered_blocks(rows: list[_Row]) -> dict[int, list[_Row]]:
     step = -1 if [row.number for row in numbered[1:2]] == [numbered[0].number - 1] else 1
     style = numbered[0].style
     in_style = {row.number for row in numbered if row.style == style}
-    blocks: dict[int, list[_Row]] = {}
+    blocks: dict[int, list[Row]] = {}
     number = numbered[0].number - step
     for row in rows[len(above) :]:
         ahead = (row.number - number) * step
@@ -196,20 +128,20 @@ def _numbered_blocks(rows: list[_Row]) -> dict[int, list[_Row]]:
     return blocks
 
 
-def _stands_apart(row: _Row, before: _Row, style: str) -> bool:
+def _stands_apart(row: Row, before: Row, style: str) -> bool:
     """Return whether a row that starts with a number is a new line, and not the rest of a term like `type 2`."""
     if row.is_joined:
         return row.style == "."
-    return bool(row.style or row.style == style or _CLOSED.search(before.text[-_TAIL:]))
+    return bool(row.style or row.style == style or CLOSED.search(before.text[-TAIL:]))
 
 
-def _is_heading(row: _Row) -> bool:
+def _is_heading(row: Row) -> bool:
     """Return whether a row is plainly no search: a comment, or plain words that are marked as a label."""
     is_label = _LABEL.match(row.text) or _LABEL_WORD.match(row.text)
     return bool(_COMMENT.match(row.text) or (is_label and not _SYNTAX.search(row.text)))
 
 
-def _place(number: int, block: list[_Row], is_last: bool) -> Place:
+def _place(number: int, block: list[Row], is_last: bool) -> Place:
     """Return the place of the search among a line's rows, without its headings and those of the next line."""
     rows, left_out = [row for row in block if row.text] or block, []
     while rows[1:] and len(left_out) < _MAX_HEADINGS and _is_heading(rows[0]) and not rows[1].is_joined:
@@ -235,10 +167,10 @@ def _place(number: int, block: list[_Row], is_last: bool) -> Place:
     return Place(rows[0].start, rows[-1].stop, warnings)
 
 
-def _is_wrapped(before: _Row, row: _Row) -> bool:
+def _is_wrapped(before: Row, row: Row) -> bool:
     """Return whether a term was broken over two rows, and neither row can be a label."""
-    if _CLOSED.search(before.text[-_TAIL:]):
-        return _is_number(row.text)
+    if CLOSED.search(before.text[-TAIL:]):
+        return is_number(row.text)
     starts_term = before.is_joined or bool(_SYNTAX.search(before.text)) or row.text.strip()[0].isdigit()
     return starts_term and (bool(_SYNTAX.search(row.text)) or not row.text.strip()[0].isupper())
 
@@ -248,7 +180,7 @@ def _take_off_counts(text: str, places: dict[int, Place]) -> None:
 
     In `asthma 35` the number may be a count, and in `covid 19` it is not. A column of them needs the user.
     """
-    ends = [_WORD_AND_NUMBER.search(text, max(one.start, one.stop - _TAIL), one.stop) for one in places.values()]
+    ends = [_WORD_AND_NUMBER.search(text, max(one.start, one.stop - TAIL), one.stop) for one in places.values()]
     unclear = [found for found in ends if found]
     if len(unclear) > 1 and 2 * len(unclear) > len(places):
         raise QueryError(
@@ -267,10 +199,10 @@ def _take_off_counts(text: str, places: dict[int, Place]) -> None:
 
 def _count(search: str) -> str:
     """Return the end of a search that is a count of its results, or an empty string."""
-    if after_reference := _COUNT_AFTER_REFERENCE.search(search[-_TAIL:]):
+    if after_reference := _COUNT_AFTER_REFERENCE.search(search[-TAIL:]):
         return after_reference[1]
     before, _, last_row = search.rpartition("\n")
-    if _is_number(last_row) and _CLOSED.search(before.rstrip()[-_TAIL:]):
+    if is_number(last_row) and CLOSED.search(before.rstrip()[-TAIL:]):
         return search[len(before) :]
-    count = _COUNT.search(search, max(len(search) - _TAIL, 0))
-    return count[0] if count and not _UNFINISHED.search(search[: count.start()][-_TAIL:]) else ""
+    count = _COUNT.search(search, max(len(search) - TAIL, 0))
+    return count[0] if count and not UNFINISHED.search(search[: count.start()][-TAIL:]) else ""

@@ -47,7 +47,10 @@ class Details:
 
 @dataclass(frozen=True)
 class CountedLine:
-    """A line that cannot be run has an `error`, and no count."""
+    """A line that cannot be run has an `error`, and no count.
+
+    `removed_by_predictions` counts the articles that only their predicted headings keep out of it.
+    """
 
     number: int
     text: str
@@ -55,6 +58,7 @@ class CountedLine:
     count: int | None = None
     warnings: tuple[str, ...] = ()
     error: str = ""
+    removed_by_predictions: int = 0
 
 
 def search_details(request: SearchRequest, corpus: Corpus) -> Details:
@@ -79,6 +83,7 @@ def count_lines(lines: Sequence[Line], request: SearchRequest, corpus: Corpus) -
         raise QueryError(f"Written out, the lines pass {_MAX_COUNTED_TEXT:,} characters. Search for the last alone.")
     by_number = {line.number: CountedLine(line.number, line.text, line.query, warnings=line.warnings) for line in lines}
     clauses: dict[int, Json] = {}
+    keeping: dict[int, Json] = {}
     given: set[str] = set()
     asked_about: set[str] = set()
     terms: dict[str, tuple[int, Part]] = {}
@@ -90,6 +95,8 @@ def count_lines(lines: Sequence[Line], request: SearchRequest, corpus: Corpus) -
             by_number[line.number] = replace(by_number[line.number], error=str(error))
             continue
         clauses[line.number] = reading.clause
+        if request.headings == "all" and reading.excludes_headings:
+            keeping[line.number] = read_query(asked.keeping_removed(), corpus).clause
         # The index is asked only about a line that brings something new.
         is_new = not {*reading.exploded, *reading.topics} <= asked_about
         asked_about.update(reading.exploded, reading.topics)
@@ -104,6 +111,9 @@ def count_lines(lines: Sequence[Line], request: SearchRequest, corpus: Corpus) -
     for number, count in zip(clauses, count_each(list(clauses.values()), corpus), strict=True):
         one = by_number[number]
         by_number[number] = replace(one, count=count) if isinstance(count, int) else replace(one, error=str(count))
+    for number, kept in zip(keeping, count_each(list(keeping.values()), corpus), strict=True):
+        if isinstance(kept, int) and (found := by_number[number].count) is not None:
+            by_number[number] = replace(by_number[number], removed_by_predictions=max(kept - found, 0))
     return list(by_number.values())
 
 

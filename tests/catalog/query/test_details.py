@@ -91,6 +91,10 @@ def test_the_command_prints_warnings_details_and_the_place_of_a_mistake(either_e
     assert 'Read as: ("hip"[Title] OR "rats"[Title]) NOT "rats"[Title]\n' in result.stderr
     assert "          1  #3 1 OR 2 NOT 2\n1 of 2 in this index" in result.stderr
 
+    for encoding in ("utf-16", "cp1252"):
+        saved = "“breast feeding”[ti]\r\n".encode(encoding)
+        assert CliRunner().invoke(main, ["search", "-"], input=saved).stdout.endswith("Breast feeding in rats.\n")
+
     reply = json.loads(majr("search", strategy, "--details", "--json").stdout)
     assert [line["count"] for line in reply["lines"]] == [1, 1, 1]
     assert [part["text"] for part in reply["details"]["parts"]] == ["hip[ti]", "rats[ti]"]

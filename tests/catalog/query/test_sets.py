@@ -100,6 +100,8 @@ def test_what_predictions_remove_is_counted_and_can_be_shown_or_kept(halved, fir
     assert removed <= UNINDEXED
     assert kept >= hits | found(halved, request.q, filters=filters, headings="nlm")
     assert answer(request, halved).removed_by_predictions == len(removed)
+    (line,) = count_lines(read_strategy(request.q), SearchRequest(), halved)
+    assert line.removed_by_predictions == len(found(halved, request.q, show="removed"))
 
 
 def test_the_removed_articles_are_those_predicted_to_have_the_heading(halved):
