@@ -143,7 +143,8 @@ def _is_heading(row: Row) -> bool:
 
 def _place(number: int, block: list[Row], is_last: bool) -> Place:
     """Return the place of the search among a line's rows, without its headings and those of the next line."""
-    rows, left_out = [row for row in block if row.text] or block, []
+    rows = [row for row in block if row.text] or block
+    left_out: list[str] = []
     while rows[1:] and len(left_out) < _MAX_HEADINGS and _is_heading(rows[0]) and not rows[1].is_joined:
         left_out.append(rows.pop(0).text)
     while (
