@@ -7,7 +7,7 @@ import msgspec
 
 from majr_catalog.job_rows import JobRow, find_job, job_errors
 from majr_catalog.state import State
-from majr_ingest.job_records import AT_TERMINAL, Notes
+from majr_ingest.job_records import AT_TERMINAL, CHOSEN, Notes
 
 ADDING = ("upload", "fetch", "sync", "ingest", "ingest-index")
 
@@ -63,9 +63,10 @@ def asked_of(state: State, job: JobRow) -> Asked:
     if job.kind not in (*ADDING, "train", "rename-collection", "remove-collection"):
         return Asked()
     given = msgspec.json.decode(arguments, type=_Arguments)
-    collection = given.collection or given.name or given.old or None
+    notes = Notes(state, job.id)
+    collection = given.collection or given.name or given.old or notes.get(CHOSEN, str)
     if collection:
-        collection = Notes(state, job.id).collection_now(collection) or collection
+        collection = notes.collection_now(collection) or collection
     names = given.names or tuple(PurePath(path).name for path in given.paths)
     return Asked(collection, names, given.query if job.kind == "fetch" else "", given.topic, given.new)
 

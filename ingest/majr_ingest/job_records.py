@@ -12,6 +12,8 @@ from majr_catalog.state import State
 KEPT_ERRORS = 1000
 # The note that says whether the job's messages are worded for a terminal.
 AT_TERMINAL = "at a terminal"
+# The note that has the collection which a job chose, since it was given none.
+CHOSEN = "chosen collection"
 
 # Long enough to span a sync's pauses for downloading.
 _WINDOW_SECONDS = 300
@@ -116,4 +118,4 @@ class Notes:
             self._state.sql.execute(query, (self._number, last, _COLLECTIONS))
 
     def clear(self) -> None:
-        self._state.sql.execute("DELETE FROM job_notes WHERE job = ? AND name != ?", (self._number, _COLLECTIONS))
+        self._state.sql.execute("DELETE FROM job_notes WHERE job = ? AND name NOT IN (?, ?)", (self._number, _COLLECTIONS, CHOSEN))

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar
 
 import msgspec
 
@@ -121,11 +121,11 @@ def run_task(
         return report
 
 
-def _with_present_collection(task: Any, job: Job) -> Task[Any]:
+def _with_present_collection(task: Task[Report], job: Job) -> Task[Report]:
     """Return the task with the present name of the collection that it adds to, if it names one."""
-    named = getattr(task, "collection", None)
-    found: Task[Any] = task if named is None else replace(task, collection=job.collection_now(checked_name(named)))
-    return found
+    if (named := getattr(task, "collection", None)) is None:
+        return task
+    return replace(task, collection=job.collection_now(checked_name(named)))  # type: ignore[type-var]
 
 
 def queue_task(settings: Settings, task: Task[object]) -> int:

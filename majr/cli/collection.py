@@ -56,9 +56,16 @@ def rename(old: str, new: str, as_json: bool) -> None:
 def remove(name: str, as_json: bool) -> None:
     """Take out the articles that only this collection brought. Every label stays."""
     from majr.cli.progress import progress_bar
+    from majr_catalog.pool.names import draws_on
+    from majr_catalog.state import State
+    from majr_catalog.topics import list_topics
     from majr_ingest.jobs import run_task
     from majr_ingest.upkeep import RemoveCollection
 
+    with State(settings().home) as state:
+        for topic in list_topics(state, archived=True):
+            if draws_on(topic, name):
+                click.echo(f"Warning: the topic {topic.id!r} names this collection, so its pool changes.", err=True)
     with progress_bar() as watcher:
         report = run_task(settings(), RemoveCollection(name), watcher)
     if as_json:

@@ -57,6 +57,7 @@ def test_a_fetch_is_cancelled_while_pubmed_hangs_and_goes_on_in_its_renamed_coll
         assert majr("collection", "rename", old, new).exit_code == 0
     report = json.loads(majr("jobs", "resume", 1, "--json").stdout)
     assert [report[name] for name in ("total", "new", "revised", "held", "read", "indexed")] == [4, 4, 0, 0, 4, 4]
+    assert "Collection: airways" in majr("jobs", "show", 1).stdout
     assert (names(engine), collections_of(engine)) == (["airways"], {key: ["airways"] for key in "1234"})
 
 

@@ -104,7 +104,9 @@ def guard(app: Flask, home: Path, names: Sequence[str]) -> None:
         """Another site can point a name of its own at this machine. It cannot do that with a bare address."""
         name = _host_name(request.host)
         if name not in known and parsed_address(name) is None:
-            raise SecurityError(f"This site does not answer to the name {name!r}. Start it with --allow-host NAME.")
+            raise SecurityError(
+                f"This site does not answer to the name {name!r}. Whoever runs it can add that with --allow-host NAME."
+            )
 
     answer_repeats(app)
 

@@ -9,6 +9,7 @@ from majr_catalog.errors import NotFoundError
 from majr_catalog.library import Library
 from majr_catalog.provenance import PubmedSearch, list_searches
 from majr_catalog.wording import advice
+from majr_ingest.job_records import CHOSEN
 from majr_ingest.jobs import Job
 from majr_ingest.pubmed.eutils import Eutils
 from majr_ingest.pubmed.fetch_run import FetchRun
@@ -45,8 +46,8 @@ class Fetch:
                 run.fill(within)
             if self.full_text and not self.query.strip():
                 want_texts(loader.library, within)
-            for collection in [within] if self.full_text else run.wanting_texts:
-                run.texts(collection)
+            for wanting in [within] if self.full_text else run.wanting_texts:
+                run.texts(wanting)
             report = run.finished()
         if run.shortfalls:
             onward = advice(terminal="Run the command again later.", site="Resume the job later.")
@@ -71,10 +72,10 @@ class Fetch:
 
 def _chosen_collection(job: Job, sent: str, kept: list[PubmedSearch]) -> str:
     """Return where the search went before, or else a name made of it. A resumed job keeps to its first choice."""
-    if chosen := job.notes.get("chosen", str):
+    if chosen := job.notes.get(CHOSEN, str):
         return job.collection_now(chosen)
     chosen = next((one.collection for one in kept if one.sent == sent), _default_collection(sent))
-    job.notes.put("chosen", chosen)
+    job.notes.put(CHOSEN, chosen)
     return chosen
 
 

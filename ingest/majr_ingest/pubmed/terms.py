@@ -37,7 +37,7 @@ def read_terms(query: str) -> Terms:
     lines = _lines(text)
     idle = ", ".join(map(str, unused(lines)))
     warnings = (f"Only the last line is fetched, and these lines have no part in it: {idle}",) if idle else ()
-    return Terms(lines[-1].query, tuple(lines), warnings)
+    return Terms(lines[-1].query, tuple(lines), (*(one for line in lines for one in line.warnings), *warnings))
 
 
 def _lines(text: str) -> list[Line]:
