@@ -118,4 +118,5 @@ class Notes:
             self._state.sql.execute(query, (self._number, last, _COLLECTIONS))
 
     def clear(self) -> None:
-        self._state.sql.execute("DELETE FROM job_notes WHERE job = ? AND name NOT IN (?, ?)", (self._number, _COLLECTIONS, CHOSEN))
+        query = "DELETE FROM job_notes WHERE job = ? AND name NOT IN (?, ?)"
+        self._state.sql.execute(query, (self._number, _COLLECTIONS, CHOSEN))

@@ -76,8 +76,9 @@ def test_another_export_of_a_removed_study_gets_its_id(library):
 def test_a_collection_knows_archived_topics_and_those_that_filter_by_it(library, state):
     create_topic(state, "Filtered", options=[("collections", "second")])
     create_topic(state, "Old", collections=["second"], archived=True)
-    create_topic(state, "Without", options=[("not_collections", "second"), ("journals", "second")])
-    assert collections.describe(library, state, ["second"])[0].topics == ["filtered", "old"]
+    create_topic(state, "Without", options=[("not_collections", "second")])
+    create_topic(state, "Unrelated", options=[("journals", "second")])
+    assert collections.describe(library, state, ["second"])[0].topics == ["filtered", "old", "without"]
 
 
 def test_searches_follow_a_rename_and_go_with_a_removal(library, state):

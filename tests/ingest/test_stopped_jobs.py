@@ -11,6 +11,7 @@ from majr_catalog.collections import collection_names
 from majr_catalog.job_rows import add_job, cancel_job
 from majr_catalog.library import Library
 from majr_catalog.state import State
+from majr_catalog.topics import create_topic
 from majr_ingest.ingest import Ingest
 from majr_ingest.jobs import run_task
 from majr_ingest.upkeep import RemoveCollection, RenameCollection
@@ -152,6 +153,13 @@ def test_a_resumed_removal_follows_its_collection_and_leaves_the_one_that_took_i
     majr("collection", "rename", "second", "first")
     assert majr("jobs", "resume", 3).exit_code == 0
     assert collections_of(engine) == {"2": ["first"]}
+
+
+def test_a_removal_warns_of_the_topics_that_name_the_collection(majr, engine, add):
+    add(1, "old")
+    with State(engine.home) as state:
+        create_topic(state, "lungs", query="old[collection]")
+    assert "the topic 'lungs' names this collection" in majr("collection", "remove", "old").stderr
 
 
 def test_a_removal_that_failed_in_the_first_release_leaves_a_later_collection(majr, engine, add):

@@ -15,7 +15,10 @@ def test_a_query_goes_as_typed_but_for_curly_quotes_and_line_ends():
 def test_a_strategy_is_written_out_and_its_idle_lines_are_named():
     terms = read_terms("1. asthma[mh]\t1,200\n2. eczema\n3. R01[Grants and Funding] 35\n4. 1 and 3")
     assert terms.sent == "(asthma[mh]) AND (R01[Grants and Funding])"
-    assert terms.warnings == ("Only the last line is fetched, and these lines have no part in it: 2",)
+    assert terms.warnings == (
+        '"35" at the end of line 3 was taken as a count of results, and not searched.',
+        "Only the last line is fetched, and these lines have no part in it: 2",
+    )
 
 
 @settings(max_examples=30)
