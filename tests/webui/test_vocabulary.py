@@ -32,4 +32,4 @@ def test_an_update_lets_a_broader_heading_find_a_new_one(engine, no_model, tmp_p
     found = client.get("/api/search", query_string=broader).json
     assert (found["total"], found["warnings"]) == (1, [])
     text = html.fromstring(client.get("/vocabulary").text).text_content()
-    assert (f"Searches use MeSH {YEAR}" in text, "every heading and publication type" in text) == (True, True)
+    assert (f"Searches use MeSH {YEAR}" in text, "no heading or publication type" in text) == (True, True)
