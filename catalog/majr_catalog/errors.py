@@ -99,7 +99,7 @@ def explain(error: BaseException) -> str:
         if is_disk_full(error):
             return advice(
                 terminal=f"The disk that holds MAJR_HOME is full or cannot be written. {free_space_advice()}",
-                site=f"The disk is full, so this could not be done. {free_space_advice()}",
+                site=f"The disk is full. {free_space_advice()}",
             )
         return advice(
             terminal=f"A database in MAJR_HOME cannot be used: {error}. Check the folder's permissions and space.",

@@ -9,7 +9,7 @@ from majr_catalog.drift import find_drift
 from majr_catalog.engine.aliases import find_indexes
 from majr_catalog.engine.embedded import connect_if_running
 from majr_catalog.engine.index import Index, Recipe
-from majr_catalog.errors import DamagedError, EngineError, damaged
+from majr_catalog.errors import EXPECTED, DamagedError, EngineError, damaged, explain
 from majr_catalog.index_notes import count_refused, kept_recipe
 from majr_catalog.job_outcomes import LastSync, failed_jobs, last_good_sync
 from majr_catalog.job_rows import JobRow, latest_job
@@ -137,3 +137,6 @@ def _noting_failure(problems: list[Problem]) -> Iterator[None]:
     except DamagedError as error:
         if not any(one.kind == "database" and error.file_name in one.message for one in problems):
             problems.append(Problem("database", str(error)))
+    except EXPECTED as error:
+        if (problem := Problem("database", explain(error))) not in problems:
+            problems.append(problem)

@@ -149,7 +149,8 @@ def _running_repair(state: State, index: str) -> JobRow | None:
 def _repair(settings: Settings, drift: Drift) -> None:
     from majr_ingest.repair import Repair
 
-    log.warning("%s Refilling it from the library.", drift)
+    if drift.kind != "lost":  # The job itself tells of those.
+        log.warning("%s Refilling it from the library.", drift)
     run_task(settings, Repair())
 
 
