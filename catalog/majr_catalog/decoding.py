@@ -5,7 +5,6 @@ import io
 import math
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import IO, TYPE_CHECKING
 
 from majr_catalog.errors import InputError
@@ -18,15 +17,8 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "mac_roman"]
 NOT_TEXT = "it is damaged, or is not text in UTF-8, UTF-16, Windows-1252 or MacRoman"
 
 _BLOCK_BYTES = 1 << 16
-# The encoding is chosen by this much of a file, from its first block that is not ASCII.
-_WINDOW_BYTES = 1 << 20
-_SAMPLE_RUNS = 2000
-_NOT_ASCII = re.compile(rb"[\x80-\xff]+")
-_WORD = re.compile(rb"[A-Za-z0-9]{0,20}[\x80-\xff]+[A-Za-z0-9]{0,20}")
-# The library's own margin, within which it calls two readings equally good.
-_SAME_CHAOS = 0.005
-# Symbols that rightly touch a word: ®, ™ and the soft hyphen in Windows-1252, and ® and ™ in MacRoman.
-_MARKS = (b"\xae", b"\x99", b"\xad", b"\xa8", b"\xaa")
+_ACCENTED_WORD = re.compile(r"\w{0,20}[^\x00-\x7f]+\w{0,20}")
+_SINGLE_BYTE_NAMES = {"cp1252": "Windows-1252", "mac_roman": "MacRoman"}
 _XML_DECLARATION = re.compile(
     rb"""<\?xml[^>]*encoding=["']((?:iso|windows|euc|shift|gb|big|koi)[\w-]*)""", re.IGNORECASE
 )
@@ -43,7 +35,7 @@ def as_utf8(stream: IO[bytes], on_doubt: Callable[[str], None] = lambda doubt: N
     comes out as a byte that is not UTF-8, so that a reader can reject the one record that holds it. An XML
     declaration is left as it stands, so a parser must be told that the text is UTF-8.
 
-    `on_doubt` is given a warning if two encodings read the text differently and equally well.
+    `on_doubt` is given a warning if the text is in Windows-1252 or MacRoman, since any bytes can be read as those.
     """
     return io.BufferedReader(_Blocks(_utf8_blocks(stream, on_doubt)), _BLOCK_BYTES)
 
@@ -62,69 +54,30 @@ def decode(content: bytes, name: str) -> str:
     return text
 
 
-def _encoding_of(window: bytes, on_doubt: Callable[[str], None]) -> str:
+def _encoding_of(window: bytes) -> str:
     # Imported here, since most commands read no file.
     from charset_normalizer import from_bytes
 
+    # No reading is too odd to be considered, since Greek letters, symbols and names in any language are usual here.
     matches = from_bytes(
-        _sample(window),
+        window,
         cp_isolation=ENCODINGS,
         steps=1,
-        chunk_size=1 << 14,
-        # No reading is too odd to be considered, since Greek letters and symbols are ordinary text here.
+        chunk_size=2 * _BLOCK_BYTES,
         threshold=math.inf,
-        # Authors' names are in no one language, and an abstract may mention an encoding.
         language_threshold=math.inf,
         preemptive_behaviour=False,
     )
     # Bytes hardly ever form longer characters by chance. Among equals, the library's best comes first.
-    best, *others = sorted(matches, key=lambda match: -match.multi_byte_usage)
-    if others and not best.multi_byte_usage and others[0].chaos - best.chaos < _SAME_CHAOS:
-        on_doubt(_doubt(window, best.encoding, others[0].encoding))
-    return best.encoding
+    return max(matches, key=lambda match: match.multi_byte_usage if match.encoding == "utf_8" else 0).encoding
 
 
-def _doubt(window: bytes, chosen: str, other: str) -> str:
-    readings = (
-        (word[0].decode(chosen, "replace"), word[0].decode(other, "replace")) for word in _WORD.finditer(window)
-    )
-    taken, left = next(pair for pair in readings if pair[0] != pair[1])
+def _doubt(text: str, encoding: str) -> str:
+    words = ", ".join(repr(word[:40]) for word in list(dict.fromkeys(_ACCENTED_WORD.findall(text)))[:3])
     return (
-        f"it could be in Windows-1252 or in MacRoman, so {taken[:40]!r} could also be {left[:40]!r}. "
-        "If the second is right, save the file as UTF-8 and add it again"
+        f"it was read as {_SINGLE_BYTE_NAMES[encoding]}, which gives {words}. "
+        "If that looks wrong, save the file as UTF-8 and add it again"
     )
-
-
-def _sample(window: bytes) -> bytes:
-    """Return the part of the text that tells the encodings apart: the characters that are not ASCII.
-
-    Given whole pages of English with a few accents, the library finds all the encodings equally good.
-    """
-    if _is_wide(window):
-        return window[: min(len(window), 64) // 2 * 2]
-    runs = list(islice(_NOT_ASCII.finditer(window), _SAMPLE_RUNS))
-    # One damaged byte would rule out UTF-8 for the whole file, so the odd ones out are not shown.
-    whole = [run for run in runs if run[0].decode(errors="ignore").encode() == run[0]]
-    phrases = dict.fromkeys(map(_phrase, whole if 2 * len(whole) >= len(runs) else runs))
-    # The library judges words only once it has seen more than ten.
-    sample = b"".join(phrases) * 4
-    # Any even number of bytes can pass for Chinese in UTF-16.
-    return sample + b" "
-
-
-def _is_wide(block: bytes) -> bool:
-    return block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 3 * block[:64].count(0) > len(block[:64])
-
-
-def _phrase(run: re.Match[bytes]) -> bytes:
-    """Return the characters inside a plain word of their neighbours' case, if they stand in a word.
-
-    The library notices a capital or a symbol in the middle of a word, as in MŸller and S¿by, but not near its ends.
-    """
-    before, after = run.string[max(run.start() - 1, 0) : run.start()], run.string[run.end() : run.end() + 1]
-    word = b"word" if after.islower() or (before.islower() and not after.isupper()) else b"WORD"
-    is_inside = before.isalpha() and run[0] not in _MARKS
-    return b"in %s%s%s text " % (word if is_inside else b"", run[0], word if is_inside or after.isalpha() else b"")
 
 
 def _declared(start: bytes) -> str:
@@ -139,16 +92,22 @@ def _declared(start: bytes) -> str:
 def _utf8_blocks(stream: IO[bytes], on_doubt: Callable[[str], None]) -> Iterator[bytes]:
     block = stream.read(_BLOCK_BYTES)
     declared = _declared(block)
-    if not _is_wide(block):
-        # ASCII is the same in the other three, so the choice can wait for the first accent, however late it comes.
-        while block and block.isascii():
-            yield block
-            block = stream.read(_BLOCK_BYTES)
-    if not block:
-        return
-    window = block + stream.read(_WINDOW_BYTES)
-    decoder = codecs.getincrementaldecoder(declared or _encoding_of(window, on_doubt))("majr-damaged")
-    yield decoder.decode(window).removeprefix("\ufeff").encode(errors="surrogateescape")
+    # ASCII is the same in all but UTF-16, so the choice can wait for the first accent, however late it comes.
+    while block.isascii() and b"\0" not in block:
+        if not block:
+            return
+        yield block
+        block = stream.read(_BLOCK_BYTES)
+    window = bytearray(block + stream.read(_BLOCK_BYTES))
+    # The encoding is chosen by this window, which must not end inside a character.
+    while not window[-2:].isascii() and (more := stream.read(2)):
+        window += more
+    encoding = declared or _encoding_of(bytes(window))
+    decoder = codecs.getincrementaldecoder(encoding)("majr-damaged")
+    text = decoder.decode(window).removeprefix("\ufeff")
+    if encoding in _SINGLE_BYTE_NAMES and not declared:
+        on_doubt(_doubt(text, encoding))
+    yield text.encode(errors="surrogateescape")
     while block := stream.read(_BLOCK_BYTES):
         yield decoder.decode(block).encode(errors="surrogateescape")
     yield decoder.decode(b"", final=True).encode(errors="surrogateescape")

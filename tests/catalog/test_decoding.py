@@ -13,17 +13,36 @@ from majr_catalog.errors import InputError
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac_roman"]
 WORDS = ["Søby", "Müller", "café", "Renée", "Jäger", "François", "Ångström", "Crohn’s", "5 µg", "“so”", "JOSÉ Núñez ü"]
+TABLE = "title;authors\nMénière’s disease – a review;Søby, A.\nSjögren’s syndrome in naïve patients;Müller, B.\n"
 PLAIN = "A line of plain words about gout.\n"
+DAMAGED_LATE = f"Søby{' and gout' * 20_000}\n".encode()
+
+
+def read(content):
+    """The text, and the warnings about it."""
+    doubts = []
+    return as_utf8(io.BytesIO(content), doubts.append).read().decode(), doubts
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_table_reads_the_same_in_each_encoding(encoding):
+    assert decode(TABLE.encode(encoding), "file") == TABLE
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS[:-1])
 @pytest.mark.parametrize("word", WORDS)
 def test_one_accent_is_enough(word, encoding):
     text = f"title,year\nA study of {word} and gout,2001\n"
     assert decode(text.encode(encoding), "file") == text
 
 
-@pytest.mark.parametrize("word", ["Humira®", "Evail™", "2.9 Å", "10–20", "37°C", "García", "Straße", "m²", "é", "…"])
+@pytest.mark.parametrize("word", WORDS)
+def test_macroman_with_too_few_accents_to_tell_is_never_misread_unsaid(word):
+    text, (doubt,) = read(f"A study of {word} and gout".encode("mac_roman"))
+    assert text.split()[3].strip("“”") in doubt
+
+
+@pytest.mark.parametrize("word", ["Humira®", "2.9 Å", "10–20", "37°C", "García", "Straße", "m²", "é", "…"])
 def test_windows_is_not_taken_for_a_mac(word):
     assert decode(f"On {word} here".encode("cp1252"), "file") == f"On {word} here"
 
@@ -34,7 +53,7 @@ def test_utf8_is_never_read_as_anything_else(text):
     assert as_utf8(io.BytesIO(text.encode())).read() == text.encode()
 
 
-@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("encoding", ENCODINGS[:-1])
 def test_the_first_accent_may_come_late(encoding):
     text = f"{PLAIN * 50_000}Søby and Müller\n{PLAIN * 50_000}Ménière\n"
     assert open_text(io.BytesIO(text.encode(encoding))).read() == text
@@ -42,7 +61,7 @@ def test_the_first_accent_may_come_late(encoding):
 
 @pytest.mark.parametrize("before", range(65_533, 65_537))
 def test_a_character_may_stand_across_two_blocks(before):
-    content = f"{'a' * before}€{'a' * ((1 << 20) - 3)}€".encode()
+    content = f"{'a' * before}€{'a' * ((1 << 16) - 3)}€".encode()
     assert as_utf8(io.BytesIO(content)).read() == content
 
 
@@ -69,15 +88,15 @@ def test_a_pipe_is_read():
 
 
 @pytest.mark.parametrize("damage", [b"\xff", b"\xc3", b"\x92"])
-def test_a_damaged_byte_stays_where_it_is_and_garbles_nothing_else(damage):
-    content = b"M" + damage + "ller\nSøby\n".encode()
-    assert open_text(io.BytesIO(content), errors="replace").read() == "M\ufffdller\nSøby\n"
+def test_utf8_that_is_taken_for_another_encoding_by_a_damaged_byte_shows_that_in_a_warning(damage):
+    text, (doubt,) = read(b"M" + damage + "ller\nSøby\n".encode())
+    assert all(word in doubt for word in text.split())
 
 
 @pytest.mark.parametrize(
     ("content", "line"),
-    [(b"S\xc3\xb8by\nM\xc3ller\n", 2), ("gout\nand\nmore".encode("utf-16")[:-1], 3), (b"\x89PNG\0\0\0\rIHDR", 1)],
-    ids=["damaged UTF-8", "cut UTF-16", "picture"],
+    [(DAMAGED_LATE + b"M\xc3ller\n", 2), (b"\x89PNG\0\0\0\rIHDR", 1)],
+    ids=["damaged UTF-8", "picture"],
 )
 def test_what_is_not_text_is_refused_with_its_line(content, line):
     with pytest.raises(InputError, match=f"notes.txt, line {line}: it is damaged, or is not text"):

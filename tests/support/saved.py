@@ -34,6 +34,12 @@ WAYS = {
 
 
 @pytest.fixture
+def known_utf8(monkeypatch):
+    """As in a long file, where a damaged character comes after the part that its encoding was chosen by."""
+    monkeypatch.setattr("majr_catalog.decoding._encoding_of", lambda window: "utf_8")
+
+
+@pytest.fixture
 def read_saved(tmp_path):
     """Everything that a file with this content gives. Its name says nothing of its format."""
 

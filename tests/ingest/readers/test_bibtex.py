@@ -96,6 +96,7 @@ def test_latex_becomes_text_and_plain_text_stays(latex, text):
         (b"@article{a, year = 2001}\n", "no title"),
     ],
 )
+@pytest.mark.usefixtures("known_utf8")
 def test_a_bad_entry_costs_no_other(read_saved, bad, cause):
     first, fault, last = read_saved(FIRST.encode() + bad + SECOND.encode())
     assert ([first, last], fault.record, fault.line) == (ARTICLES, 2, 16)

@@ -107,6 +107,7 @@ def test_the_ids_of_another_source_are_not_pmids(read_saved, caplog):
         (b'{"passages": []}', "no text"),
     ],
 )
+@pytest.mark.usefixtures("known_utf8")
 def test_a_bad_document_costs_no_other(read_saved, bad, cause):
     first, fault, last = read_saved(LINES[0].encode() + bad + b"\n" + LINES[1].encode())
     assert ([first, last], fault.record, fault.line) == (ARTICLES, 2, 2)

@@ -37,12 +37,12 @@ def test_every_format_reads_the_same_in_each_encoding(read_saved, origin):
     assert "UTF-32" in rejection.cause
 
 
-def test_a_choice_between_two_encodings_that_is_a_guess_is_said(read_saved, caplog):
-    read_saved("title,year\nMüller’s gout,2001\n".encode("cp1252"))
+def test_an_encoding_that_is_a_guess_is_said(read_saved, caplog):
+    read_saved("title,year\nMüller’s gout,2001\n".encode("utf-16"))
     assert not caplog.text
     (article,) = read_saved("title,year\nCrohn’s disease,2001\n".encode("cp1252"))
     assert article.title == "Crohn’s disease"
-    assert "'Crohn’s' could also be 'Crohnís'" in caplog.text
+    assert "read as Windows-1252, which gives 'Crohn’s'" in caplog.text
 
 
 @pytest.mark.parametrize("origin", TEXTS)

@@ -49,6 +49,7 @@ def test_json_lines_give_the_same_articles_however_they_were_saved(read_saved, w
         pytest.param(b'{"title": 5, "abstract_sections": []}', "not as majr exports it", id="edited export"),
     ],
 )
+@pytest.mark.usefixtures("known_utf8")
 def test_a_bad_line_costs_no_other(read_saved, bad, cause):
     first, fault, last = read_saved(FIRST.encode() + bad + b"\n" + SECOND.encode())
     assert ([first, last], fault.record, fault.line) == (ARTICLES, 2, 2)

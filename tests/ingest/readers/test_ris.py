@@ -178,6 +178,7 @@ def test_vendors_habits_are_understood(lines, field, value):
         (b"TY  - JOUR\nPY  - 2001\nER  - \n", "no title"),
     ],
 )
+@pytest.mark.usefixtures("known_utf8")
 def test_a_bad_record_costs_no_other(read_saved, bad, cause):
     first, fault, last = read_saved(FIRST.encode() + bad + SECOND.encode())
     assert ([first, last], fault.record) == (ARTICLES, 2)

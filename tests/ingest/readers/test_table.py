@@ -254,6 +254,7 @@ def test_a_long_cell_is_read_whole(read_saved):
         (b"2;Other;separator;", "1 of the header's 4 cells"),
     ],
 )
+@pytest.mark.usefixtures("known_utf8")
 def test_a_bad_row_is_named_and_costs_no_other(read_saved, row, cause):
     first, bad, *rest = read_saved(b"id,title,abstract,pmid\n1,A,,\n" + row + b'\n3,B,,\n4,"C, D",,\n')
     assert [article.title for article in (first, *rest)] == ["A", "B", "C, D"]

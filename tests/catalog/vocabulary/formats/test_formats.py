@@ -58,6 +58,7 @@ def test_a_file_is_known_by_its_content(saved, lexicon, name, encode):
         (make.gene_info(), "no records"),
     ],
 )
+@pytest.mark.usefixtures("known_utf8")
 def test_an_unusable_file_is_refused_by_name_with_its_cause(lexicon, content, cause):
     with pytest.raises(InputError, match=f"^file: .*{cause}"):
         lexicon(content)
