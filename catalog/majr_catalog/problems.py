@@ -33,7 +33,7 @@ def job_problems(failed: Sequence[JobRow]) -> Iterator[Problem]:
     for kind in dict.fromkeys(job.kind for job in failed):
         last, *earlier = (job for job in failed if job.kind == kind)
         outcome = "was interrupted" if last.status == "interrupted" else "failed"
-        also = f", as did {counted(len(earlier), 'earlier one')}" if earlier else ""
+        also = f", after {counted(len(earlier), 'earlier failure')}" if earlier else ""
         again = f"Go on with `majr jobs resume {last.id}`" if last.can_resume else "Run it again"
         next_step = advice(
             terminal=f"{again}, or dismiss this with `majr status --dismiss {last.id}`.", site="Its page says more."

@@ -100,7 +100,12 @@ def heal_in_background(settings: Settings, state: State, engine: Engine) -> None
     if not drift or drift.kind not in ("missing", "lost"):
         return
     if stopped := _holding_back(state, settings.index, REPAIR):
-        raise EngineError(f"{drift} Job {stopped.id} was to refill it, and is {stopped.status}. {stopped.message}")
+        said = (
+            f"{drift} Job {stopped.id} was to refill it, and stopped early.",
+            stopped.message,
+            "Resume it to go on.",
+        )
+        raise EngineError(" ".join(filter(None, said)))
     if not _may_repair(settings, state, engine, drift):
         raise EngineError(index_problem(drift).message)
     raise RefillingError(_queue_repair(settings))

@@ -133,7 +133,8 @@ class DropIndex:
             raise NotFoundError(f"The index {job.settings.index!r} has no {self.which} one for this job to drop.")
         with Library(job.settings.home) as library:
             if found.serving and found.serving.stamp.library != library.id:
-                raise EngineError(f"The index {job.settings.index!r} is another home's. Name that one with --home.")
+                next_step = advice(terminal="Name that one with --home.", site="Tell whoever runs this site.")
+                raise EngineError(f"The index {job.settings.index!r} is another home's. {next_step}")
         job.notes.put("index", index.name)
         job.engine().pause(_GRACE_SECONDS if self.which == "previous" else 0)
         for name in (index.name, *unaliased(job.engine(), job.settings.index)):

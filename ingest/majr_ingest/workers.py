@@ -25,6 +25,7 @@ from majr_catalog.process import ONE_THREAD, tune_process
 from majr_catalog.settings import Settings
 from majr_catalog.state import State
 from majr_catalog.topics import Topic
+from majr_catalog.wording import advice
 from majr_ingest.entities.species import species_without_genes
 from majr_ingest.jobs import Job
 from majr_ingest.recipes import load_annotator
@@ -145,9 +146,8 @@ def worker_pool(workers: int) -> Iterator[Executor]:
         with pool:
             yield pool
     except BrokenExecutor as error:
-        raise MajrError(
-            "A worker process was killed, perhaps for lack of memory. Run the command again, with fewer --workers."
-        ) from error
+        next_step = advice(terminal="Run the command again, with fewer --workers.", site="Resume the job to go on.")
+        raise MajrError(f"A worker process was killed, perhaps for lack of memory. {next_step}") from error
 
 
 def _follow(parent: int) -> None:

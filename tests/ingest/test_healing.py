@@ -2,7 +2,9 @@
 
 import json
 import shutil
+from contextvars import copy_context
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,12 +16,13 @@ from majr_catalog.job_rows import latest_job
 from majr_catalog.library import Library
 from majr_catalog.state import State
 from majr_ingest import healing, pipeline
-from majr_ingest.healing import RefillingError, catch_up_in_background, connect_and_heal
+from majr_ingest.healing import RefillingError, connect_and_heal
 from majr_ingest.ingest import ingest_files
 from majr_ingest.jobs import run_job, run_task
 from majr_ingest.recipes import Choice
 from majr_ingest.repair import Repair
 from majr_webui.app import create_app
+from majr_webui.healer import Healer
 from tests.support.engine import corpus_of, documents, ended, ingest, killed_at, once_at
 from tests.support.proxy import Proxy
 from tests.support.records import deletion, record, write_xml
@@ -153,14 +156,18 @@ def test_the_site_does_not_start_one_failing_repair_after_another(home):
     assert (page.status_code, "The cause." in page.text, last_job(home).id) == (503, True, 2)
 
 
-def test_the_site_catches_up_with_the_library_but_not_for_a_second_index(home, tmp_path, monkeypatch):
+def test_the_site_catches_up_with_the_library_but_not_for_a_second_index(home, monkeypatch):
     queued = []
     monkeypatch.setattr("majr_ingest.upkeep.queue_update", queued.append)
     with Library(home.home) as library:
         library.store([replace(next(library.articles()), id="", pmid="20", title="Gout.")], "more", "hash")
-    with State(home.home) as state:
-        catch_up_in_background(home, state, connect(home))
-        with run_job(replace(home, index=f"{home.index}-second"), "ingest", {}):
-            pass
-        catch_up_in_background(home, state, connect(home))
+
+    def look_once():
+        ends = iter([False, True])
+        Healer(home).watch(SimpleNamespace(wait=lambda seconds: next(ends)))
+
+    copy_context().run(look_once)
+    with run_job(replace(home, index=f"{home.index}-second"), "ingest", {}):
+        pass
+    copy_context().run(look_once)
     assert queued == [home]

@@ -48,6 +48,14 @@ def _short_lived_engines():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _idle_sites():
+    """A site looks at its home now and then, and tests copy the home of one that runs for the whole session."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("majr_webui.healer._LOOK_EVERY", None)
+        yield
+
+
 @pytest.fixture(scope="session")
 def cluster_url():
     if url := os.environ.get("MAJR_TEST_URL"):

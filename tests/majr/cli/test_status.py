@@ -41,7 +41,7 @@ def test_a_failure_shows_until_a_job_of_its_kind_succeeds(majr, engine):
     assert checked(majr) == (1, ["job"], [3, 2])
     shown = majr("status")
     assert shown.exit_code == 0
-    assert "failed, as did 1 earlier one. NLM is down." in shown.stdout
+    assert "failed, after 1 earlier failure. NLM is down." in shown.stdout
     assert f"Last sync:  {then}, 3 days ago (job 1)" in shown.stdout
 
     member, public = (create_app(engine, read_only=one).test_client().get("/api/status") for one in (False, True))
