@@ -65,13 +65,14 @@ class Ncbi:
     """`faults[name]` has what happens to the next requests for that utility or file, with None for nothing.
 
     `lost` are PMIDs that searches find and EFetch lacks. `requests` has each request's name and parameters.
-    `hanging` is set once a request hangs.
+    `hanging` is set once a request hangs. `listed` has the time and size that a folder shows beside a path, if any.
     """
 
     def __init__(self, clock=time):
         self.entries = {}
         self.lost = set()
         self.files = {}
+        self.listed = {}
         self.faults = defaultdict(list)
         self.requests = []
         self.throttled = 0
@@ -102,11 +103,8 @@ class Ncbi:
             return fault, (200, getattr(self, f"_{name}")(parameters, share), {})
         if path in ("/baseline/", "/updatefiles/"):
             names = (one.removeprefix(path) for one in self.files if one.startswith(path))
-            return fault, (
-                200,
-                f"<html><pre>{''.join(f'<a href={one!r}>{one}</a> ' for one in names)}</pre></html>",
-                {},
-            )
+            rows = "".join(f"<a href={one!r}>{one}</a> {self.listed.get(path + one, '')}\n" for one in names)
+            return fault, (200, f"<html><pre>{rows}</pre></html>", {})
         return fault, (200, self.files[path], {}) if path in self.files else (404, "Not Found", {})
 
     def _refusal(self, key):

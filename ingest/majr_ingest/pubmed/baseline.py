@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,8 @@ _NAME = re.compile(r"pubmed([0-9]{2})n([0-9]{4})\.xml\.gz")
 _LAST_OF_BASELINE = re.compile(r"baseline\s+consists\s+of\s+files\s+\S+\s+through\s+pubmed([0-9]{2})n([0-9]{4})")
 # What Apache, nginx, IIS and Python's server write on the page of a folder.
 _FOLDER_PAGE = re.compile(r"index of|directory listing|parent directory", re.IGNORECASE)
+_ROW_BREAK = re.compile(r"\n|<br|<tr", re.IGNORECASE)
+_TIME = re.compile(r"[0-9]:[0-9]{2}")
 _README = "README.txt"
 _MAX_PAGE_BYTES = 32 << 20
 # The largest are under 100 MB.
@@ -26,11 +29,14 @@ _MAX_FILE_BYTES = 2 << 30
 
 @dataclass(frozen=True, order=True)
 class PubmedFile:
+    """`listing` has the times and sizes that the folder shows for the file and its `.md5`, if it shows any."""
+
     year: int
     number: int
     name: str
     address: str
     is_update: bool
+    listing: str
 
 
 @dataclass(frozen=True)
@@ -125,8 +131,21 @@ def _lists_nothing(page: str, folder: str) -> bool:
 
 
 def _listed(page: str, folder: str, *, is_update: bool) -> dict[str, PubmedFile]:
-    found = _NAME.finditer(page)
-    return {one[0]: PubmedFile(2000 + int(one[1]), int(one[2]), one[0], folder + one[0], is_update) for one in found}
+    listings = _listings(page)
+    return {
+        one[0]: PubmedFile(2000 + int(one[1]), int(one[2]), one[0], folder + one[0], is_update, listings[one[0]])
+        for one in _NAME.finditer(page)
+    }
+
+
+def _listings(page: str) -> defaultdict[str, str]:
+    """Return, by the name of each file, the page's rows that name only that file and give a time."""
+    listings = defaultdict[str, str](str)
+    for row in _ROW_BREAK.split(page):
+        names = {one[0] for one in _NAME.finditer(row)}
+        if len(names) == 1 and _TIME.search(row):
+            listings[names.pop()] += " ".join(row.split())
+    return listings
 
 
 def _announced_end(readme: str, year: int) -> int:

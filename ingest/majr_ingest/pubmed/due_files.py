@@ -6,12 +6,15 @@ from itertools import pairwise
 
 from majr_catalog.errors import NotFoundError
 from majr_catalog.library import Library
-from majr_catalog.synced_files import SyncedFile, synced_files
+from majr_catalog.synced_files import SyncedFile, note_listing, synced_files
 from majr_ingest.jobs import Job
 from majr_ingest.pubmed.baseline import Offer, PubmedFile, published_md5
 from majr_ingest.pubmed.wrongly_pruned import files_with_pruned_records
 
 ALL = "all"
+
+# A listing's times are only to the minute, so it can hide that a new file was at once replaced.
+_NEWEST_CHECKED = 20
 
 
 def files_named(offer: Offer, names: Sequence[str]) -> list[str]:
@@ -34,7 +37,7 @@ def due_files(job: Job, library: Library, offer: Offer, is_pruning_due: bool) ->
     pruning, or because it is an update that must overrule an earlier file which is loaded after it.
     """
     synced = synced_files(library)
-    republished = _republished(job, [file for file in offer.files if file.name in synced], synced)
+    republished = _republished(job, library, offer, synced)
     damaged = files_with_pruned_records(library, offer.year)
     due, follows_entries = [], False
     for file in offer.files:
@@ -77,11 +80,17 @@ def missing_files(offer: Offer, synced: Mapping[str, SyncedFile]) -> list[str]:
     return sentences
 
 
-def _republished(job: Job, files: Sequence[PubmedFile], synced: Mapping[str, SyncedFile]) -> set[str]:
+def _republished(job: Job, library: Library, offer: Offer, synced: Mapping[str, SyncedFile]) -> set[str]:
+    """Return the loaded files whose sum has changed. NLM is not asked about older ones that are listed as before."""
+    loaded = [file for file in offer.files if file.name in synced]
+    older, newest = loaded[:-_NEWEST_CHECKED], loaded[-_NEWEST_CHECKED:]
+    doubtful = [file for file in older if not file.listing or file.listing != synced[file.name].listing] + newest
     changed = set()
-    for place, file in enumerate(files):
-        job.report("Checking the files that are loaded", place / len(files), place)
-        if published_md5(file) != synced[file.name].md5:
+    for place, file in enumerate(doubtful):
+        job.report("Checking the files that are loaded", place / len(doubtful), place)
+        if published_md5(file) == synced[file.name].md5:
+            note_listing(library, file.name, file.listing)
+        else:
             changed.add(file.name)
     return changed
 

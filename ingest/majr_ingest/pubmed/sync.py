@@ -119,7 +119,7 @@ class Sync:
 
         show(0, 0)
         path = loader.folder / file.name
-        source = begin_file(loader.library, file.name, collection, file.year, download(file, path))
+        source = begin_file(loader.library, file.name, collection, file.year, download(file, path), file.listing)
         if loader.load([path], collection, self.workers, show, source) and not self.force:
             loader.warn(
                 f"Not all of {file.name} could be loaded, so each sync tries it again and ends with an error. "

@@ -85,6 +85,21 @@ def test_a_file_published_again_takes_back_its_records_and_deletions(year, sync,
     assert (pmids(engine), documents(engine)["2"]["title"]) == ("12356", "First.")
 
 
+def test_an_older_file_s_sum_is_read_only_if_its_listing_has_changed_or_has_no_time(year, sync, ncbi, monkeypatch):
+    def checked():
+        downloads = sync()["downloads"]
+        return "".join(name[12] for name, _ in ncbi.requests if name.endswith(".md5")), downloads
+
+    monkeypatch.setattr("majr_ingest.pubmed.due_files._NEWEST_CHECKED", 1)
+    ncbi.listed = {path: "2025-01-10 14:05  19M" for path in ncbi.files if "n0003" not in path}
+    sync()
+    ncbi.listed["/baseline/pubmed25n0001.xml.gz"] = "2025-02-03 09:00  19M"
+    assert (checked(), checked()) == (("134", []), ("34", []))
+    ncbi.publish("baseline", "pubmed25n0002.xml.gz", record(3, "Corrected."))
+    ncbi.listed["/baseline/pubmed25n0002.xml.gz.md5"] = "2025-02-04 09:00  60"
+    assert checked() == ("2342", ["25n0002"])
+
+
 def test_the_readme_shows_where_a_baseline_ends(sync, ncbi, engine):
     ncbi.publish("baseline", "pubmed25n0001.xml.gz", record(1), record(2))
     assert "to show where its baseline ends" in sync()["warnings"][0]
