@@ -18,6 +18,7 @@ from majr_catalog.identity import is_revision
 from majr_catalog.index_notes import keep_recipe, kept_recipe
 from majr_catalog.library import Library, Outcome
 from majr_catalog.source_files import SourceFile, ingested_file
+from majr_catalog.vocabulary.mesh_year import mesh_of
 from majr_catalog.vocabulary.store import load_vocabulary
 from majr_ingest.entities.species import gene_list_advice
 from majr_ingest.jobs import Job
@@ -168,8 +169,13 @@ def ingest_files(
             intake.tally.reject(refusal(failure))
         indexed = library.count(start) + applied.retried - len(applied.failures)
         job.report("Indexing", 1, indexed)
+    vocabulary = load_vocabulary(job.settings, index.stamp.recipe.vocabulary)
+    unknown = intake.tally.terms.unknown(vocabulary)
+    # A fetch or a sync ingests many times, and gives the sum.
+    if source is None and (warning := unknown.warning(mesh_of(job.settings, index.stamp.recipe.vocabulary))):
+        intake.tally.warn(warning)
     if species := [one for one, count in applied.unlinked.most_common() if count >= _ADVISED_SHARE * indexed]:
-        log.info("%s", gene_list_advice(species, load_vocabulary(job.settings, index.stamp.recipe.vocabulary)))
+        log.info("%s", gene_list_advice(species, vocabulary))
     return IngestReport(
         read=intake.tally.read,
         indexed=indexed,
@@ -181,6 +187,7 @@ def ingest_files(
         problems=tuple(intake.tally.problems),
         warnings=tuple(intake.tally.warnings),
         collections=tuple(intake.collections),
+        unknown=unknown,
         file_count=intake.tally.file_count,
         files=tuple(intake.tally.files),
     )

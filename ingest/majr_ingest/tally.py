@@ -8,6 +8,7 @@ from pathlib import Path
 
 from majr_catalog.article import Article, Deletion
 from majr_catalog.errors import InputError
+from majr_catalog.vocabulary.mesh_year import TermCounts
 from majr_ingest.naming import Naming
 from majr_ingest.pubmed.fill import is_bare
 from majr_ingest.readers.formats import Opened, list_files
@@ -50,6 +51,7 @@ class Tally:
     problems: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     files: list[FileReport] = field(default_factory=list)
+    terms: TermCounts = field(default_factory=TermCounts)
 
     def reject(self, problem: str) -> None:
         self.rejected += 1
@@ -80,7 +82,9 @@ class Tally:
                     self.reject(printable(str(item)))
                     file.rejected += 1
                 else:
-                    file.bare += isinstance(item, Article) and is_bare(item)
+                    if isinstance(item, Article):
+                        file.bare += is_bare(item)
+                        self.terms.add(item)
                     yield file, item
                 if isinstance(item, Article) or (isinstance(item, Rejection) and item.record):
                     self.read += 1

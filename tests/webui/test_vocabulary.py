@@ -20,10 +20,11 @@ def test_the_page_names_the_year_and_leads_to_the_articles_that_it_lacks_a_headi
 
 def test_an_update_lets_a_broader_heading_find_a_new_one(engine, no_model, tmp_path, monkeypatch):
     new = record(1, "A chatbot.", headings=["Large Language Models", "Humans"], types=["Scoping Review", "Review"])
-    ingest(engine, write_xml(tmp_path / "new.xml", new))
+    report = ingest(engine, write_xml(tmp_path / "new.xml", new))
+    assert "MeSH 2024, which lacks 1 heading (Large Language Models) and 1 publication type" in report.warnings[0]
     client, broader = create_app(engine).test_client(), {"q": '"Artificial Intelligence"[mh]'}
     unknown = {"headings": {"Large Language Models": 1}, "types": {"Scoping Review": 1}}
-    assert client.get("/api/vocabulary").json["unknown"] == unknown
+    assert client.get("/api/vocabulary").json["unknown"] == vars(report.unknown) == unknown
     assert client.get("/api/search", query_string=broader).json["total"] == 0
     with mesh_server(monkeypatch):
         first, again = (send_form(client, "/topics/new", "/vocabulary/update").location for _ in range(2))

@@ -5,11 +5,8 @@ from dataclasses import dataclass, replace
 
 from majr_catalog.annotation import Annotated
 from majr_catalog.document import from_document
-from majr_catalog.pool.members import MAX_POOL as MAX_POOL
-from majr_catalog.pool.members import LargePoolError as LargePoolError
-from majr_catalog.pool.members import pool_members as pool_members
-from majr_catalog.pool.members import pool_query as pool_query
-from majr_catalog.pool.request import pool_request as pool_request
+from majr_catalog.pool.members import pool_members, pool_query
+from majr_catalog.pool.request import pool_request
 from majr_catalog.query.strategy import is_strategy, read_strategy
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.matching import read_query
