@@ -20,15 +20,15 @@ _START = re.compile(
     (?: (?:Crown\ )?Copyright:?\ ?(?:©|\([cC]\)|{_YEAR}|Published|This\ |[A-Z][\w ]{{0,60}}©)
       | © | \([cC]\)\ {_YEAR}[.,]?\ (?=[A-Z])
       | This\ article\ is\ protected\ by\ copyright | All\ rights\ reserved | Published\ by\ (?=[A-Z]) )
-    | (?<=\ )(?:Copyright\ )?©\ ?{_YEAR}""",
+    | (?<=\ )(?:Copyright\ )?©\ ?{_YEAR}(?!,?\ (?!by\ |the\ )[a-z])""",
     re.VERBOSE,
 )
 # The point of an initial or of `Ltd.` ends a piece too, and the next piece is judged by itself.
-_SENTENCE = re.compile(r".{1,600}?(?:\.(?: (?![a-z])|(?=[A-Z][a-z]))|$)")
+_SENTENCE = re.compile(r".{1,600}?(?:\.(?: (?![a-z])|(?=[A-Z][a-z]|[A-Z]{4}))|$)")
 _OF_LICENCES = re.compile(
-    r"(?i)rights reserved|protected by copyright|creative ?commons|\bCC.BY\b|open.access article|originally published"
-    r"|exclusive (?:licen[cs]e|rights)|in the public domain|government (?:work|employee)"
-    r"|for (?:any queries|permissions)"
+    r"(?i)rights reserved|protected by copyright|creative ?commons|\bCC.BY\b|an open.access article"
+    r"|exclusive (?:licen[cs]e|rights)|in the public domain|government (?:work|employee)\b"
+    r"|originally published|for (?:any queries|permissions)"
 )
 # An abstract's own sentence may have these, so they count only among few other words.
 _OF_RIGHTS = re.compile(r"(?i)©|copyright|\blicen[cs]|published by|\bpermissions?\b|commercial (?:re-?)?use")

@@ -14,8 +14,12 @@ _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "title", "st"}
 # These part words, as a line break does.
 _BLOCKS = {"p", "br", "hr", "div", "sec", "section", "para", "abstract", "abstracttext", "label", "list", "list-item"}
 _BLOCKS |= {"ul", "ol", "li", "table", "tr", "td", "th", *_HEADINGS}
-# These are tags even with no end tag, as in a text that was cut. Any other name may be a formula's: `a<b>c`.
-_SURE = {"i", "em", "strong", "italic", "bold", "sub", "sup", "inf", "scp", "span", "font", *_BLOCKS}
+# These can be tags with no end tag, as in a text that was cut. Any other name may be a formula's: `a<b>c`.
+_KNOWN = {"i", "em", "strong", "italic", "bold", "scp", "span", "font", *_BLOCKS}
+# These are tags wherever they stand. `Br` is bromine.
+_SURE = {"br", "BR", "sub", "SUB", "sup", "SUP", "inf"}
+# What stands between two words, as in `Mg<P>K` and `the <i> element`, is a comparison or a tag that the text is about.
+_BETWEEN_WORDS = re.compile(r"(?<=\w)<[^<>]*>\w|(?<=\w )<[^<>]*> [a-z]")
 
 # An attribute needs a value, so `p<a and q>b` is no tag.
 _TAG = re.compile(
@@ -91,8 +95,7 @@ def _parts(text: str) -> Iterator[tuple[str, str]]:
     filling, at = body, 0
     for tag in tags:
         name = tag["name"].lower()
-        is_tag = name in closed or name in _SURE or tag["prefix"] or tag["empty"] or '"' in tag["attributes"]
-        if not is_tag or _CODE.match(tag[0]):
+        if _CODE.match(tag[0]) or not (name in closed or _is_tag_without_end(tag)):
             continue
         filling += [text[at : tag.start()], " " if name in _BLOCKS else ""]
         at = tag.end()
@@ -105,6 +108,12 @@ def _parts(text: str) -> Iterator[tuple[str, str]]:
             filling = body
     filling.append(text[at:])
     yield _spaced(heading), _spaced(body)
+
+
+def _is_tag_without_end(tag: re.Match[str]) -> bool:
+    if tag["name"] in _SURE or tag["empty"] or '"' in tag["attributes"]:
+        return True
+    return bool(tag["prefix"] or tag["name"].lower() in _KNOWN) and not _BETWEEN_WORDS.match(tag.string, tag.start())
 
 
 def _character(entity: re.Match[str]) -> str:

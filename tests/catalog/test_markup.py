@@ -18,6 +18,7 @@ from majr_catalog.markup import plain_text, without_markup
         ("Crohn&apos;s &#946;-cells &#x3b1; &bgr; &amp;amp; R&amp;D", "Crohn's β-cells α β & R&D"),
         ("&lt;p&gt;Escaped twice, p &amp;lt; 0.05&lt;/p&gt;", "Escaped twice, p < 0.05"),
         ("<p>Cut in <i>the", "Cut in the"),
+        ("One.<P>Two<br>three", "One. Two three"),
         ("<mml:math><mml:mi>x</mml:mi><mml:annotation>\\x</mml:annotation></mml:math><!-- note -->", "x"),
         ("<i>P</i><0.05 and <i>n</i>>3", "P<0.05 and n>3"),
     ],
@@ -37,6 +38,8 @@ def test_markup_becomes_plain_text(written, meant):
         "R&D; Q&A;",
         "a&copy=1",
         "c.5G>A <LOQ>",
+        "Na<K<Li>Rb and Cl<Br>I",
+        "The <i> element, and <title> and <table> tags",
     ],
 )
 def test_comparisons_and_ampersands_stay(text):
@@ -114,3 +117,16 @@ def test_no_word_of_the_text_is_lost_to_markup(text):
     article = without_markup(Article(title=text, abstract=(Section(text),)))
     assert article.title.count("gout") == text.count("gout")
     assert sum(f"{one.label} {one.text}".count("gout") for one in article.abstract) == text.count("gout")
+
+
+@pytest.mark.parametrize(
+    ("notice", "text"),
+    [
+        ("© 2020 Tern Press. ", "Open access articles are cited more often."),
+        ("© 2020 Tern Press. ", "Government workers sleep less."),
+        ("© 2020 Tern Society.", "BACKGROUND Gout is common."),
+        ("", "Scores on the TernScale © 2001 were lower."),
+    ],
+)
+def test_a_sentence_beside_a_notice_stays(notice, text):
+    assert without_notices(notice + text) == text
