@@ -4,6 +4,7 @@ import re
 
 from majr_catalog.errors import QueryError
 from majr_catalog.query.limits import MAX_WORD
+from majr_catalog.query.rows import LABEL_WORD
 from majr_catalog.query.scope import Scope, shown
 from majr_catalog.query.tree import Term
 from majr_catalog.query.words import words
@@ -15,6 +16,10 @@ _REFUSED = (
     (
         re.compile(r"\b(?:Filters?(?: applied)?|Limits?):|(?i:^limit #?[0-9]+ to\b)"),
         "{} sets limits, which majr takes only as terms. Write each as one, such as AND english[la] AND humans[mh].",
+    ),
+    (
+        re.compile(rf"^{LABEL_WORD}(?: [0-9]+| terms)?:(?= |$)"),
+        "{} looks like a label. Take it out, or take out its colon to search for it.",
     ),
     (re.compile(r"\bSort by:"), "{} is no part of a search. Take it out, with the words after it."),
     (re.compile(r"^[^{]*\}|\{[^}]*$"), "The braces at {} do not group terms. Use parentheses."),

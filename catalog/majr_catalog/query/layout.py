@@ -6,7 +6,17 @@ from itertools import pairwise
 
 from majr_catalog.errors import QueryError
 from majr_catalog.query.limits import MAX_LINES
-from majr_catalog.query.rows import CLOSED, END_OF_TERM, OPERATOR, TAIL, UNFINISHED, Row, is_number, read_rows
+from majr_catalog.query.rows import (
+    CLOSED,
+    END_OF_TERM,
+    LABEL_WORD,
+    OPERATOR,
+    TAIL,
+    UNFINISHED,
+    Row,
+    is_number,
+    read_rows,
+)
 from majr_catalog.query.scope import shown
 from majr_catalog.wording import advice
 
@@ -16,12 +26,12 @@ _SYNTAX = re.compile(r'[\["*|]|# ?[0-9]|\b(?:AND|OR|NOT)\b')
 _NUMBERS_AND_OPERATORS = re.compile(r"(?i)(?:[0-9]{1,3}+(?![0-9])|and|or|not|[-–\s#(),/{}&|])*+")
 _COMMENT = re.compile(r"\s*(?:#+ *[^\W\d]|//|%|--|==)")
 _LABEL = re.compile(r"\s*(?!(?i:pmids?|doi|filters?|limits?)\b)[^\W\d][\w ,'’()/&-]{0,60}:(?:\s+|$)")
-# The words with which reviews head the parts of a strategy.
-_LABEL_WORD = re.compile(
-    r"\s*(?=[A-Z])(?i:population|participants?|patients?|interventions?|exposures?|compar(?:ators?|isons?)|outcomes?"
-    r"|setting|(?:target )?conditions?|index tests?|reference standard|study (?:designs?|types?)|(?:ex|in)clusions?"
-    r"|concept|block|combin(?:ed|ation)|search combination|[PICOS](?=:))\b(?![-'’])"
-)
+_LABEL_WORD = re.compile(rf"\s*{LABEL_WORD}")
+# The starts of a first and a second row that are numbered in a way that references cannot follow.
+_OTHER_NUMBERS = [
+    re.compile(rf"(?i)\s*(?:(?:s|line |search |set |step ){number}[.:)]?|{letter}[.:)]|1{letter}[.:)]?)\s")
+    for number, letter in ("1a", "2b")
+]
 # The number of results, in a column of its own or after the end of the search.
 _COUNT = re.compile(r'(?:\t\s*+|(?<=[\])"]) ++|(?<=[0-9]) ++(?=\(|[0-9]+,))\(?[0-9][0-9,]*+\)?\s*$')
 _COUNT_AFTER_REFERENCE = re.compile(r"#[0-9]{1,3}( +[0-9][0-9,]*)$")
@@ -50,6 +60,7 @@ def is_strategy(text: str) -> bool:
         or sum(bool(row.style) for row in apart) > 1
         or (rows and rows[0].number == 1 and rows[0].style in (".", ")"))
         or _RUN_TOGETHER.match(text)
+        or _has_other_numbers(rows)
         or (apart and (apart[0].numbering or not _refers(apart[0])) and any(map(_refers, apart[1:])))
     )
 
@@ -60,6 +71,8 @@ def find_places(text: str) -> dict[int, Place]:
     if len(rows) == 1 and (together := _RUN_TOGETHER.match(text)):
         step = advice(terminal="Put each search on a line of its own.", site="Paste it into Advanced search.")
         raise QueryError(f"The lines of this strategy have run together. {step}", together.start("second"))
+    if _has_other_numbers(rows):
+        raise QueryError("Number the lines 1, 2, 3, and refer to them as #1, #2, #3.", rows[0].start)
     blocks = _numbered_blocks(rows) if any(row.numbering for row in rows) else _counted_blocks(rows)
     if len(blocks) > MAX_LINES:
         raise QueryError(f"A strategy takes at most {MAX_LINES} lines.")
@@ -76,6 +89,12 @@ def find_places(text: str) -> dict[int, Place]:
                 f"Line {number} ends in {shown(trailing[1])}, which was searched. If it is a comment, take it out."
             )
     return places
+
+
+def _has_other_numbers(rows: list[Row]) -> bool:
+    """Return whether the first rows are numbered like `S1`, `Line 1:`, `A.` or `1a`."""
+    apart = [row for row in rows if not row.is_joined]
+    return len(apart) > 1 and all(start.match(row.text) for start, row in zip(_OTHER_NUMBERS, apart, strict=False))
 
 
 def _refers(row: Row) -> bool:

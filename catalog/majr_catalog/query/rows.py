@@ -13,6 +13,12 @@ UNFINISHED = re.compile(r"(?:(?<![\w/-])(?i:and|or|not)|[(&|])\s*$")
 _GOES_ON = re.compile(rf"\s*(?:{OPERATOR}|[)\[&|]|:\s*\"?[0-9])")
 END_OF_TERM = r'(?:[\])"]|#[0-9]+|[0-9] (?i:and|or|not) [0-9]{1,3})'
 CLOSED = re.compile(f"{END_OF_TERM}$")
+# The words with which reviews head the parts of a strategy.
+LABEL_WORD = (
+    r"(?=[A-Z])(?i:population|participants?|patients?|interventions?|exposures?|compar(?:ators?|isons?)|outcomes?"
+    r"|setting|(?:target )?conditions?|index tests?|reference standard|study (?:designs?|types?)|(?:ex|in)clusions?"
+    r"|concept|block|combin(?:ed|ation)|search combination|[PICOS](?=:))\b(?![-'’])"
+)
 # How much of a row's end is looked at.
 TAIL = 40
 

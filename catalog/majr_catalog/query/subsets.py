@@ -35,6 +35,7 @@ _BARE = re.compile(
     "has_?(?:abs|assoc|author|cit|coi|comm|conflict|correct|data|doi|errat|expression|free|full|grant|keyw|mesh|nonenglish"
     "|orig|partial|pmc|reference|repr|repub|retract|struct|summ|suppl|updat)[a-z_]*"
     "|(?:pubstatus|loattr|loprov|jsubset)[a-z]+|(?:pmcbook|indexingmethod|ispreviousversion)[a-z_]*"
+    "|owner(?:hmd|hsr|kie|nasa|nlm|pip)"
 )
 # The filters of PubMed's side bar, and the heading that each stands for, with whether it explodes.
 _HEADINGS = {

@@ -347,6 +347,9 @@ def test_a_sound_query_gives_no_warning(eight, query, expected):
     a[ti] ^Filters: Humans           sets limits
     a NOT ^pubstatusaheadofprint     no subset or filter
     a AND ^hascois                   no subset or filter
+    a NOT ^ownernasa                 no subset or filter
+    a AND ^Outcome: pain[ti]         looks like a label
+    ^Concept 1: a OR b               looks like a label
     a AND ^pmcbookchapter            no subset or filter
     a AND ^hasabstracts              no subset or filter
     a AND ^#3                        earlier search

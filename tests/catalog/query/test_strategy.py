@@ -171,3 +171,11 @@ def test_numbers_that_may_be_counts_are_not_guessed_at():
 
 def test_between_references_to_the_history_an_operator_may_be_in_lower_case():
     assert expand_references("#1 or #2", {1: "a", 2: "b"}) == "(a) OR (b)"
+
+
+@pytest.mark.parametrize("numbers", [("S1", "S2"), ("Line 1:", "Line 2:"), ("A.", "B."), ("1a", "1b")])
+def test_lines_that_are_numbered_another_way_are_refused(numbers):
+    text = "{} hip[ti]\n{} knee[ti]".format(*numbers)
+    assert is_strategy(text)
+    with pytest.raises(QueryError, match="Number the lines 1, 2, 3"):
+        read_strategy(text)
