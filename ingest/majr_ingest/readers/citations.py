@@ -16,9 +16,9 @@ from majr_ingest.readers.pubmed_format import read_heading
 from majr_ingest.readers.records import MAX_RECORD_BYTES, RecordError, Rejection, Remark, clean
 from majr_ingest.readers.tagged import TaggedRecord, Tagging, tagged_records
 
-# What R, pandas, Scopus and people write for nothing.
+# What R, pandas, Excel, Scopus and people write for nothing.
 EMPTY = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-"}
-EMPTY |= {"[No abstract available]", "[No author name available]"}
+EMPTY |= {"#NAME?", "#VALUE!", "#REF!", "[No title available]", "[No abstract available]", "[No author name available]"}
 
 _LANGUAGE_CODES = {name.lower(): code for code, name in LANGUAGES.items()} | {"en": "eng"}
 # Ovid parts sections with a comma: `... territories., RESULTS: ...`.

@@ -50,6 +50,9 @@ _KNOWN = {"TY", "ER", "AB", "N2", "AU", "A1", "LA", *" ".join(_TAGS.values()).sp
 _LISTS = {"KW", "AU", "A1", "SN", "UR", "DB"}
 # A word processor makes a dash of the hyphen.
 _FIELD = re.compile(r"(\s*)([A-Za-z][A-Za-z0-9]{1,4})([ \t\xa0]{0,4})[-–—](?:\s+(.*)|$)")
+# How a record starts in BibTeX, EndNote's tagged format, Web of Science's plain text and PubMed format.
+_OTHER_FORMAT = re.compile(r"\s*@[A-Za-z]+\s*\{|%0 |PT [A-Z]$|PMID- ")
+_NOT_RIS = "records in another format than RIS start here, and are not read. Add them as a file of their own"
 _SEAM = re.compile(r"TY  - [A-Z]{3,7}\s*$")
 
 
@@ -57,6 +60,7 @@ _SEAM = re.compile(r"TY  - [A-Z]{3,7}\s*$")
 class _Lines(TaggedRecord):
     has_type: bool = False
     is_loose: bool = False
+    is_foreign: bool = False
 
 
 def recognises(head: bytes) -> bool:
@@ -86,6 +90,8 @@ def _records(stream: IO[bytes]) -> Iterator[_Lines]:
         content = line.rstrip()
         if not content:
             continue
+        if not record and _OTHER_FORMAT.match(content):
+            record = _Lines(number, fault=(_NOT_RIS, number), has_type=True, is_foreign=True)
         tag, value, is_loose = _tagged(content, record)
         if record and tag == "TY" and record.has_type:
             record.fault = record.fault or ("it has no end, so it may be cut short. End it with 'ER  - '", record.start)
@@ -101,7 +107,8 @@ def _records(stream: IO[bytes]) -> Iterator[_Lines]:
                 record.has_type, record.is_loose = True, is_loose
             _add(record, number, tag, value)
     if record:
-        record.fault = (TOO_LARGE if record.size > MAX_RECORD_BYTES else CUT_SHORT, record.start)
+        if not record.is_foreign:
+            record.fault = (TOO_LARGE if record.size > MAX_RECORD_BYTES else CUT_SHORT, record.start)
         yield record
 
 

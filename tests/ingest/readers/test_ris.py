@@ -228,3 +228,14 @@ def test_real_exports_agree_with_rispy(public_data, name, count, pmids, first_pm
 
 def _letters(text):
     return [letter for letter in text if letter.isalnum()]
+
+
+@pytest.mark.parametrize(
+    "other",
+    ["@article{a,\n title={Lost}\n}\n", "%0 Book\n%T Lost\n", "PT J\nTI Lost\nER\n", "PMID- 5\nTI  - Lost\n"],
+)
+def test_records_of_another_format_that_were_joined_to_ris_are_reported(other):
+    record = "TY  - JOUR\nTI  - Kept\nER  - \n"
+    first, between, second, after = ris.read(io.BytesIO((record + other + record + other).encode()))
+    assert (first.title, second.title, between.line) == ("Kept", "Kept", 4)
+    assert all("another format than RIS" in one.cause for one in (between, after))
