@@ -15,7 +15,8 @@ def test_a_file_is_added_listed_and_removed(majr, small, saved):
     assert [(source["file"], source["records"]) for source in listed["sources"]] == [("coli.tsv", 2)]
     assert describe_vocabulary(small) == f"{listed['name']} (the starter with coli.tsv)"
     assert majr("vocab", "remove", "coli.tsv").exit_code == 0
-    assert json.loads(majr("vocab", "list", "--json").stdout) == {"name": "starter", "sources": []}
+    listed = json.loads(majr("vocab", "list", "--json").stdout)
+    assert listed == {"name": "starter", "mesh_year": 2024, "sources": []}
 
 
 def test_a_replacement_is_announced(majr, small, saved):
