@@ -92,11 +92,11 @@ def test_rayyans_decisions_that_are_cut_short_are_reported(read):
 ASREVIEW = [
     [
         *("", "title", "notes", "label_included", "asreview_label", "asreview_time", "asreview_note"),
-        *("asreview_tag_design_rct", "asreview_tag_design_mice", "asreview_user_name", "asreview_user_email"),
+        *("asreview_tag_design_rct", "asreview_tag_design_mice", "asreview_user_email", "asreview_user_name"),
     ],
-    [0, "Moss", "Cited By: 3", 0, 1, datetime(2025, 3, 4, 5, 6, 7), "Good", 1, 0, "Ann", "ann@example.org"],
+    [0, "Moss", "Cited By: 3", 0, 1, datetime(2025, 3, 4, 5, 6, 7), "Good", 1, 0, "ann@example.org", "Ann"],
     [1, "Fern", "", 1, "", "", "", "", "", "", ""],
-    [2, "Kelp", "", 1, 0, datetime(2025, 3, 4, 5, 6, 8), "", 0, 0, "", "bo@example.org"],
+    [2, "Kelp", "", 1, 0, datetime(2025, 3, 4, 5, 6, 8), "", 0, 0, "bo@example.org", ""],
 ]
 ASREVIEW_RIS = ris(
     (

@@ -81,6 +81,7 @@ def test_an_import_is_shown_first_made_once_and_can_be_undone(ann):
         assert "is undone" in ann.post(done.xpath("//*[@id='imports']//form")[0], again=again).text_content()
     assert "It has since been undone" in ann.confirm(preview).text_content()
     assert ann.said() == MINE
+    assert [one["id"] for one in ann.client.get("/api/topic/asthma/labels").json["articles"]] == ["10"]
 
 
 def test_two_confirmations_at_once_make_one_import(ann):
@@ -130,6 +131,21 @@ def test_a_program_that_posts_a_file_has_it_imported_at_once(ann):
     reply = send_form(ann.client, FILES, FILES, file=file, column="kept", reviewer="Ann")
     assert (reply.status_code, "Labelled 2. The topic now has 1 relevant" in reply.text) == (200, True)
     assert [one["labels"] for one in ann.client.get("/api/topic/asthma/imports").json["imports"]] == [2]
+
+
+def test_only_a_program_labels_under_the_sites_login_and_is_told_so(ann, monkeypatch):
+    monkeypatch.setenv("LOGNAME", "service")
+    (token,) = set(html.fromstring(ann.client.get(FILES).text).xpath("//*[@name='csrf_token']/@value"))
+
+    def send(headers):
+        data = {"csrf_token": token, "reviewer": " ", "file": (io.BytesIO(b"pmid,included\n11,1\n"), "a.csv")}
+        return ann.client.post(FILES, data=data, headers=headers)
+
+    refused = send({"Upgrade-Insecure-Requests": "1"})
+    assert (refused.status_code, "Give your name first" in refused.text, ann.said()) == (400, True, MINE)
+    assert html.fromstring(refused.text).xpath("//input[@type='file']")
+    assert "kept as those of service." in send({}).text
+    assert ann.said() == MINE | {"11": [("service", "relevant")]}
 
 
 @pytest.mark.parametrize("upload", ["labels-0123456789abcdef", "../models"])

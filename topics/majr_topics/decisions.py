@@ -54,6 +54,12 @@ class Decision:
         return [label for label in self.history if label.undoes is None and label.number not in undone]
 
     @property
+    def without_undone_imports(self) -> list[Label]:
+        """Return the history as if the imports that were undone had never been made."""
+        kept = self.kept
+        return [label for label in self.history if label.import_number is None or label in kept]
+
+    @property
     def is_hidden(self) -> bool:
         return bool(self.hidden)
 
@@ -168,12 +174,6 @@ def decisions_in(library: Library, state: State, topic: Topic, article: str | No
 
 def count_outcomes(decisions: Mapping[str, Decision]) -> Counter[Outcome]:
     return Counter(decision.outcome for decision in decisions.values())
-
-
-def tally(decisions: Mapping[str, Decision]) -> tuple[int, int, int]:
-    """Return how many articles are relevant, irrelevant and disputed."""
-    outcomes = count_outcomes(decisions)
-    return outcomes["relevant"], outcomes["irrelevant"], outcomes["disputed"]
 
 
 def last_label(decisions: Mapping[str, Decision]) -> int:

@@ -66,15 +66,11 @@ def _change(given: Label, decision: Decision, is_settled_again: bool) -> Change:
 
 
 def _own_history(label: Label, decision: Decision) -> list[Label]:
-    """Return the rows of the label's reviewer, or the settlements. An import that was undone has never been."""
-    is_settlement, kept = label.source == "settlement", decision.kept
-    return [
-        one
-        for one in decision.history
-        if (one.source == "settlement") == is_settlement
-        and (is_settlement or one.is_by(label.reviewer))
-        and (one.import_number is None or one in kept)
-    ]
+    """Return the rows of the label's reviewer, or the settlements if it is one."""
+    rows = decision.without_undone_imports
+    if label.source == "settlement":
+        return [one for one in rows if one.source == "settlement"]
+    return [one for one in rows if one.source != "settlement" and one.is_by(label.reviewer)]
 
 
 def _is_later(row: Label, label: Label) -> bool:

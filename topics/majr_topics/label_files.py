@@ -24,10 +24,9 @@ from majr_topics.label_export import BETWEEN_NOTES, joined_notes
 from majr_topics.label_notes import make_note
 from majr_topics.label_tables import GUARD, Entry, Table, listed_names, read_tables
 from majr_topics.label_words import UNCLEAR, time_of, verdict_of
-from majr_topics.labels import Label, Source, Verdict, reviewer_key
+from majr_topics.labels import Label, Verdict, reviewer_key
 from majr_topics.rayyan import rayyan_labels
 
-_IMPORTED: dict[Source, Source] = {"seed": "seed", "settlement": "settlement"}
 # What R, pandas and databases write into every empty cell. A person's `N/A` in a note is a note.
 _MISSING = {"NA", "NaN", "nan", "<NA>", "NULL", "#N/A"}
 _NAMING: tuple[Role, ...] = ("majr_id", "pmid", "doi", "title")
@@ -132,8 +131,15 @@ class _Row:
     def every(self, role: Role) -> list[str]:
         return list(filter(None, map(self.cell, self.layout.names(role))))
 
+    def stated(self, role: Role) -> list[str]:
+        return [cell for cell in self.every(role) if cell not in EMPTY and cell != "none"]
+
     def first(self, role: Role) -> str:
-        return next((cell for cell in self.every(role) if cell not in EMPTY and cell != "none"), "")
+        return next(iter(self.stated(role)), "")
+
+    def reviewer(self) -> str:
+        """Return the reviewer's name, or their email address if the row has no name."""
+        return min(self.stated("reviewer"), key=lambda cell: "@" in cell, default="")
 
     def is_named(self) -> bool:
         return any(map(self.first, _NAMING)) or bool(self.first("id"))
@@ -159,7 +165,7 @@ class _Row:
             return [replace(one, note=make_note([one.note, note])) for one in labels], has_notes or bool(note)
         if self.layout.names("opinion"):
             return self._opinions(reviewer), bool(note)
-        verdict, named = self._verdict(cell), self.first("reviewer")
+        verdict, named = self._verdict(cell), self.reviewer()
         if own := self.first("opinions"):
             return self._exported(_own_labels(own), verdict, named, reviewer), bool(note)
         if verdict == "none" and self.first("status") == "maybe":
@@ -231,18 +237,10 @@ def _own_labels(cell: str) -> list[Label]:
     """Return the labels of a `majr_labels` cell. Their order of screening is lost, so stopping cannot use them."""
     with suppress(msgspec.DecodeError):
         if labels := [one for one in msgspec.json.decode(cell, type=list[Label]) if one.verdict != "none"]:
-            return [
-                Label(
-                    *(
-                        "",
-                        one.verdict,
-                        one.reviewer,
-                        one.note,
-                        _IMPORTED.get(one.source, "import"),
-                        time_of(one.created),
-                    ),
-                    records=one.records,
-                )
-                for one in labels
-            ]
+            return list(map(_as_imported, labels))
     raise InputError("its cell under majr_labels is damaged. Empty that cell, or export the topic again as RIS.")
+
+
+def _as_imported(label: Label) -> Label:
+    source = label.source if label.source in ("seed", "settlement") else "import"
+    return Label("", label.verdict, label.reviewer, label.note, source, time_of(label.created), records=label.records)

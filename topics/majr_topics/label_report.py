@@ -13,7 +13,7 @@ from majr_topics.label_columns import ROLE_WORDS, Column
 from majr_topics.label_files import LabelFile
 from majr_topics.label_matching import Matches
 from majr_topics.label_tables import listed_names
-from majr_topics.labels import Verdict
+from majr_topics.labels import Label, Verdict
 
 # Fewer articles than this tell nothing about a file's topic.
 _FEW = 2
@@ -83,7 +83,7 @@ class LabelReport:
             (self.unchanged, "had these labels already"),
             (self.outdated, f"{kept} a later label than the file's"),
             (self.kept, f"{kept} the label given on the site"),
-            (self.left_outside, f"outside the pool {'would be ' * self.dry_run}left out"),
+            (self.left_outside, f"outside the pool {'would be left' if self.dry_run else 'left'} out"),
         )
         sentences = [f"{'Would label' if self.dry_run else 'Labelled'} {self.changed:,}"]
         sentences += [f"{count:,} {words}" for count, words in rests if count]
@@ -120,7 +120,7 @@ class LabelReport:
             yield f"Columns not read: {listed_names(unused, len(unused))}."
         if self.reviewers:
             yield f"Reviewers: {', '.join(f'{name} ({count:,})' for name, count in self.reviewers.items())}."
-        yield from (f"{count:>9,}  {name}" for name, count in self.counts())
+        yield from (f"{name}: {count:,}." for name, count in self.counts())
         changes = [*self.having("overturns"), *self.having("changed")]
         for one in changes[:limit]:
             step = "to" if one.is_imported else "stays, and is not changed to"
@@ -179,13 +179,12 @@ def make_report(
 
 
 def _reported(change: Change, is_imported: bool) -> ReportedLabel:
-    label, before = (
-        Opinion(one.reviewer, one.verdict, one.note, one.source == "settlement")
-        for one in (change.label, change.before or change.label)
-    )
-    return ReportedLabel(
-        change.label.article, change.effect, label, before if change.before else None, change.is_outside, is_imported
-    )
+    label, before = _opinion(change.label), _opinion(change.before) if change.before else None
+    return ReportedLabel(change.label.article, change.effect, label, before, change.is_outside, is_imported)
+
+
+def _opinion(label: Label) -> Opinion:
+    return Opinion(label.reviewer, label.verdict, label.note, label.source == "settlement")
 
 
 def _fates(labels: Collection[ReportedLabel]) -> dict[str, str]:

@@ -73,8 +73,8 @@ def _may_undo(one: Import) -> bool:
     return account is None or reviewer_key(account) == reviewer_key(one.reviewer)
 
 
-def _page(topic: Topic, report: LabelReport | None = None, mistake: InputError | None = None) -> str:
-    """Render the page. Labels can go in and out even when the pool cannot be counted."""
+def _page(topic: Topic, report: LabelReport | None = None, author: str = "", mistake: InputError | None = None) -> str:
+    """Render the page, with any report on the author's import. It works even when the pool cannot be counted."""
     prisma, uncounted = None, ""
     try:
         prisma = _prisma(topic)
@@ -89,6 +89,7 @@ def _page(topic: Topic, report: LabelReport | None = None, mistake: InputError |
         remarks=list(export_remarks(decisions, decisions)),
         imports=[(one, _may_undo(one)) for one in list_imports(state(), topic)],
         report=report,
+        author=author,
         mistake=mistake,
         **_listing(report),
     )
@@ -153,13 +154,18 @@ def take_labels(topic_id: str) -> ResponseReturnValue:
     request.max_content_length = MAX_LABEL_FILE
     csrf.protect()
     topic, named = topic_named(topic_id), request.form.get("reviewer", "").strip()
-    wants_preview = "preview" in request.form
-    author = acting_reviewer() if wants_preview else visitor().account or named or reviewer() or default_reviewer()
-    form = keep_upload(request.files["file"], author, request.form.get("column", "").strip())
+    # Every browser sends this header with a form. It may have a page of the first release open, which has no preview.
+    wants_preview = "preview" in request.form or "Upgrade-Insecure-Requests" in request.headers
+    try:
+        author = acting_reviewer() if wants_preview else visitor().account or named or reviewer() or default_reviewer()
+        form = keep_upload(request.files["file"], author, request.form.get("column", "").strip())
+    except InputError as error:
+        # The usual page that asks for a name could not send the file again.
+        return _page(topic, mistake=error), 400
     if wants_preview:
         return redirect(url_for(".page", topic_id=topic.id, **form.parameters()), 303)
     try:
-        return _page(topic, form.plan(topic, form.read()).carry_out())
+        return _page(topic, form.plan(topic, form.read()).carry_out(), form.reviewer)
     except InputError as error:
         return _page(topic, mistake=error), 400
     finally:

@@ -25,7 +25,7 @@ from majr_webui.reviewers import REVIEWER, asking_reviewer, seen_decisions
 blueprint = Blueprint("topic_labels", __name__)
 
 _VIEWS: dict[str, Callable[[Decision], bool]] = {
-    "all": lambda decision: True,
+    "all": lambda decision: decision.is_hidden or bool(decision.without_undone_imports),
     "relevant": lambda decision: decision.outcome == "relevant",
     "maybe": lambda decision: decision.outcome == "maybe",
     "irrelevant": lambda decision: decision.outcome == "irrelevant",
