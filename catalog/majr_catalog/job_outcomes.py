@@ -4,11 +4,9 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from majr_catalog.errors import InputError
-from majr_catalog.job_rows import JobRow, find_job, job_errors
+from majr_catalog.job_rows import JobRow, find_job
 from majr_catalog.state import State
 
-# A sync that could not load all of NLM's files ends with a report, and counts as failed all the same.
-_IS_DONE = "status = 'done' AND NOT (kind = 'sync' AND coalesce(json_extract(result, '$.rejected'), 0))"
 _MOST_LISTED = 100
 
 
@@ -24,8 +22,8 @@ class LastSync:
 
 def failed_jobs(state: State, index: str) -> list[JobRow]:
     """Return the jobs that failed or were interrupted since the last good one of their kind, the latest first."""
-    query = f"""
-        WITH good AS (SELECT kind, max(place) AS at FROM jobs WHERE index_name = ?1 AND {_IS_DONE} GROUP BY kind)
+    query = """
+        WITH good AS (SELECT kind, max(place) AS at FROM jobs WHERE index_name = ?1 AND status = 'done' GROUP BY kind)
         SELECT id FROM (
             SELECT id, place, row_number() OVER (PARTITION BY kind ORDER BY place DESC) AS age
             FROM jobs LEFT JOIN good USING (kind)
@@ -35,12 +33,7 @@ def failed_jobs(state: State, index: str) -> list[JobRow]:
         ) WHERE age <= ?2 ORDER BY place DESC
     """
     jobs = (find_job(state, number) for (number,) in state.sql.execute(query, (index, _MOST_LISTED)).fetchall())
-    return [_with_cause(state, job) for job in jobs if not job.is_active and job.status != "cancelled"]
-
-
-def _with_cause(state: State, job: JobRow) -> JobRow:
-    message = next(iter(job_errors(state, job.id)), "") if job.status == "done" else job.message
-    return replace(job, message=message, result=None)
+    return [replace(job, result=None) for job in jobs if job.status in ("failed", "interrupted")]
 
 
 def dismiss_failures(state: State, number: int) -> None:
@@ -59,9 +52,11 @@ def dismiss_failures(state: State, number: int) -> None:
 
 
 def last_good_sync(state: State, index: str) -> LastSync | None:
-    query = f"""
+    """Return the latest sync that left nothing out. Format 1 stored one that rejected records as done."""
+    query = """
         SELECT id, updated, json_extract(result, '$.latest') FROM jobs
-        WHERE kind = 'sync' AND index_name = ? AND {_IS_DONE} AND NOT coalesce(json_extract(result, '$.waiting'), 0)
+        WHERE kind = 'sync' AND index_name = ? AND status = 'done'
+            AND NOT coalesce(json_extract(result, '$.waiting') OR json_extract(result, '$.rejected'), 0)
         ORDER BY updated DESC, place DESC LIMIT 1
     """
     row = state.sql.execute(query, (index,)).fetchone()

@@ -49,7 +49,7 @@ class Progress:
 
 @dataclass(frozen=True)
 class JobRow:
-    """`message` says why a job failed. `result` is what its command prints with `--json`, once it is done.
+    """`message` says why a job failed. `result` is what its command prints with `--json`, once it has a report.
 
     `error_count` counts the items that failed, and `cancelling` says that the job was asked to stop and has not yet.
     """
@@ -155,7 +155,10 @@ def reopen_job(state: State, number: int) -> None:
         if not job.can_resume:
             raise InputError(f"Job {number} is {job.status}, so there is nothing to resume.")
         cancel_mark(state.home, number).unlink(missing_ok=True)
-        query = "UPDATE jobs SET status = 'queued', claimed = 0, step = '', message = '', updated = ? WHERE id = ?"
+        query = """
+            UPDATE jobs SET status = 'queued', claimed = 0, step = '', message = '', result = 'null', updated = ?
+            WHERE id = ?
+        """
         state.sql.execute(query, (now(), number))
         join_line(state, number, line_of(job.kind))
         # The resumed job tries these again.

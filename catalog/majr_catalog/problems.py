@@ -6,7 +6,7 @@ from typing import Literal
 
 from majr_catalog.drift import Drift
 from majr_catalog.job_rows import JobRow
-from majr_catalog.wording import advice, counted
+from majr_catalog.wording import advice, counted, for_operator
 
 
 @dataclass(frozen=True)
@@ -17,10 +17,10 @@ class Problem:
 
 def index_problem(drift: Drift) -> Problem:
     if drift.kind in ("ahead", "foreign"):
-        terminal = "Name the right home with --home, or replace the index with `majr reindex --force`."
+        step = "Name the right home with --home, or replace the index with `majr reindex --force`."
     else:
-        terminal = "`majr engine repair` refills it from the library."
-    return Problem("index", f"{drift} {advice(terminal=terminal, site='Tell whoever runs this site.')}")
+        step = "`majr engine repair` refills it from the library."
+    return Problem("index", f"{drift} {for_operator(step)}")
 
 
 def refusal_problem(refused: int) -> Problem:
@@ -34,9 +34,9 @@ def job_problems(failed: Sequence[JobRow]) -> Iterator[Problem]:
         last, *earlier = (job for job in failed if job.kind == kind)
         outcome = "was interrupted" if last.status == "interrupted" else "failed"
         also = f", after {counted(len(earlier), 'earlier failure')}" if earlier else ""
-        again = f"Go on with `majr jobs resume {last.id}`" if last.can_resume else "Run it again"
         next_step = advice(
-            terminal=f"{again}, or dismiss this with `majr status --dismiss {last.id}`.", site="Its page says more."
+            terminal=f"Go on with `majr jobs resume {last.id}`, or dismiss it with `majr status --dismiss {last.id}`.",
+            site="Its page says more.",
         )
         sentences = (f"Job {last.id} ({kind}, {last.updated}) {outcome}{also}.", last.message, next_step)
         yield Problem("job", " ".join(filter(None, sentences)))

@@ -21,7 +21,7 @@ from majr_catalog.library import Library
 from majr_catalog.process import tune_process
 from majr_catalog.settings import Settings
 from majr_catalog.vocabulary.store import STARTER, compiled_folder, load_vocabulary
-from majr_catalog.wording import advice
+from majr_catalog.wording import ASK_OPERATOR, advice, for_operator
 from majr_ingest.relevance.models import model_path
 from majr_ingest.workers import Plan, Result
 
@@ -31,7 +31,7 @@ except ModuleNotFoundError as error:
     raise SetupError(
         advice(
             terminal="--scheduler needs Dask. Install majr with its extra: pip install 'majr[dask]'",
-            site="This site is set to use a Dask cluster, and Dask is not installed. Tell whoever runs this site.",
+            site=f"This site is set to use a Dask cluster, and Dask is not installed. {ASK_OPERATOR}",
         )
     ) from error
 
@@ -156,10 +156,7 @@ def join_cluster(settings: Settings, job: int, report: Callable[[str], None]) ->
             settings.scheduler, timeout=_CONNECT_SECONDS, set_as_default=False
         )
     except (OSError, ValueError, TypeError) as error:
-        onward = advice(
-            terminal="Check --scheduler or MAJR_SCHEDULER, which should look like tcp://host:8786.",
-            site="Tell whoever runs this site.",
-        )
+        onward = for_operator("Check --scheduler or MAJR_SCHEDULER, which should look like tcp://host:8786.")
         raise SetupError(f"No Dask scheduler answers at {settings.scheduler}: {error}. {onward}") from error
     with Library(settings.home) as library:
         cluster = Cluster(client, f"majr-{library.id}-{job}")

@@ -53,6 +53,8 @@ class Job:
         self.cluster: Callable[[], Cluster] = cache(self._join_cluster)
         # Set when the job is ending, so that its other threads stop waiting.
         self.ending = threading.Event()
+        # A task that has a report and yet has failed puts the cause here.
+        self.shortfall = ""
         self._watcher = watcher
         self._pace = Pace()
         self._saved = ("", 0.0)
@@ -200,7 +202,7 @@ def _ending_recorded(job: Job) -> Iterator[None]:
     status, message = "interrupted", ""
     try:
         yield
-        status = "done"
+        status, message = "failed" if job.shortfall else "done", job.shortfall
     except CancelledError:
         status = "cancelled"
         raise

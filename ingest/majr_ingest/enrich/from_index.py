@@ -18,6 +18,7 @@ from majr_catalog.engine.foreign.index import Address, ForeignIndex, Hit
 from majr_catalog.errors import InputError
 from majr_catalog.library import Library, Outcome
 from majr_catalog.settings import Settings
+from majr_catalog.wording import for_operator
 from majr_ingest.dry_run import FilePreview, Preview
 from majr_ingest.enrich.checks import listed
 from majr_ingest.ingest import IngestReport, ready_index
@@ -129,9 +130,8 @@ class _Reader:
         definitions = self._index.definitions.values()
         for definition in definitions:
             if definition.is_majrs:
-                raise InputError(
-                    f"The index {definition.name!r} is majr's own. To copy articles to another home, use `majr export`."
-                )
+                step = for_operator("To copy articles to another home, use `majr export`.")
+                raise InputError(f"The index {definition.name!r} is majr's own. {step}")
             if definition.source == "disabled":
                 raise InputError(
                     f"The index {definition.name!r} has its `_source` disabled, so it has nothing to read."
@@ -148,9 +148,10 @@ class _Reader:
             if name and wanted not in self.header.columns:
                 raise InputError(f"{task.index!r} has no field {name!r} for {wanted}. Its fields are: {listed(names)}.")
         if not self.header.columns.keys() & ESSENTIAL:
+            step = for_operator("Name one, as in --column title=FIELD.")
             raise InputError(
-                f"{task.index!r} has no field named like a title, abstract, PMID or DOI. Name one, as in "
-                f"--column title=FIELD. Its fields are: {listed(names)}."
+                f"{task.index!r} has no field named like a title, abstract, PMID or DOI. {step} "
+                f"Its fields are: {listed(names)}."
             )
 
     def items(self) -> Generator[Opened | Article | Rejection | Remark, None, None]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import lxml.html
 
 from majr_catalog.settings import Settings
-from majr_catalog.wording import advice
+from majr_catalog.wording import for_operator
 from majr_ingest.pubmed.transfer import ReplyError, ServiceError, blocks, patiently, service_address
 
 VARIABLE = "MAJR_PUBMED_FILES_URL"
@@ -57,11 +57,6 @@ class Offer:
     def has_known_end(self) -> bool:
         """Say whether a file that the baseline lacks would show as a gap in the numbers."""
         return bool(self.announced) or any(file.is_update for file in self.files)
-
-
-def for_operator(step: str) -> str:
-    """Return a next step that takes a terminal, or on the site, whom to turn to."""
-    return advice(terminal=step, site="Tell whoever runs this site.")
 
 
 def read_offer(settings: Settings) -> Offer:

@@ -10,9 +10,8 @@ from urllib.parse import urlencode
 from lxml import etree
 
 from majr_catalog.settings import Settings
-from majr_catalog.wording import advice
+from majr_catalog.wording import ASK_OPERATOR, advice
 from majr_ingest.pubmed.transfer import (
-    ASK_OPERATOR,
     ReplyError,
     Result,
     ServiceError,

@@ -1,5 +1,6 @@
 """The job that keeps a collection equal to all of PubMed."""
 
+import logging
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -7,15 +8,17 @@ from majr_catalog.collections import checked_name
 from majr_catalog.errors import InputError
 from majr_catalog.pruning import Pruning
 from majr_catalog.synced_files import begin_file, mark_files, synced_files
-from majr_catalog.wording import counted
+from majr_catalog.wording import counted, for_operator
 from majr_ingest.jobs import Job
-from majr_ingest.pubmed.baseline import VARIABLE, Offer, PubmedFile, download, for_operator, read_offer
+from majr_ingest.pubmed.baseline import VARIABLE, Offer, PubmedFile, download, read_offer
 from majr_ingest.pubmed.due_files import due_files, files_named, missing_files, unordered_updates
 from majr_ingest.pubmed.loading import Loader, loading
 from majr_ingest.pubmed.removals import kept_elsewhere, telling_removals
 from majr_ingest.pubmed.transfer import ServiceError
 from majr_ingest.recipes import Choice
 from majr_ingest.totals import Totals
+
+log = logging.getLogger("majr")
 
 DEFAULT_COLLECTION = "PubMed"
 
@@ -85,6 +88,7 @@ class Sync:
                     + for_operator(f"To be sure: majr sync --reload {unordered[0].name}")
                 )
         job.report(_LOADING, 1, loader.totals.indexed)
+        job.shortfall = next(iter(loader.totals.problems), "")
         left = len(waiting) - len(chosen)
         return SyncReport(**vars(loader.totals), files=len(chosen), waiting=left, latest=max(synced))
 
@@ -169,5 +173,5 @@ def _tell_unknown_end(loader: Loader, pruning: Pruning, offer: Offer) -> None:
 
 def _fall_short(loader: Loader, cause: str) -> None:
     """Fail the sync at its end, for a cause that no record has. The report lists it as a problem and as a warning."""
-    loader.reject(cause)
-    loader.totals = loader.totals.plus(Totals(warnings=(cause,)))
+    log.warning("%s", cause)
+    loader.totals = loader.totals.plus(Totals(rejected=1, problems=(cause,), warnings=(cause,)))

@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from majr_catalog.errors import InputError, MajrError
 from majr_catalog.running_job import cancellable
-from majr_catalog.wording import advice
+from majr_catalog.wording import ASK_OPERATOR, advice
 
 log = logging.getLogger("majr")
 
@@ -23,8 +23,6 @@ _WAITS = (1, 2, 4, 8, 16, 32)
 _LONGEST_WAIT = 300
 _TIMEOUT_SECONDS = 120
 _BLOCK = 1 << 16
-
-ASK_OPERATOR = "Tell whoever runs this site."
 
 Result = TypeVar("Result")
 

@@ -1,6 +1,7 @@
 """`majr enrich`: what it reads, skips and refuses, and what it leaves as it is."""
 
 import json
+from contextvars import copy_context
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +10,7 @@ from majr_catalog.engine.foreign import index as reading
 from majr_catalog.engine.foreign import writes
 from majr_catalog.engine.foreign.definition import Definition
 from majr_catalog.engine.foreign.exact import Number
+from majr_catalog.wording import on_site
 from majr_ingest.enrich import enrich as job
 from majr_ingest.enrich import fields
 from tests.support.foreign import STRICT
@@ -296,3 +298,7 @@ def test_bad_arguments_are_explained_and_change_nothing(cluster, enrich, majr):
         assert message in enrich(*arguments, exit_code=1)
     assert majr("enrich", name).exit_code == majr("enrich", name, "--title", "title", "--rate", "nan").exit_code == 2
     assert cluster.mapping() == before
+
+    at_the_site = copy_context()
+    at_the_site.run(on_site.set, True)
+    assert "of its own. Tell whoever runs this site." in at_the_site.run(enrich, name, "--key", "n", exit_code=1)

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import json
 
 import pytest
 
@@ -55,7 +56,7 @@ def test_files_apply_in_order_with_their_sums_checked_and_none_twice(year, sync,
     assert "has no file 'pubmed25n0009'" in sync("--reload", "pubmed25n0009", exit_code=1)["stderr"]
 
 
-def test_nothing_is_pruned_until_a_new_baseline_has_no_gap_and_a_known_end(year, sync, ncbi, engine):
+def test_nothing_is_pruned_until_a_new_baseline_has_no_gap_and_a_known_end(year, sync, ncbi, engine, majr):
     sync()
     last_year, ncbi.files = ncbi.files, {}
     ncbi.publish("baseline", "pubmed26n0001.xml.gz", record(2, "Third."))
@@ -63,9 +64,12 @@ def test_nothing_is_pruned_until_a_new_baseline_has_no_gap_and_a_known_end(year,
     ncbi.publish("updatefiles", "pubmed26n0003.xml.gz", record(5))
     assert "lacks the file numbered 2 of 2026" in sync(exit_code=1)["warnings"][0]
     assert pmids(engine) == "1245"
+    status = json.loads(majr("status", "--json").stdout)
+    assert ([job["id"] for job in status["failed_jobs"]], status["last_sync"]["job"]) == ([3, 2], 1)
+    assert (status["job"]["status"], "lacks the file numbered 2" in status["job"]["message"]) == ("failed", True)
 
     ncbi.publish("baseline", "pubmed26n0002.xml.gz", record(4))
-    assert (sync()["deleted"], pmids(engine)) == (1, "245")
+    assert (json.loads(majr("jobs", "resume", 3, "--json").stdout)["deleted"], pmids(engine)) == (1, "245")
     ncbi.publish("updatefiles", "pubmed26n0004.xml.gz", record(1))
     assert (sync()["indexed"], pmids(engine)) == (1, "1245")
 

@@ -34,7 +34,7 @@ def test_a_failure_shows_until_a_job_of_its_kind_succeeds(majr, engine):
     with State(engine.home) as state:
         then = (datetime.now(UTC) - timedelta(days=3, minutes=1)).isoformat(timespec="seconds")
         state.sql.execute("UPDATE jobs SET updated = ?", (then,))
-    ran(engine, "sync", rejected=1, waiting=0)
+    ran(engine, "sync", MajrError("A file is missing."))
     ran(engine, "sync", MajrError("NLM is down."))
     ran(engine, "sync", CancelledError())
     ran(engine, "enrich")
