@@ -128,4 +128,7 @@ def _names_in_use(topic: Topic) -> set[str]:
 
 def _not_yours(file: LabelFile, name: str) -> str:
     place = next(one.place for one in file.judgements if any(label.is_by(name) for label in one.labels))
-    return f"{place}: the label of {name[:60]!r} is not yours, so all of that name's labels are left out."
+    return (
+        f"{place}: majr assumes that the label of {name[:60]!r} is not yours, and leaves out every label with that "
+        "name. If the name is yours, choose “That is me” in the preview."
+    )
