@@ -12,9 +12,12 @@ from filelock import FileLock, Timeout
 from majr_catalog.errors import InputError, NotFoundError
 from majr_catalog.paging import Paging
 from majr_catalog.state import State, now
-from majr_catalog.wording import counted
+from majr_catalog.wording import advice, counted
 
 Status = Literal["queued", "running", "done", "failed", "interrupted", "cancelled"]
+
+# The note that has a failed job's message in the site's words. Its row has it in a terminal's.
+SITE_MESSAGE = "message on the site"
 
 # Jobs on an index run in the order of their line. One in any other line than this runs beside the index's writer.
 WRITING = "index"
@@ -190,6 +193,10 @@ def _row(state: State, number: int) -> tuple[JobRow, bool]:
     if row is None:
         raise NotFoundError(f"There is no job {number}.")
     kind, index, status, message, errors, result, created, updated, claimed, *progress = row
+    if message:
+        query = "SELECT content FROM job_notes WHERE job = ? AND name = ?"
+        noted = state.sql.execute(query, (number, SITE_MESSAGE)).fetchone()
+        message = advice(terminal=message, site=json.loads(noted[0]) if noted else message)
     job = JobRow(
         number, kind, index, status, Progress(*progress), message, errors, json.loads(result), created, updated
     )

@@ -1,16 +1,31 @@
 """Words that fit their reader: counts with their nouns, and advice for a terminal or for the site."""
 
+import re
 from contextvars import ContextVar
 
 # True while the site answers a request, and in the jobs that the site starts.
 on_site: ContextVar[bool] = ContextVar("on_site", default=False)
+# Each advice that the running job has given, with its words for the other kind of reader. It is None outside a job.
+advice_given: ContextVar[dict[str, str] | None] = ContextVar("advice_given", default=None)
 
 ASK_OPERATOR = "Tell whoever runs this site."
 
 
 def advice(*, terminal: str, site: str) -> str:
     """Return the next step in the words that fit where the user is. A page's reader has no terminal."""
-    return site if on_site.get() else terminal
+    said, unsaid = (site, terminal) if on_site.get() else (terminal, site)
+    if said and (given := advice_given.get()) is not None:
+        given[said] = unsaid
+    return said
+
+
+def for_both_readers(message: str) -> tuple[str, str]:
+    """Return a message of the running job as a terminal's reader should get it, and as the site's should."""
+    given = advice_given.get() or {}
+    # One advice may hold another, so the longer comes first.
+    pattern = "|".join(map(re.escape, sorted(given, key=len, reverse=True)))
+    other = re.sub(pattern, lambda found: given[found[0]], message) if given else message
+    return (other, message) if on_site.get() else (message, other)
 
 
 def for_operator(step: str) -> str:

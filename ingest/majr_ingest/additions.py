@@ -7,7 +7,7 @@ import msgspec
 
 from majr_catalog.job_rows import JobRow, find_job, job_errors
 from majr_catalog.state import State
-from majr_ingest.job_records import AT_TERMINAL, CHOSEN, Notes
+from majr_ingest.job_records import CHOSEN, Notes
 
 ADDING = ("upload", "fetch", "sync", "ingest", "ingest-index")
 
@@ -38,15 +38,11 @@ class _Arguments(Asked):
 
 @dataclass(frozen=True)
 class Addition:
-    """`errors` has the messages of the first 1,000 items that failed.
-
-    `at_terminal` says that a job which has not finished was last run from a terminal, and not from the site.
-    """
+    """`errors` has the messages of the first 1,000 items that failed."""
 
     job: JobRow
     asked: Asked
     errors: tuple[str, ...] = ()
-    at_terminal: bool = False
 
 
 def find_addition(state: State, number: int) -> Addition:
@@ -55,7 +51,7 @@ def find_addition(state: State, number: int) -> Addition:
 
 def brief_addition(state: State, job: JobRow) -> Addition:
     """Return the job with what it was asked, and without its errors."""
-    return Addition(job, asked_of(state, job), at_terminal=bool(Notes(state, job.id).get(AT_TERMINAL, bool)))
+    return Addition(job, asked_of(state, job))
 
 
 def asked_of(state: State, job: JobRow) -> Asked:

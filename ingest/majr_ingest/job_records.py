@@ -6,12 +6,10 @@ from typing import TypeVar
 
 import msgspec
 
-from majr_catalog.job_rows import Progress, find_job
+from majr_catalog.job_rows import SITE_MESSAGE, Progress, find_job
 from majr_catalog.state import State
 
 KEPT_ERRORS = 1000
-# The note that says whether the job's messages are worded for a terminal.
-AT_TERMINAL = "at a terminal"
 # The note that has the collection which a job chose, since it was given none.
 CHOSEN = "chosen collection"
 
@@ -114,8 +112,8 @@ class Notes:
         """
         last = self._state.value(query, self._number)
         if last and find_job(self._state, last).can_resume:
-            query = "UPDATE OR IGNORE job_notes SET job = ? WHERE job = ? AND name != ?"
-            self._state.sql.execute(query, (self._number, last, _COLLECTIONS))
+            query = "UPDATE OR IGNORE job_notes SET job = ? WHERE job = ? AND name NOT IN (?, ?)"
+            self._state.sql.execute(query, (self._number, last, _COLLECTIONS, SITE_MESSAGE))
 
     def clear(self) -> None:
         query = "DELETE FROM job_notes WHERE job = ? AND name NOT IN (?, ?)"

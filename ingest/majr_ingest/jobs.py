@@ -18,12 +18,12 @@ from majr_catalog.collections import checked_name
 from majr_catalog.engine.client import Engine
 from majr_catalog.engine.patient import PatientEngine
 from majr_catalog.errors import EXPECTED, CancelledError, InputError, explain
-from majr_catalog.job_rows import WRITING, Progress, add_job, cancel_mark, job_lock, join_line, reopen_job
+from majr_catalog.job_rows import SITE_MESSAGE, WRITING, Progress, add_job, cancel_mark, job_lock, join_line, reopen_job
 from majr_catalog.running_job import cancel_check, stopped_job
 from majr_catalog.settings import Settings
 from majr_catalog.state import State, now
-from majr_catalog.wording import advice, on_site
-from majr_ingest.job_records import AT_TERMINAL, ErrorLog, Notes, Pace
+from majr_catalog.wording import advice, advice_given, for_both_readers, on_site
+from majr_ingest.job_records import ErrorLog, Notes, Pace
 from majr_ingest.job_services import resumed_settings, services_of
 from majr_ingest.turns import turn
 
@@ -181,10 +181,10 @@ def run_job(
             held.enter_context(_claimed(state, number))
         job = Job(settings, state, number, watcher)
         held.callback(cancel_check.reset, cancel_check.set(job.check))
+        held.callback(advice_given.reset, advice_given.set({}))
         with _ending_recorded(job), turn(state, number, job.check), job.resources:
             query = "UPDATE jobs SET status = 'running', updated = ? WHERE id = ?"
             state.sql.execute(query, (now(), number))
-            job.notes.put(AT_TERMINAL, not on_site.get())
             yield job
 
 
@@ -214,6 +214,9 @@ def _ending_recorded(job: Job) -> Iterator[None]:
         # On a full disk this fails too, and the first error is the one to tell.
         with suppress(*EXPECTED):
             job.errors.save()
+            message, on_the_site = for_both_readers(message)
+            if message:
+                job.notes.put(SITE_MESSAGE, on_the_site)
             query = "UPDATE jobs SET status = ?, message = ?, updated = ? WHERE id = ?"
             job.state.sql.execute(query, (status, message, now(), job.number))
             cancel_mark(job.settings.home, job.number).unlink(missing_ok=True)

@@ -8,6 +8,7 @@ from majr_catalog.errors import InputError
 from majr_catalog.files import keep_copy, sha256
 from majr_catalog.settings import Settings
 from majr_catalog.vocabulary.store import load_vocabulary, vocabulary_in_use
+from majr_catalog.wording import for_operator
 from majr_ingest.headings.methods import DEFAULT_METHOD, load_method, resolve_model
 from majr_ingest.stages import Annotator
 
@@ -57,9 +58,10 @@ def check_choice(recipe: Recipe, choice: Choice) -> None:
         or choice.major_above not in (None, recipe.major_above)
         or (choice.model and not recipe.model.startswith(sha256(choice.model)[:16]))
     ):
+        step = "Leave out --method, --model and --major-above, or change them for every article with `majr reindex`."
         raise InputError(
-            f"The index ranks headings with `{recipe.method}` and the options that it was first given. Leave out "
-            "--method, --model and --major-above, or change them for every article with `majr reindex`."
+            f"The index ranks headings with `{recipe.method}` and the options that it was first given. "
+            + for_operator(step)
         )
 
 

@@ -14,7 +14,7 @@ from majr_catalog.engine.index import Index, create_index, find_index
 from majr_catalog.errors import EngineError, NotFoundError
 from majr_catalog.index_notes import count_refused, forget_refusals, keep_recipe, kept_recipe
 from majr_catalog.library import Library
-from majr_catalog.wording import advice, counted
+from majr_catalog.wording import advice, counted, for_operator
 from majr_ingest.jobs import Job
 from majr_ingest.pipeline import apply_changes, is_view_of, refusal
 from majr_ingest.recipes import Choice, renewed_recipe
@@ -133,7 +133,7 @@ class DropIndex:
             raise NotFoundError(f"The index {job.settings.index!r} has no {self.which} one for this job to drop.")
         with Library(job.settings.home) as library:
             if found.serving and found.serving.stamp.library != library.id:
-                next_step = advice(terminal="Name that one with --home.", site="Tell whoever runs this site.")
+                next_step = for_operator("Name that one with --home.")
                 raise EngineError(f"The index {job.settings.index!r} is another home's. {next_step}")
         job.notes.put("index", index.name)
         job.engine().pause(_GRACE_SECONDS if self.which == "previous" else 0)

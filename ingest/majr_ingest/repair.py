@@ -8,7 +8,7 @@ from majr_catalog.engine.index import create_index, find_index
 from majr_catalog.errors import EngineError
 from majr_catalog.index_notes import kept_recipe
 from majr_catalog.library import Library
-from majr_catalog.wording import advice
+from majr_catalog.wording import for_operator
 from majr_ingest.healing import REPAIR
 from majr_ingest.ingest import ready_index
 from majr_ingest.jobs import Job
@@ -35,7 +35,7 @@ def refill_index(job: Job) -> int:
             _make_again(job, library)
         written = update_index(job, library)
         if (drift := compare(job.state, library, alias, find_index(engine, alias))) and drift.kind == "lost":
-            next_step = advice(terminal="Build a new one with `majr reindex`.", site="Tell whoever runs this site.")
+            next_step = for_operator("Build a new one with `majr reindex`.")
             raise EngineError(f"The index could not be refilled. {drift} {next_step}")
     return written
 

@@ -55,12 +55,14 @@ def test_a_jobs_page_asks_whoever_is_signed_out_to_sign_in(page, settings, quick
         expect(page).to_have_url(f"{url}login?next=/jobs/1")
 
 
-def test_a_failed_fetch_has_no_advice_for_a_terminal_unless_it_ran_at_one(settings, ncbi, majr):
+def test_a_failed_job_s_advice_fits_its_reader_wherever_it_was_started(settings, ncbi, majr):
     ncbi.faults["esearch"] = [(404, "", {})] * 2
     client = create_app(settings).test_client()
     assert "Check MAJR_EUTILS_URL" in majr("fetch", "asthma").stderr
-    assert "It was started at a terminal" in client.get("/jobs/1").text
+    listed = client.get("/jobs").text
+    assert ("Resume the job later" in listed, "MAJR_" in listed) == (True, False)
     send_form(client, "/jobs/1", "/jobs/1/resume")
     assert ended(settings, 1).status == "failed"
     shown = client.get("/jobs/1").text
-    assert ("Resume the job later" in shown, "MAJR_" in shown, "terminal" in shown) == (True, False, False)
+    assert ("Resume the job later" in shown, "MAJR_" in shown) == (True, False)
+    assert "Check MAJR_EUTILS_URL" in majr("jobs", "show", 1).stdout

@@ -20,7 +20,7 @@ from majr_catalog.engine.running import address, end_processes, find_process, is
 from majr_catalog.errors import DiskFullError, EngineError
 from majr_catalog.files import atomically
 from majr_catalog.settings import Settings
-from majr_catalog.wording import advice
+from majr_catalog.wording import advice, for_operator
 
 log = logging.getLogger("majr")
 
@@ -153,9 +153,8 @@ def _wait_until_ready(
                 (folder / STARTING).unlink()
             return url
         if time.monotonic() > deadline:
-            next_step = advice(
-                terminal=f"Run `majr engine stop`, and try again. Its log is {settings.home / 'engine.log'}.",
-                site="Tell whoever runs this site.",
+            next_step = for_operator(
+                f"Run `majr engine stop`, and try again. Its log is {settings.home / 'engine.log'}."
             )
             raise EngineError(f"The engine did not answer in {_START_SECONDS} s. {next_step}")
         check()

@@ -13,7 +13,7 @@ import msgspec
 from majr_catalog.engine.bulk import send_bulk
 from majr_catalog.engine.client import Engine, Json, RefusedError
 from majr_catalog.errors import EngineError, NotFoundError, QueryError
-from majr_catalog.wording import advice
+from majr_catalog.wording import advice, for_operator
 
 FORMAT = 1
 
@@ -225,7 +225,7 @@ def find_index(engine: Engine, alias: str) -> Index | None:
     (name, mapping), *others = found.items()
     meta = mapping["mappings"].get("_meta", {})
     if others or not {"format", "library"} <= meta.keys():
-        next_step = advice(terminal="Choose another name with --index.", site="Tell whoever runs this site.")
+        next_step = for_operator("Choose another name with --index.")
         raise EngineError(f"{alias!r} on {engine.url} is not an index of majr's. {next_step}")
     if meta["format"] > FORMAT:
         raise EngineError(f"The index {alias!r} was built by a later majr. Upgrade majr to use it.")

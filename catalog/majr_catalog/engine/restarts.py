@@ -8,7 +8,7 @@ import msgspec
 
 from majr_catalog.errors import EngineError, MajrError, disk_full
 from majr_catalog.files import atomically
-from majr_catalog.wording import advice
+from majr_catalog.wording import advice, for_operator
 
 MOST_RESTARTS = 5
 _WITHIN_SECONDS = 600
@@ -66,4 +66,4 @@ def why_it_ended(home: Path) -> MajrError:
         line = next((one for one in output.splitlines() if "Exception" in one or "Error" in one), "")
         cause = f"It said: {line.strip()[:300]}." if line else "It gave no cause, so it may have been killed."
         step = f"Its log is {home / 'engine.log'}."
-    return EngineError(f"{cause} {advice(terminal=step, site='Tell whoever runs this site.')}")
+    return EngineError(f"{cause} {for_operator(step)}")

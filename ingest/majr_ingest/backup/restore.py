@@ -24,6 +24,7 @@ from majr_catalog.files import alone, flush, hidden_folder
 from majr_catalog.library import Library
 from majr_catalog.settings import Settings
 from majr_catalog.state import State
+from majr_catalog.wording import for_operator
 from majr_ingest.backup.archive import DATABASES, Manifest, read_manifest, unpack
 from majr_ingest.backup.backup import step
 from majr_ingest.backup.contents import topic_models, work_in
@@ -96,7 +97,8 @@ def _check_alias(settings: Settings, force: bool) -> None:
         if index and index.stamp.library != library.id:
             raise EngineError(
                 f"The engine has an index {settings.index!r} already. It may hold more than the backup, and another "
-                "home may be serving it. Choose another name with --index, or replace it with --force."
+                "home may be serving it. "
+                + for_operator("Choose another name with --index, or replace it with --force.")
             )
 
 

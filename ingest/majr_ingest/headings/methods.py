@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from majr_catalog.errors import InputError
+from majr_catalog.wording import for_operator
 
 if TYPE_CHECKING:
     from majr_catalog.annotation import Heading, Mention
@@ -40,9 +41,13 @@ def model_file(method: str, own: Path | None) -> Path | None:
     if method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose one of {', '.join(METHODS)}.")
     if method == "relations" and own is None:
-        raise InputError("The method `relations` needs your table of relations. Name it with --model FILE.")
+        raise InputError(
+            "The method `relations` needs your table of relations. " + for_operator("Name it with --model FILE.")
+        )
     if own and method in ("window", "frequency"):
-        raise InputError(f"The method `{method}` reads no file. Leave out --model, or choose another --method.")
+        raise InputError(
+            f"The method `{method}` reads no file. " + for_operator("Leave out --model, or choose another --method.")
+        )
     return own or _STARTER_MODELS.get(method)
 
 

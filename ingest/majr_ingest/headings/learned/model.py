@@ -12,6 +12,7 @@ from scipy import sparse
 
 from majr_catalog.errors import InputError
 from majr_catalog.files import atomically
+from majr_catalog.wording import for_operator
 from majr_ingest.headings.learned.arrays import Array
 from majr_ingest.headings.learned.network import Network
 from majr_ingest.headings.learned.space import Space
@@ -45,13 +46,13 @@ def load_model(path: Path) -> Model:
     try:
         with np.load(path) as arrays:
             if arrays["format"] != FORMAT:
-                raise InputError(
-                    f"{path} was made by another version of majr. If you trained it, run `majr train` again. If an "
-                    "index uses it, run `majr reindex`."
-                )
+                step = "If you trained it, run `majr train` again. If an index uses it, run `majr reindex`."
+                raise InputError(f"{path} was made by another version of majr. {for_operator(step)}")
             model: Model = _restore(Model, "model", arrays)
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(f"{path} does not hold a heading model. `majr train` writes such a file.") from error
+        raise InputError(
+            f"{path} does not hold a heading model. " + for_operator("`majr train` writes such a file.")
+        ) from error
     return model
 
 
