@@ -18,6 +18,9 @@ NOT_TEXT = "it is damaged, or is not text in UTF-8, UTF-16, Windows-1252 or MacR
 
 _BLOCK_BYTES = 1 << 16
 _ACCENTED_WORD = re.compile(r"\w{0,20}[^\x00-\x7f]+\w{0,20}")
+_NOT_ASCII = re.compile(rb"[\x80-\xff]+")
+# Symbols that rightly touch a word: ®, ™ and the soft hyphen in Windows-1252, and ® and ™ in MacRoman.
+_MARKS = (b"\xae", b"\x99", b"\xad", b"\xa8", b"\xaa")
 _SINGLE_BYTE_NAMES = {"cp1252": "Windows-1252", "mac_roman": "MacRoman"}
 _XML_DECLARATION = re.compile(
     rb"""<\?xml[^>]*encoding=["']((?:iso|windows|euc|shift|gb|big|koi)[\w-]*)""", re.IGNORECASE
@@ -60,7 +63,7 @@ def _encoding_of(window: bytes) -> str:
 
     # No reading is too odd to be considered, since Greek letters, symbols and names in any language are usual here.
     matches = from_bytes(
-        window,
+        _excerpt(window),
         cp_isolation=ENCODINGS,
         steps=1,
         chunk_size=2 * _BLOCK_BYTES,
@@ -70,6 +73,22 @@ def _encoding_of(window: bytes) -> str:
     )
     # Bytes hardly ever form longer characters by chance. Among equals, the library's best comes first.
     return max(matches, key=lambda match: match.multi_byte_usage if match.encoding == "utf_8" else 0).encoding
+
+
+def _excerpt(window: bytes) -> bytes:
+    """Return the accents of the text, each in a few plain words. In pages of English, all encodings look alike."""
+    if b"\0" in window:
+        return window
+    # The library judges words only once it has seen more than ten, and an even number of bytes can pass for UTF-16.
+    return b"".join(dict.fromkeys(map(_in_words, _NOT_ASCII.finditer(window)))) * 4 + b" "
+
+
+def _in_words(accent: re.Match[bytes]) -> bytes:
+    """Return the accent inside a word, if it stands in one. Only there does the library notice MŸller and S¿by."""
+    before, after = accent.string[accent.start() - 1 : accent.start()], accent.string[accent.end() : accent.end() + 1]
+    word = b"word" if after.islower() or (before.islower() and not after.isupper()) else b"WORD"
+    is_inside = before.isalpha() and accent[0] not in _MARKS
+    return b"in %s%s%s text " % (word if is_inside else b"", accent[0], word if is_inside or after.isalpha() else b"")
 
 
 def _doubt(text: str, encoding: str) -> str:

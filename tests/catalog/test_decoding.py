@@ -29,20 +29,20 @@ def test_a_table_reads_the_same_in_each_encoding(encoding):
     assert decode(TABLE.encode(encoding), "file") == TABLE
 
 
-@pytest.mark.parametrize("encoding", ENCODINGS[:-1])
+@pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize("word", WORDS)
 def test_one_accent_is_enough(word, encoding):
     text = f"title,year\nA study of {word} and gout,2001\n"
     assert decode(text.encode(encoding), "file") == text
 
 
-@pytest.mark.parametrize("word", WORDS)
+@pytest.mark.parametrize("word", ["García", "Straße", "naïve"])
 def test_macroman_with_too_few_accents_to_tell_is_never_misread_unsaid(word):
     text, (doubt,) = read(f"A study of {word} and gout".encode("mac_roman"))
-    assert text.split()[3].strip("“”") in doubt
+    assert text.split()[3] in doubt
 
 
-@pytest.mark.parametrize("word", ["Humira®", "2.9 Å", "10–20", "37°C", "García", "Straße", "m²", "é", "…"])
+@pytest.mark.parametrize("word", ["Humira®", "Evail™", "2.9 Å", "10–20", "37°C", "García", "Straße", "m²", "é", "…"])
 def test_windows_is_not_taken_for_a_mac(word):
     assert decode(f"On {word} here".encode("cp1252"), "file") == f"On {word} here"
 
@@ -53,7 +53,7 @@ def test_utf8_is_never_read_as_anything_else(text):
     assert as_utf8(io.BytesIO(text.encode())).read() == text.encode()
 
 
-@pytest.mark.parametrize("encoding", ENCODINGS[:-1])
+@pytest.mark.parametrize("encoding", ENCODINGS)
 def test_the_first_accent_may_come_late(encoding):
     text = f"{PLAIN * 50_000}Søby and Müller\n{PLAIN * 50_000}Ménière\n"
     assert open_text(io.BytesIO(text.encode(encoding))).read() == text
