@@ -60,7 +60,7 @@ class Status:
 
 def read_status(settings: Settings, check_bytes: int = 0) -> Status:
     """Report all that can be read. It starts no engine, and reads every page of a database of up to `check_bytes`."""
-    status = Status(str(settings.home), settings.index, None, describe_vocabulary(settings))
+    status = Status(str(settings.home), settings.index, None, "")
     problems: list[Problem] = []
     for kind in (Library, State):
         with _noting_failure(problems), kind(settings.home) as database:
@@ -90,8 +90,10 @@ def read_status(settings: Settings, check_bytes: int = 0) -> Status:
         problems += [refusal_problem(status.refused)] if status.refused else []
         if found.serving and not (status.job and status.job.is_active):
             status = replace(status, unknown_terms=_unknown_terms(settings, found.serving))
-    mesh = mesh_of(settings, status.recipe.vocabulary if status.recipe else None)
-    return replace(status, problems=tuple(problems), mesh_year=mesh.year, mesh=mesh.name)
+    with _noting_failure(problems):
+        mesh = mesh_of(settings, status.recipe.vocabulary if status.recipe else None)
+        status = replace(status, vocabulary=describe_vocabulary(settings), mesh_year=mesh.year, mesh=mesh.name)
+    return replace(status, problems=tuple(problems))
 
 
 def _unknown_terms(settings: Settings, index: Index) -> UnknownTerms | None:

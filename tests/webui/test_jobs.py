@@ -53,6 +53,8 @@ def test_a_jobs_page_asks_whoever_is_signed_out_to_sign_in(page, settings, quick
         add_account(job.state, "Ann", PASSWORD)
         page.locator("main").get_by_role("link", name="Sign in").click(timeout=60_000)
         expect(page).to_have_url(f"{url}login?next=/jobs/1")
+        # A request that is still open when the site stops would count as an error of the page.
+        page.wait_for_load_state("networkidle")
 
 
 def test_a_failed_job_s_advice_fits_its_reader_wherever_it_was_started(settings, ncbi, majr):

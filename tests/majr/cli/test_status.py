@@ -89,3 +89,10 @@ def test_with_the_engine_down_the_rest_is_still_reported(majr, settings, monkeyp
         monkeypatch.setenv("MAJR_URL", "" if is_embedded else f"http://127.0.0.1:{unused.getsockname()[1]}")
         assert checked(majr) == (1, ["job", "engine"], [1])
         assert json.loads(majr("status", "--json").stdout)["mesh_year"] == 2024
+
+
+def test_with_the_vocabulary_lost_the_rest_is_still_reported(majr, engine):
+    ran(engine, "sync", MajrError("NLM is down."))
+    (engine.home / "vocabularies").mkdir(exist_ok=True)
+    (engine.home / "vocabularies" / "in-use").write_text("added-lost")
+    assert checked(majr) == (1, ["job", "database"], [1])
