@@ -49,6 +49,7 @@ def measure(settings: Settings, page: Page, site: str) -> None:
         # As if its scores were up to date, so that no job runs beside the timing.
         topic = change_topic(state, create_topic(state, f"COVID {time.time():.0f}"), trained_to=1 << 62)
         page.goto(f"{site}topic/{topic.id}/screen")
+        page.get_by_label("Your name").fill("A")
         page.get_by_role("button", name="Start screening").click()
         click.echo(f"The pool is ready after {3 + timed(lambda: page.wait_for_selector('#judge', timeout=0)):.0f} s")
         click.echo("Earlier labels\tMedian\t95th percentile\tSlowest\tAn article's page\tRatio")

@@ -11,11 +11,13 @@ from typing import Any
 from majr_catalog.files import made_once
 
 _PACKAGES = ["chromium-headless-shell", "fonts-dejavu-core"]
+# The first is the quickest.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 def launch_options(cache: Path) -> dict[str, Any]:
     """Arguments for Playwright's `chromium.launch`."""
-    names = filter(None, (os.environ.get("MAJR_TEST_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"))
+    names = filter(None, (os.environ.get("MAJR_TEST_CHROMIUM"), *_PROGRAMS))
     if found := next(filter(None, map(shutil.which, names)), None):
         return {"executable_path": found}
     if sys.platform != "linux" or platform.freedesktop_os_release()["ID"] != "debian":
