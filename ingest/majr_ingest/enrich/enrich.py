@@ -74,6 +74,7 @@ class Enrich:
             _Writer(sorter, job, pool, total, self.rate or math.inf).enrich_all()
         index.refresh()
         job.report(f"Enriching {self.index}", 1, sorter.report.read)
+        job.shortfall = next(iter(sorter.report.problems), "")
         return sorter.finished()
 
     def dry_run(self, settings: Settings, watcher: Watcher) -> EnrichReport:

@@ -77,7 +77,7 @@ def test_text_is_found_through_paths_and_lists_and_other_values_are_passed_over(
 NUMBERS = '"big":123456789012345678901234567890,"pi":3.14159265358979323846264,"code":1.10,"tiny":1e-7'
 
 
-def test_numbers_and_odd_text_keep_their_spelling_and_no_pipeline_runs(either_cluster, enrich, request):
+def test_numbers_and_odd_text_keep_their_spelling_and_no_pipeline_runs(either_cluster, enrich, request, majr):
     cluster, pipeline = either_cluster, either_cluster.name("pipeline")
     cluster.send("PUT", f"/_ingest/pipeline/{pipeline}", {"processors": [{"append": {"field": "runs", "value": 1}}]})
     request.addfinalizer(lambda: cluster.send("DELETE", f"/_ingest/pipeline/{pipeline}"))
@@ -93,6 +93,8 @@ def test_numbers_and_odd_text_keep_their_spelling_and_no_pipeline_runs(either_cl
         cluster.send("PUT", f"/{name}/_settings", {f"index.{short}_pipeline": pipeline})
     report = enrich(f"{cluster.name('default')},{cluster.name('final')}", exit_code=1)
     assert counts(report) == {"read": 8, "enriched": 6, "failed": 2}
+    checked = majr("status", "--check")
+    assert (checked.exit_code, "an update would change its number" in checked.output) == (1, True)
     assert [problem.split(",")[1] for problem in report["problems"]] == [
         " document '1': an update would change its number 3.14159265358979323846264",
         " document '4': an update would change its number 1.10",
