@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from majr_catalog.query.parser import plain
+from majr_catalog.query.subsets import is_bare_subset
 from majr_catalog.vocabulary.matcher import STOP_WORDS as _LONG_STOP_WORDS
 from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS
 
@@ -33,9 +34,11 @@ _CLOSERS = ("tag", "closing", "quoted", "reference")
 _OPENERS = ("opening", "quoted", "reference")
 _IS_OPERATOR = re.compile(r"(?i)(?:and|or|not|and/or)\W*")
 _HYPHENATED = re.compile(r"[^\W\d_][-‐-―][^\W\d_]")
-# The release searched these as words.
-_LATER_SUBSET = re.compile(
-    r"(?i)has(?:keyword|cois|databanklist|correctedrepublished\w+)|(?:pubstatus|pmcbook|loattr)\w*"
+# The subsets that needed no tag. The release searched any other as a word.
+_SUBSET = re.compile(
+    "(?i)has(?:(?:structured)?abstract|comment[io]n|erratum(?:in|for)|expressionofconcern(?:in|for)|originalreportin"
+    "|(?:retraction|update)(?:in|of)|(?:(?:corrected|retracted)and)?republished(?:in|from)|reprint(?:in|of)"
+    "|summaryforpatientsin|associated(?:dataset|publication))|indexingmethod_[a-z]+"
 )
 
 
@@ -98,14 +101,14 @@ def _untagged(words: list[str], search: str) -> str:
         # An `and` may be part of a heading.
         if _IS_OPERATOR.fullmatch(word) and not (word.lower() == "and" and parts[-1]):
             parts.append([])
-        elif _LATER_SUBSET.fullmatch(word):
+        elif is_bare_subset(word) and not _SUBSET.fullmatch(word):
             parts += [[f'"{word}"[tiab]'], []]
         elif _HYPHENATED.search(word) and not re.search("/[a-z]", word):
             parts += [[f'"{word}"'], []]
-        elif word.lower() in ("limit", "limits:", "filters:"):
-            parts += [[word.rstrip(":")], []]
+        elif word.lower() == "limit":
+            parts += [[word], []]
         else:
-            parts[-1].append(word.strip("{}"))
+            parts[-1].append(word if word.lower() == "doi:" else word.strip("{}:"))
     terms = [re.sub("(?i)(?: and)+$", "", " ".join(part)) for part in parts if part] or [f'"{words[0]}"']
     # A long number that stands alone is a PMID today.
     terms = [f'"{term}"' if term.isdigit() and len(term) > 4 else term for term in terms]
