@@ -20,13 +20,15 @@ from sklearn.feature_extraction.text import CountVectorizer
 from threadpoolctl import threadpool_limits
 
 from benchmarks.headings import read
-from majr_catalog.process import tune_process
-from majr_catalog.settings import load_settings
+from majr_annotate.annotator import PART_SIZE
+from majr_annotate.entities.linker import link_entities
+from majr_annotate.headings.defaults import DEFAULT_METHOD, LIST_LENGTH
+from majr_annotate.headings.methods import load_method
+from majr_annotate.text.passage import read_passages
+from majr_catalog.batches import batches
+from majr_catalog.home.process import tune_process
+from majr_catalog.home.settings import load_settings
 from majr_catalog.vocabulary.store import load_vocabulary
-from majr_ingest.entities.linker import link_entities
-from majr_ingest.headings.methods import DEFAULT_METHOD, LIST_LENGTH, load_method
-from majr_ingest.passage import read_passages
-from majr_ingest.stages import PART_SIZE, batches
 
 
 def time_suggest(title: str, abstract: str) -> float:

@@ -15,17 +15,17 @@ from pathlib import Path
 import click
 import psutil
 
-from majr_catalog.article import Article
-from majr_catalog.files import flush
-from majr_catalog.library import Library
-from majr_catalog.settings import load_settings
-from majr_catalog.state import State
-from majr_catalog.topics import create_topic
-from majr_catalog.wheels import SAMPLE_OF_2021, fetch_sample
+from majr_catalog.batches import batches
+from majr_catalog.home.files import flush
+from majr_catalog.home.settings import load_settings
+from majr_catalog.home.wheels import SAMPLE_OF_2021, fetch_sample
+from majr_catalog.library.store import Library
+from majr_catalog.record.article import Article
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import create_topic
 from majr_ingest.readers.formats import read_articles
-from majr_ingest.stages import batches
-from majr_topics.judging import give_labels
-from majr_topics.labels import Label
+from majr_topics.labels.judging import give_labels
+from majr_topics.labels.store import Label
 
 _PMIDS = count(90_000_000)
 

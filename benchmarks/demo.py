@@ -20,7 +20,7 @@ import urllib3
 
 from benchmarks.ingest import memory_of
 from majr_catalog.engine.embedded import stop_engine
-from majr_catalog.settings import load_settings
+from majr_catalog.home.settings import load_settings
 
 _GIVE_UP = 900
 

@@ -12,15 +12,15 @@ from pathlib import Path
 
 import click
 
-from majr_catalog.article import Article, Origin
-from majr_catalog.duplicates.listing import View, list_duplicates
-from majr_catalog.library import Library
-from majr_catalog.paging import MAX_SIZE, Paging
-from majr_catalog.process import tune_process
-from majr_catalog.settings import load_settings
-from majr_catalog.wheels import SAMPLE_OF_1977, SAMPLE_OF_2021, fetch_sample
+from majr_catalog.batches import batches
+from majr_catalog.home.paging import MAX_SIZE, Paging
+from majr_catalog.home.process import tune_process
+from majr_catalog.home.settings import load_settings
+from majr_catalog.home.wheels import SAMPLE_OF_1977, SAMPLE_OF_2021, fetch_sample
+from majr_catalog.library.merges import View, list_duplicates
+from majr_catalog.library.store import Library
+from majr_catalog.record.article import Article, Origin
 from majr_ingest.readers.formats import read_articles
-from majr_ingest.stages import batches
 
 
 def store(library: Library, records: Sequence[Article], what: str) -> None:

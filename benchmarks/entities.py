@@ -10,15 +10,16 @@ from pathlib import Path
 
 import click
 
-from majr_catalog.annotation import Kind, Mention
-from majr_catalog.settings import load_settings
+from majr_annotate.entities.examples import Example
+from majr_annotate.entities.linker import link_entities
+from majr_annotate.entities.pubtator import TYPES, as_pubtator
+from majr_annotate.text.passage import read_passages
+from majr_catalog.home.settings import load_settings
+from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.vocabulary.changes import add_files
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.store import STARTER, load_vocabulary
-from majr_ingest.entities.corpora import Example, read_annotations, read_corpus
-from majr_ingest.entities.linker import link_entities
-from majr_ingest.entities.pubtator import TYPES, as_pubtator
-from majr_ingest.passage import read_passages
+from majr_ingest.readers.pubtator_corpus import read_annotations, read_corpus
 
 CORPORA = {"bc5cdr_dev": (Kind.COMPOUND, Kind.DISEASE), "biored_dev": (Kind.GENE, Kind.ORGANISM)}
 

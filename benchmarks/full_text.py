@@ -11,12 +11,12 @@ from pathlib import Path
 
 import click
 
-from majr_catalog.article import Article
-from majr_catalog.settings import load_settings
+from majr_annotate.annotator import find_mentions
+from majr_catalog.home.settings import load_settings
+from majr_catalog.record.article import Article
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.store import STARTER, load_vocabulary
 from majr_ingest.readers.formats import read_file
-from majr_ingest.stages import find_mentions
 
 
 @dataclass(frozen=True)

@@ -9,21 +9,21 @@ from statistics import mean
 import click
 
 from benchmarks.entities import full_vocabulary
-from majr_catalog.article import Article
-from majr_catalog.settings import load_settings
+from majr_annotate.annotator import Annotator
+from majr_annotate.headings.evaluation.comparison import compare
+from majr_annotate.headings.evaluation.systems import System, from_method, from_predictions
+from majr_annotate.headings.gold import nlm_descriptors
+from majr_annotate.headings.learned.centrality import GRAPH_FEATURES
+from majr_annotate.headings.learned.ranker import Learned
+from majr_annotate.headings.learned.training import fit_model, study_corpus
+from majr_annotate.headings.methods import load_method
+from majr_catalog.home.settings import load_settings
+from majr_catalog.home.wheels import SAMPLE_OF_1977, SAMPLE_OF_2021, fetch_sample
+from majr_catalog.record.article import Article
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.store import STARTER, load_vocabulary
-from majr_catalog.wheels import SAMPLE_OF_1977, SAMPLE_OF_2021, fetch_sample
-from majr_ingest.headings.evaluation.comparison import compare
-from majr_ingest.headings.evaluation.systems import System, from_method, from_predictions
-from majr_ingest.headings.gold import nlm_descriptors
-from majr_ingest.headings.learned.centrality import GRAPH_FEATURES
-from majr_ingest.headings.learned.ranker import Learned
-from majr_ingest.headings.learned.training import fit_model, study_corpus
-from majr_ingest.headings.methods import load_method
 from majr_ingest.readers.formats import read_articles
 from majr_ingest.readers.records import Rejection
-from majr_ingest.stages import Annotator
 
 METHODS = ("learned", "window", "rri", "frequency")
 SHOWN = ("major_recall", "major_precision_at_5", "f2", "major_f1")

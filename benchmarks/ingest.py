@@ -20,12 +20,12 @@ import psutil
 from lxml import etree
 
 from benchmarks.trial import own_home
+from majr_annotate.headings.defaults import DEFAULT_METHOD
+from majr_catalog.batches import batches
 from majr_catalog.engine.client import Engine
 from majr_catalog.engine.embedded import connect
-from majr_catalog.settings import Settings
-from majr_catalog.wheels import SAMPLE_OF_2021, fetch_sample
-from majr_ingest.headings.methods import DEFAULT_METHOD
-from majr_ingest.stages import batches
+from majr_catalog.home.settings import Settings
+from majr_catalog.home.wheels import SAMPLE_OF_2021, fetch_sample
 
 
 @dataclass(frozen=True)

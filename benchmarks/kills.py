@@ -19,14 +19,14 @@ from pathlib import Path
 import click
 
 from benchmarks.trial import index_names, majr_command, new_home, url_option, workplace, write_sample
-from majr_catalog.engine.aliases import find_indexes
+from majr_annotate.headings.defaults import DEFAULT_METHOD
 from majr_catalog.engine.client import Json
 from majr_catalog.engine.embedded import connect
-from majr_catalog.engine.index import open_index
-from majr_catalog.job_rows import JobRow, latest_job
-from majr_catalog.settings import Settings
-from majr_catalog.state import State
-from majr_ingest.headings.methods import DEFAULT_METHOD
+from majr_catalog.home.settings import Settings
+from majr_catalog.index.aliases import find_indexes
+from majr_catalog.index.store import open_index
+from majr_catalog.state.jobs import JobRow, latest_job
+from majr_catalog.state.store import State
 
 # Of the kills, this share falls before the process has written anything.
 _EARLY_SHARE = 0.15

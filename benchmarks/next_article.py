@@ -15,12 +15,12 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.trial import filled_home, home_option, site_process
 from majr_catalog.engine.embedded import connect
+from majr_catalog.home.settings import Settings
 from majr_catalog.search.corpus import open_corpus
-from majr_catalog.settings import Settings
-from majr_catalog.state import State
-from majr_catalog.topics import change_topic, create_topic
-from majr_topics.judging import give_labels
-from majr_topics.labels import Label
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import change_topic, create_topic
+from majr_topics.labels.judging import give_labels
+from majr_topics.labels.store import Label
 from tests.support.chromium import launch_options
 
 LABELS = (0, 1000, 5000)

@@ -19,13 +19,13 @@ from statistics import fmean, median
 import click
 
 from majr_catalog.engine.embedded import connect
+from majr_catalog.home.settings import load_settings
 from majr_catalog.search.corpus import Corpus, open_corpus
 from majr_catalog.search.request import SearchRequest
 from majr_catalog.search.results import search
-from majr_catalog.settings import load_settings
-from majr_ingest.ingest import ingest_files
-from majr_ingest.jobs import run_job
-from majr_ingest.recipes import Choice
+from majr_ingest.files.ingest import ingest_files
+from majr_ingest.indexing.recipes import Choice
+from majr_ingest.jobs.runner import run_job
 
 DEPTH = 10
 _SEED = 0

@@ -18,7 +18,7 @@ import urllib3
 
 from benchmarks.trial import majr_command, new_home, served, url_option, workplace, write_sample
 from majr_catalog.engine.embedded import connect
-from majr_catalog.engine.index import open_index
+from majr_catalog.index.store import open_index
 
 _QUERIES = ("", "cancer", "patients AND treatment", "Neoplasms[mh]", "cell*[tiab] NOT mice", "Humans[mh] AND risk")
 _AFTER_THE_MOVE = 3

@@ -17,7 +17,7 @@ import urllib3
 from benchmarks.trial import filled_home, home_option, served
 from majr_catalog.engine.client import Engine
 from majr_catalog.engine.embedded import connect
-from majr_catalog.settings import Settings
+from majr_catalog.home.settings import Settings
 from majr_webui.app import create_app
 
 QUERIES = (

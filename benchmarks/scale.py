@@ -18,8 +18,8 @@ from benchmarks.ingest import timed_ingest
 from benchmarks.results_page import WARMING, page_times, show
 from benchmarks.trial import own_home
 from majr_catalog.engine.embedded import connect
-from majr_catalog.settings import Settings
-from majr_catalog.wheels import SAMPLE_OF_1977, SAMPLE_OF_2021, fetch_sample
+from majr_catalog.home.settings import Settings
+from majr_catalog.home.wheels import SAMPLE_OF_1977, SAMPLE_OF_2021, fetch_sample
 
 _FIRST_PMID = 50_000_000
 _PMID = re.compile(rb'(<PMID Version=")\d+(">)\d+')

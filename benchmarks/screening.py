@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
-from majr_catalog.process import tune_process
+from majr_catalog.home.process import tune_process
 
 # The settings of eirn+ were chosen on these. The others only measure it.
 TUNED_ON = ("ACEInhibitors", "Antihistamines", "Estrogens", "OralHypoglycemics", "Triptans")
@@ -28,11 +28,11 @@ def peer_runs(folder: Path) -> dict[str, list[Run]]:
 
 
 def replays(file: Path, runs: list[Run], systems: list[str]) -> dict[str, list[list[tuple[int, bool]]]]:
-    from majr_catalog.settings import load_settings
-    from majr_catalog.topics import Learning
-    from majr_ingest.relevance.rankers import prepare_ranker
-    from majr_topics.reviews import annotate_all, read_review
-    from majr_topics.simulation import replay
+    from majr_annotate.relevance.rankers import prepare_ranker
+    from majr_catalog.home.settings import load_settings
+    from majr_catalog.state.topics import Learning
+    from majr_topics.evaluation.reviews import annotate_all, read_review
+    from majr_topics.evaluation.simulation import replay
 
     review = read_review(file, "label_included")
     annotated, vocabulary = annotate_all(review.articles, load_settings(), lambda progress: None)
@@ -46,7 +46,7 @@ def replays(file: Path, runs: list[Run], systems: list[str]) -> dict[str, list[l
 
 
 def main(folder: Path, systems: list[str]) -> None:
-    from majr_topics.simulation import Stop, first_stop, measure
+    from majr_topics.evaluation.simulation import Stop, first_stop, measure
 
     losses: dict[str, list[float]] = {}
     stops: dict[tuple[str, float], list[Stop]] = defaultdict(list)

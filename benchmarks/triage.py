@@ -6,13 +6,13 @@ Each model is trained on the training set, and scores the test set as it would s
 import sys
 from pathlib import Path
 
-from majr_catalog.process import tune_process
+from majr_catalog.home.process import tune_process
 
 
 def main(folder: Path) -> None:
-    from majr_catalog.settings import load_settings
-    from majr_topics.evaluation import Examples, evaluate, usual_systems
-    from majr_topics.reviews import annotate_all, read_review
+    from majr_catalog.home.settings import load_settings
+    from majr_topics.evaluation.cross_validation import Examples, evaluate, usual_systems
+    from majr_topics.evaluation.reviews import annotate_all, read_review
 
     sets = []
     for part in ("train", "test"):

@@ -17,11 +17,11 @@ import click
 import urllib3
 from lxml import etree
 
+from majr_catalog.batches import batches
 from majr_catalog.engine.embedded import connect, start_engine, stop_engine
-from majr_catalog.settings import Settings, load_settings
+from majr_catalog.home.settings import Settings, load_settings
+from majr_catalog.home.wheels import SAMPLE_OF_2021, fetch_sample
 from majr_catalog.vocabulary.store import load_vocabulary
-from majr_catalog.wheels import SAMPLE_OF_2021, fetch_sample
-from majr_ingest.stages import batches
 
 url_option = click.option("--url", help="A running engine. [default: a new embedded one]")
 home_option = click.option("--home", type=click.Path(path_type=Path), help="Keep the index here, for the next run.")

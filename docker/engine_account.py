@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from majr_catalog.engine.client import Engine, RefusedError
 from majr_catalog.errors import EngineError
-from majr_catalog.settings import Settings, load_settings
+from majr_catalog.home.settings import Settings, load_settings
 
 # A new engine answers before it can store accounts.
 _STARTING = 503

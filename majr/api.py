@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from majr.results import Heading, IngestReport, Mention, Results
+from majr_annotate.headings.defaults import LIST_LENGTH
 from majr_catalog.errors import EXPECTED, InputError, MajrError, explain
-from majr_ingest.headings.methods import LIST_LENGTH
 
 _Public = TypeVar("_Public")
 
@@ -34,10 +34,10 @@ def ingest(
     `column` names a table's column for a field, as in `{"title": "Article name"}`.
     A record that cannot be read raises nothing: see the report's `rejected` and `problems`.
     """
-    from majr_catalog.settings import load_settings
-    from majr_ingest.ingest import Ingest
-    from majr_ingest.jobs import run_task
-    from majr_ingest.recipes import Choice
+    from majr_catalog.home.settings import load_settings
+    from majr_ingest.files.ingest import Ingest
+    from majr_ingest.indexing.recipes import Choice
+    from majr_ingest.jobs.runner import run_task
 
     files = [_path(one) for one in ([paths] if isinstance(paths, str | Path) else paths)]
     if not files:
@@ -69,13 +69,13 @@ def search(
 
     `show="removed"` gives the articles that predicted headings alone remove, and `headings="add"` keeps them.
     """
+    from majr_catalog.home.settings import load_settings
     from majr_catalog.search import results
     from majr_catalog.search.corpus import open_corpus
     from majr_catalog.search.details import filter_warnings, search_details
     from majr_catalog.search.removed import count_removed
     from majr_catalog.search.request import HEADING_SOURCES, read_request
-    from majr_catalog.settings import load_settings
-    from majr_ingest.healing import connect_and_heal
+    from majr_ingest.indexing.healing import connect_and_heal
 
     # Any other value would be read as a filter on the facet of that name.
     if headings not in HEADING_SOURCES:
@@ -101,9 +101,9 @@ def suggest(
     cache: str | Path | None = None,
 ) -> list[Heading]:
     """MeSH headings for a text, the heaviest first. Needs no engine."""
-    from majr_catalog.settings import load_settings
-    from majr_ingest.recipes import Choice
-    from majr_ingest.texts import article_of, chosen_annotator
+    from majr_catalog.home.settings import load_settings
+    from majr_ingest.files.texts import article_of, chosen_annotator
+    from majr_ingest.indexing.recipes import Choice
 
     _check_positive("limit", limit)
     with _as_majr_errors():
@@ -117,11 +117,11 @@ def annotate(
     title: str, abstract: str = "", *, home: str | Path | None = None, cache: str | Path | None = None
 ) -> list[Mention]:
     """The genes, proteins, compounds, organisms and diseases that a text names, in its order. Needs no engine."""
-    from majr_catalog.settings import load_settings
+    from majr_annotate.entities.linker import link_entities
+    from majr_annotate.text.passage import read_passages
+    from majr_catalog.home.settings import load_settings
     from majr_catalog.vocabulary.store import load_vocabulary
-    from majr_ingest.entities.linker import link_entities
-    from majr_ingest.passage import read_passages
-    from majr_ingest.texts import article_of
+    from majr_ingest.files.texts import article_of
 
     with _as_majr_errors():
         vocabulary = load_vocabulary(load_settings(home=home, cache=cache))

@@ -7,24 +7,24 @@ import msgspec
 
 from majr.cli.messages import show_messages
 from majr_catalog.errors import EXPECTED, explain
-from majr_catalog.job_rows import find_job
-from majr_catalog.process import tune_process
-from majr_catalog.settings import load_settings
-from majr_catalog.state import State
+from majr_catalog.home.process import tune_process
+from majr_catalog.home.settings import load_settings
+from majr_catalog.state.jobs import find_job
+from majr_catalog.state.store import State
 from majr_catalog.wording import on_site
 from majr_ingest.enrich.enrich import Enrich
 from majr_ingest.enrich.from_index import IngestIndex
-from majr_ingest.ingest import Ingest
-from majr_ingest.jobs import Task, run_task
-from majr_ingest.mesh_update import UpdateMesh
+from majr_ingest.files.ingest import Ingest
+from majr_ingest.files.uploads import Upload
+from majr_ingest.indexing.reindex import DropIndex, Reindex, Rollback
+from majr_ingest.indexing.repair import Repair
+from majr_ingest.indexing.upkeep import RemoveCollection, RenameCollection, UpdateIndex
+from majr_ingest.jobs.runner import Task, run_task
 from majr_ingest.pubmed.fetch import Fetch
 from majr_ingest.pubmed.sync import Sync
-from majr_ingest.reindex import DropIndex, Reindex, Rollback
-from majr_ingest.repair import Repair
-from majr_ingest.upkeep import RemoveCollection, RenameCollection, UpdateIndex
-from majr_ingest.uploads import Upload
-from majr_topics.sample import Demo
-from majr_topics.training import Train
+from majr_ingest.vocabularies.mesh_update import UpdateMesh
+from majr_topics.demo import Demo
+from majr_topics.screening.training import Train
 
 _TASKS: tuple[type[Task[object]], ...] = (
     Demo,

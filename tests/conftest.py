@@ -10,10 +10,10 @@ from click.testing import CliRunner
 from hypothesis import settings as hypothesis_settings
 
 from majr.cli import main
-from majr_catalog.process import tune_process
-from majr_catalog.settings import load_settings
+from majr_catalog.home.process import tune_process
+from majr_catalog.home.settings import load_settings
 from majr_catalog.vocabulary.store import STARTER, load_vocabulary
-from majr_ingest.vocabulary_downloads import ADDRESSES
+from majr_ingest.vocabularies.downloads import ADDRESSES
 
 pytest_plugins = [
     "tests.support.engine",
@@ -48,7 +48,7 @@ def _own_environment(tmp_path_factory):
         nowhere = f"http://127.0.0.1:{closed.getsockname()[1]}"
         for name in ("EUTILS_URL", "PUBMED_FILES_URL"):
             patch.setenv(f"MAJR_{name}", nowhere)
-            patch.setattr(f"majr_catalog.settings.{name}", nowhere)
+            patch.setattr(f"majr_catalog.home.settings.{name}", nowhere)
         for variable in ADDRESSES:
             patch.setenv(variable, nowhere)
             patch.setitem(ADDRESSES, variable, nowhere)

@@ -29,7 +29,6 @@ from majr.cli import (
     status,
     suggest,
     sync,
-    topic,
     train,
     vectors,
     vocab,
@@ -37,8 +36,9 @@ from majr.cli import (
 from majr.cli.json_failures import add_json_failures
 from majr.cli.messages import show_messages
 from majr.cli.options import setting_options
+from majr.cli.topic import commands as topic
 from majr_catalog.errors import EXPECTED, explain
-from majr_catalog.process import tune_process
+from majr_catalog.home.process import tune_process
 
 
 class _Commands(click.Group):

@@ -10,7 +10,7 @@ import click
 from majr.cli.options import json_option, print_json, setting_options, settings
 
 if TYPE_CHECKING:
-    from majr_catalog.state import State
+    from majr_catalog.state.store import State
 
 _LONGEST_INPUT = 1 << 13
 
@@ -20,7 +20,7 @@ _stdin_option = click.option(
 
 
 def _state() -> State:
-    from majr_catalog.state import State
+    from majr_catalog.state.store import State
 
     return click.get_current_context().with_resource(State(settings().home))
 
@@ -45,7 +45,7 @@ def user() -> None:
 @setting_options
 def add(name: str, from_stdin: bool) -> None:
     """Add an account. Its name is the reviewer's name on its labels."""
-    from majr_catalog.accounts import add_account, free_name
+    from majr_catalog.state.accounts import add_account, free_name
 
     state = _state()
     account = add_account(state, free_name(state, name), _password(from_stdin))
@@ -57,7 +57,7 @@ def add(name: str, from_stdin: bool) -> None:
 @setting_options
 def list_users(as_json: bool) -> None:
     """List the accounts."""
-    from majr_catalog.accounts import list_accounts
+    from majr_catalog.state.accounts import list_accounts
 
     accounts = list_accounts(_state())
     if as_json:
@@ -72,7 +72,7 @@ def list_users(as_json: bool) -> None:
 @setting_options
 def password(name: str, from_stdin: bool) -> None:
     """Give an account a new password, and sign it out everywhere."""
-    from majr_catalog.accounts import find_account, set_password
+    from majr_catalog.state.accounts import find_account, set_password
 
     state = _state()
     name = find_account(state, name).name
@@ -85,7 +85,7 @@ def password(name: str, from_stdin: bool) -> None:
 @setting_options
 def remove(name: str) -> None:
     """Remove an account, with its sessions, tokens and search history. Its labels stay."""
-    from majr_catalog.accounts import has_accounts, remove_account
+    from majr_catalog.state.accounts import has_accounts, remove_account
 
     state = _state()
     remove_account(state, name)
@@ -105,7 +105,7 @@ def token() -> None:
 @setting_options
 def create(owner: str, name: str) -> None:
     """Print a new token. NAME says what it is for."""
-    from majr_catalog.credentials import create_token
+    from majr_catalog.state.credentials import create_token
 
     click.echo(create_token(_state(), owner, name))
     click.echo("It is shown only now. Send it in the header `Authorization: Bearer TOKEN`.", err=True)
@@ -117,7 +117,7 @@ def create(owner: str, name: str) -> None:
 @setting_options
 def list_(owner: str | None, as_json: bool) -> None:
     """List the names of one account's tokens, or of everyone's."""
-    from majr_catalog.credentials import list_tokens
+    from majr_catalog.state.credentials import list_tokens
 
     tokens = list_tokens(_state(), owner)
     if as_json:
@@ -134,7 +134,7 @@ def list_(owner: str | None, as_json: bool) -> None:
 @setting_options
 def revoke(owner: str, name: str) -> None:
     """End a token at once."""
-    from majr_catalog.credentials import revoke_token
+    from majr_catalog.state.credentials import revoke_token
 
     revoke_token(_state(), owner, name)
     click.echo(f"Revoked {name!r}.", err=True)

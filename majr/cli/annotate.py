@@ -23,10 +23,11 @@ from majr.cli.options import FILE_OR_FOLDER, articles_in, setting_options, setti
 @setting_options
 def annotate(files: tuple[Path, ...], as_text: bool) -> None:
     """Print each record's genes, proteins, compounds, organisms and diseases. Needs no engine."""
+    from majr_annotate.annotator import find_mentions
+    from majr_annotate.entities.pubtator import as_pubtator
+    from majr_annotate.entities.species import gene_list_advice, species_without_genes
+    from majr_catalog.batches import batches
     from majr_catalog.vocabulary.store import load_vocabulary
-    from majr_ingest.entities.pubtator import as_pubtator
-    from majr_ingest.entities.species import gene_list_advice, species_without_genes
-    from majr_ingest.stages import batches, find_mentions
 
     vocabulary = load_vocabulary(settings())
     numbers = count(1)

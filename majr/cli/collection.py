@@ -15,9 +15,10 @@ def collection() -> None:
 @setting_options
 def list_(as_json: bool) -> None:
     """List the collections, the latest first."""
-    from majr_catalog.collections import collection_names, describe
-    from majr_catalog.library import Library
-    from majr_catalog.state import State
+    from majr_catalog.library.collections import collection_names
+    from majr_catalog.library.store import Library
+    from majr_catalog.pool.collections import describe
+    from majr_catalog.state.store import State
 
     with Library(settings().home) as library, State(settings().home) as state:
         found = describe(library, state, collection_names(library))
@@ -38,8 +39,8 @@ def list_(as_json: bool) -> None:
 def rename(old: str, new: str, as_json: bool) -> None:
     """Rename a collection, in the topics that name it too."""
     from majr.cli.progress import progress_bar
-    from majr_ingest.jobs import run_task
-    from majr_ingest.upkeep import RenameCollection
+    from majr_ingest.indexing.upkeep import RenameCollection
+    from majr_ingest.jobs.runner import run_task
 
     with progress_bar() as watcher:
         report = run_task(settings(), RenameCollection(old, new), watcher)
@@ -56,11 +57,11 @@ def rename(old: str, new: str, as_json: bool) -> None:
 def remove(name: str, as_json: bool) -> None:
     """Take out the articles that only this collection brought. Every label stays."""
     from majr.cli.progress import progress_bar
-    from majr_catalog.pool.names import draws_on
-    from majr_catalog.state import State
-    from majr_catalog.topics import list_topics
-    from majr_ingest.jobs import run_task
-    from majr_ingest.upkeep import RemoveCollection
+    from majr_catalog.query.topic_names import draws_on
+    from majr_catalog.state.store import State
+    from majr_catalog.state.topics import list_topics
+    from majr_ingest.indexing.upkeep import RemoveCollection
+    from majr_ingest.jobs.runner import run_task
 
     with State(settings().home) as state:
         for topic in list_topics(state, archived=True):

@@ -14,10 +14,10 @@ from majr.cli.messages import show_messages
 from majr.cli.options import setting_options, settings
 from majr.cli.serve import port_option
 from majr_catalog.errors import EXPECTED, explain
-from majr_catalog.process import tune_process
+from majr_catalog.home.process import tune_process
 
 if TYPE_CHECKING:
-    from majr_catalog.settings import Settings
+    from majr_catalog.home.settings import Settings
 
 
 @click.command()
@@ -47,8 +47,8 @@ def demo(port: int) -> None:
 def _run_job(settings: Settings, url: str) -> None:
     """In a process of its own, so that it does not slow the site."""
     from majr.cli.progress import progress_bar
-    from majr_ingest.jobs import run_job
-    from majr_topics.sample import index_sample
+    from majr_ingest.jobs.runner import run_job
+    from majr_topics.demo import index_sample
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     tune_process()

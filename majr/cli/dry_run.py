@@ -3,10 +3,10 @@
 import textwrap
 from collections.abc import Iterator
 
-from majr_catalog.article import Article
-from majr_catalog.citation import cited_authors, cited_source
-from majr_ingest.dry_run import Preview
-from majr_ingest.readers.table_columns import Layout
+from majr_catalog.record.article import Article
+from majr_catalog.record.citation import cited_authors, cited_source
+from majr_ingest.files.dry_run import Preview
+from majr_ingest.readers.tables.columns import Layout
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _WIDTH = 110

@@ -10,7 +10,7 @@ import click
 from majr.cli.options import json_option, print_json, setting_options, settings
 
 if TYPE_CHECKING:
-    from majr_catalog.library import Library
+    from majr_catalog.library.store import Library
 
 
 @click.group()
@@ -27,9 +27,9 @@ def duplicates() -> None:
 @setting_options
 def list_(view: str, collection: str, page: int, size: int, as_json: bool) -> None:
     """List merged articles, near misses, or what was kept apart."""
-    from majr_catalog.duplicates.listing import View, list_duplicates
-    from majr_catalog.library import Library
-    from majr_catalog.paging import Paging
+    from majr_catalog.home.paging import Paging
+    from majr_catalog.library.merges import View, list_duplicates
+    from majr_catalog.library.store import Library
 
     with Library(settings().home) as library:
         listed = list_duplicates(library, View(view), collection, Paging(page, size))
@@ -54,7 +54,7 @@ def list_(view: str, collection: str, page: int, size: int, as_json: bool) -> No
 @setting_options
 def undo(article: str, record: int | None, as_json: bool) -> None:
     """Make an article of each record of ARTICLE, an id or a PMID."""
-    from majr_catalog.duplicates import decisions
+    from majr_catalog.library import decisions
 
     _decide(lambda library: decisions.undo(library, article, record), as_json)
 
@@ -66,7 +66,7 @@ def undo(article: str, record: int | None, as_json: bool) -> None:
 @setting_options
 def merge(one: str, other: str, as_json: bool) -> None:
     """Make two articles one. The older id stays."""
-    from majr_catalog.duplicates import decisions
+    from majr_catalog.library import decisions
 
     _decide(lambda library: decisions.merge(library, one, other), as_json)
 
@@ -78,17 +78,17 @@ def merge(one: str, other: str, as_json: bool) -> None:
 @setting_options
 def keep_apart(one: str, other: str, as_json: bool) -> None:
     """Say that two articles are different studies."""
-    from majr_catalog.duplicates import decisions
+    from majr_catalog.library import decisions
 
     _decide(lambda library: decisions.keep_apart(library, one, other), as_json)
 
 
 def _decide(decision: Callable[[Library], list[str]], as_json: bool) -> None:
     from majr.cli.progress import progress_bar
-    from majr_catalog.state import State
-    from majr_ingest.jobs import run_task
-    from majr_ingest.upkeep import UpdateIndex
-    from majr_topics.merges import change_merges
+    from majr_catalog.state.store import State
+    from majr_ingest.indexing.upkeep import UpdateIndex
+    from majr_ingest.jobs.runner import run_task
+    from majr_topics.labels.merges import change_merges
 
     with State(settings().home) as state:
         ids, consequences = change_merges(state, decision)

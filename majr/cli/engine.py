@@ -43,10 +43,10 @@ def stop(as_json: bool) -> None:
 def repair(as_json: bool) -> None:
     """Check the cache, start the engine, and refill the index from the library."""
     from majr.cli.progress import progress_bar
-    from majr_catalog.cache import discard_damaged
     from majr_catalog.engine.embedded import connect
-    from majr_ingest.jobs import run_task
-    from majr_ingest.repair import Repair
+    from majr_catalog.home.cache import discard_damaged
+    from majr_ingest.indexing.repair import Repair
+    from majr_ingest.jobs.runner import run_task
 
     for path in discard_damaged(settings().cache):
         click.echo(f"{path} was damaged. It is made again when it is needed.", err=True)

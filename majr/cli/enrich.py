@@ -64,8 +64,8 @@ def enrich(
 
     from majr.cli.progress import progress_bar
     from majr_ingest.enrich.enrich import Enrich
-    from majr_ingest.jobs import run_task
-    from majr_ingest.recipes import Choice
+    from majr_ingest.indexing.recipes import Choice
+    from majr_ingest.jobs.runner import run_task
 
     choice = Choice(method, model, major_above)
     task = Enrich(target, title, abstract, body, key, query, rate, keep_versions, choice, workers)

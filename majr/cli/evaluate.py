@@ -17,10 +17,11 @@ from majr.cli.options import (
     setting_options,
     settings,
 )
-from majr_ingest.headings.methods import DEFAULT_METHOD, METHODS, load_method, resolve_model
+from majr_annotate.headings.defaults import DEFAULT_METHOD, METHODS
+from majr_annotate.headings.methods import load_method, resolve_model
 
 if TYPE_CHECKING:
-    from majr_ingest.headings.evaluation.comparison import Comparison, Estimate
+    from majr_annotate.headings.evaluation.comparison import Comparison, Estimate
 
 _DEFAULT_METHODS = (DEFAULT_METHOD, "window", "rri", "frequency")
 
@@ -60,10 +61,10 @@ def evaluate(
     as_json: bool,
 ) -> None:
     """Score heading methods against the NLM headings in FILE. Needs no engine."""
+    from majr_annotate.headings.evaluation.comparison import compare
+    from majr_annotate.headings.evaluation.systems import from_method, from_predictions
     from majr_catalog.errors import InputError
     from majr_catalog.vocabulary.store import load_vocabulary
-    from majr_ingest.headings.evaluation.comparison import compare
-    from majr_ingest.headings.evaluation.systems import from_method, from_predictions
 
     vocabulary = load_vocabulary(settings())
     systems = {
@@ -79,7 +80,7 @@ def evaluate(
         else:
             _print_table(comparison)
         if plot:
-            from majr_ingest.headings.evaluation.plot import save_plot
+            from majr_annotate.headings.evaluation.plot import save_plot
 
             if not any(comparison.ceilings.values()):
                 raise InputError("None of the records has a major heading, so there is no precision to plot.")
@@ -87,7 +88,7 @@ def evaluate(
 
 
 def _print_table(comparison: Comparison) -> None:
-    from majr_ingest.headings.evaluation.measures import MEASURES
+    from majr_annotate.headings.evaluation.measures import MEASURES
 
     ceilings = {f"major_precision_at_{rank}": f"{value:.3f}" for rank, value in comparison.ceilings.items()}
     rows = [[f"{comparison.records:,} records", *comparison.systems, "Ceiling"]]

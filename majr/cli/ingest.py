@@ -21,13 +21,13 @@ from majr.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from majr_ingest.dry_run import Preview
-    from majr_ingest.ingest import IngestReport
+    from majr_ingest.files.dry_run import Preview
+    from majr_ingest.files.ingest import IngestReport
 
 
 def _columns(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
     from majr_catalog.errors import InputError
-    from majr_ingest.readers.table_columns import ColumnChoice
+    from majr_ingest.readers.tables.columns import ColumnChoice
 
     columns = {field.strip().lower(): name for field, sign, name in (pair.partition("=") for pair in pairs) if sign}
     if len(columns) < len(pairs):
@@ -77,11 +77,11 @@ def ingest(
         raise click.UsageError("--query goes with --from-index.")
 
     from majr.cli.progress import progress_bar
-    from majr_ingest.dry_run import dry_run as preview_files
     from majr_ingest.enrich.from_index import IngestIndex
-    from majr_ingest.ingest import Ingest
-    from majr_ingest.jobs import run_task
-    from majr_ingest.recipes import Choice
+    from majr_ingest.files.dry_run import dry_run as preview_files
+    from majr_ingest.files.ingest import Ingest
+    from majr_ingest.indexing.recipes import Choice
+    from majr_ingest.jobs.runner import run_task
 
     choice = Choice(method, model, major_above)
     task: Ingest | IngestIndex = Ingest(paths, collection, choice, workers, columns)
@@ -106,8 +106,8 @@ def ingest(
 
 
 def _next_steps(report: IngestReport) -> Iterator[str]:
-    from majr_catalog.duplicates.listing import count_duplicates
-    from majr_catalog.library import Library
+    from majr_catalog.library.merges import count_duplicates
+    from majr_catalog.library.store import Library
 
     with Library(settings().home) as library:
         if any(one.near for one in count_duplicates(library, report.collections)):

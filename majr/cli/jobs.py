@@ -12,7 +12,7 @@ from majr.cli.options import json_option, print_json, scheduler_option, setting_
 from majr_catalog.wording import counted
 
 if TYPE_CHECKING:
-    from majr_catalog.job_rows import JobRow
+    from majr_catalog.state.jobs import JobRow
 
 _STOP_SECONDS = 30
 
@@ -25,10 +25,10 @@ _number_argument = click.argument("number", type=click.IntRange(1))
 @setting_options
 def jobs(limit: int, as_json: bool) -> None:
     """List the jobs, or show, cancel or resume one."""
-    from majr_catalog.job_rows import list_jobs
-    from majr_catalog.paging import Paging
-    from majr_catalog.state import State
-    from majr_ingest.additions import asked_of
+    from majr_catalog.home.paging import Paging
+    from majr_catalog.state.jobs import list_jobs
+    from majr_catalog.state.store import State
+    from majr_ingest.jobs.listing import asked_of
 
     if click.get_current_context().invoked_subcommand:
         return
@@ -49,8 +49,8 @@ def jobs(limit: int, as_json: bool) -> None:
 @setting_options
 def show(number: int, as_json: bool) -> None:
     """Show one job, with its errors."""
-    from majr_catalog.state import State
-    from majr_ingest.additions import find_addition
+    from majr_catalog.state.store import State
+    from majr_ingest.jobs.listing import find_addition
 
     with State(settings().home) as state:
         found = find_addition(state, number)
@@ -82,8 +82,8 @@ def show(number: int, as_json: bool) -> None:
 @setting_options
 def cancel(number: int, as_json: bool) -> None:
     """Stop a job that is running or queued. What it has done is kept."""
-    from majr_catalog.job_rows import cancel_job, find_job
-    from majr_catalog.state import State
+    from majr_catalog.state.jobs import cancel_job, find_job
+    from majr_catalog.state.store import State
 
     with State(settings().home) as state:
         cancel_job(state, number)
@@ -105,7 +105,7 @@ def resume(number: int, as_json: bool) -> None:
     """Go on with a job that failed, was killed or was cancelled."""
     from majr.cli.progress import progress_bar
     from majr.queued import stored_task
-    from majr_ingest.jobs import requeue, run_task
+    from majr_ingest.jobs.runner import requeue, run_task
 
     task = stored_task(settings().home, number)
     with progress_bar() as watcher:

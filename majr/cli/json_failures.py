@@ -13,7 +13,7 @@ import click
 
 from majr.cli.options import has_printed_json, print_json
 from majr_catalog.errors import EXPECTED, CancelledError, explain
-from majr_catalog.running_job import stopped_job
+from majr_catalog.home.running_job import stopped_job
 
 _MAX_WARNINGS = 1000
 

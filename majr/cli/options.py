@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 import click
 
-from majr_ingest.headings.methods import DEFAULT_METHOD, MAJOR_ABOVE, METHODS
+from majr_annotate.headings.defaults import DEFAULT_METHOD, MAJOR_ABOVE, METHODS
 
 if TYPE_CHECKING:
-    from majr_catalog.article import Article
-    from majr_catalog.settings import Settings
+    from majr_catalog.home.settings import Settings
+    from majr_catalog.record.article import Article
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -60,7 +60,7 @@ def setting_option(name: str, metavar: str, text: str) -> Callable[[Command], Co
 
 
 def settings() -> Settings:
-    from majr_catalog.settings import load_settings
+    from majr_catalog.home.settings import load_settings
 
     return load_settings(**click.get_current_context().meta.get("settings", {}))
 
@@ -93,9 +93,9 @@ def method_options(command: Command) -> Command:
 @contextmanager
 def articles_in(paths: Sequence[Path], as_text: bool = False) -> Iterator[Iterator[Article]]:
     """The articles in files. Each bad record is reported, and makes the command exit with 1 when it is done."""
+    from majr_ingest.files.texts import read_texts
     from majr_ingest.readers.formats import read_articles
     from majr_ingest.readers.records import Rejection
-    from majr_ingest.texts import read_texts
 
     rejected = False
 
@@ -134,7 +134,7 @@ def has_printed_json() -> bool:
 
 @contextmanager
 def opened_output(output: Path) -> Iterator[BinaryIO]:
-    from majr_catalog.files import atomically
+    from majr_catalog.home.files import atomically
 
     if str(output) == "-":
         yield sys.stdout.buffer

@@ -10,10 +10,10 @@ from rich import progress as bars
 from rich.console import Console
 
 from majr.cli.options import print_json, settings
-from majr_catalog.job_rows import Progress
+from majr_catalog.state.jobs import Progress
 from majr_catalog.wording import counted
-from majr_ingest.jobs import Task, Watcher, run_task
-from majr_ingest.totals import Totals
+from majr_ingest.files.totals import Totals
+from majr_ingest.jobs.runner import Task, Watcher, run_task
 
 _LINE_EVERY = 10
 

@@ -43,9 +43,9 @@ def fetch(
     """
     from majr.cli.progress import run_and_print
     from majr.cli.queries import query_text, showing_mistakes
+    from majr_ingest.indexing.recipes import Choice
     from majr_ingest.pubmed.fetch import Fetch
     from majr_ingest.pubmed.terms import read_terms
-    from majr_ingest.recipes import Choice
 
     if not (query or update or fill or full_text):
         raise click.UsageError("Give a QUERY, or one of --update, --fill and --full-text.")

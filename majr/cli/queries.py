@@ -44,7 +44,7 @@ def searching(
     """A mistake in the query that comes up in the block is shown at its place."""
     from majr_catalog.search.corpus import open_corpus
     from majr_catalog.search.request import read_request
-    from majr_ingest.healing import connect_and_heal
+    from majr_ingest.indexing.healing import connect_and_heal
 
     text = query_text(query)
     pairs = filter_pairs(filters) + [(name, str(value)) for name, value in options.items() if value is not None]

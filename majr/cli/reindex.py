@@ -34,9 +34,9 @@ def reindex(
     Searches and other jobs go on meanwhile, and the index that it replaces is kept.
     """
     from majr.cli.progress import progress_bar
-    from majr_ingest.jobs import Task, run_task
-    from majr_ingest.recipes import Choice
-    from majr_ingest.reindex import DropIndex, DropReport, Reindex, ReindexReport, Rollback
+    from majr_ingest.indexing.recipes import Choice
+    from majr_ingest.indexing.reindex import DropIndex, DropReport, Reindex, ReindexReport, Rollback
+    from majr_ingest.jobs.runner import Task, run_task
 
     choice = Choice(method, model, major_above, shards)
     if sum((rollback, drop is not None, choice != Choice())) > 1:

@@ -24,7 +24,7 @@ def search(query: tuple[str, ...], filters: tuple[str, ...], details: bool, as_j
     QUERY may be a numbered strategy, with one search on each line. A QUERY of - is read from standard input.
     """
     from majr_catalog.search.answer import answer
-    from majr_catalog.topics import topic_id
+    from majr_catalog.state.topics import topic_id
 
     with searching(query, filters, options) as (request, corpus):
         results = answer(request, corpus)

@@ -31,7 +31,7 @@ def serve(host: str, port: int, prefix: str, names: tuple[str, ...], proxy: str 
     Off loopback or behind --proxy, it needs accounts (`majr user add NAME`) or --read-only.
     """
     from majr_catalog.engine.embedded import connect
-    from majr_catalog.engine.index import find_index
+    from majr_catalog.index.store import find_index
     from majr_webui.server import Site
 
     site = Site(settings(), host, port, prefix, names, read_only=read_only, proxy=proxy)

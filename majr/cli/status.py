@@ -12,7 +12,7 @@ from majr.cli.options import json_option, print_json, setting_options, settings
 from majr_catalog.wording import counted
 
 if TYPE_CHECKING:
-    from majr_catalog.status import Status
+    from majr_catalog.status.report import Status
 
 # A database of up to this size has every page read for damage: at a glance, and with --check.
 _GLANCE_BYTES = 200 << 20
@@ -26,8 +26,8 @@ _CHECK_BYTES = 4 << 30
 @setting_options
 def status(check: bool, dismiss: int | None, as_json: bool) -> None:
     """Show the home, the engine, the index, the jobs that failed and the last good sync."""
-    from majr_catalog.job_outcomes import dismiss_failures
-    from majr_catalog.state import State
+    from majr_catalog.state.job_outcomes import dismiss_failures
+    from majr_catalog.state.store import State
 
     if dismiss:
         with State(settings().home) as state:
@@ -38,9 +38,9 @@ def status(check: bool, dismiss: int | None, as_json: bool) -> None:
 
 
 def print_status(as_json: bool, is_check: bool = False) -> Status:
-    from majr_catalog.status import read_status
+    from majr_catalog.status.report import read_status
     from majr_catalog.vocabulary.mesh_year import Mesh
-    from majr_ingest.staleness import staleness
+    from majr_ingest.indexing.staleness import staleness
 
     found = read_status(settings(), _CHECK_BYTES if is_check else _GLANCE_BYTES)
     stale = staleness(settings(), found.recipe) if found.recipe else None

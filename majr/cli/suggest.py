@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from majr.cli.options import FILE_OR_FOLDER, articles_in, method_options, setting_options, settings, text_option
-from majr_ingest.headings.methods import LIST_LENGTH
+from majr_annotate.headings.defaults import LIST_LENGTH
 
 
 @click.command()
@@ -19,9 +19,9 @@ def suggest(
     files: tuple[Path, ...], limit: int, as_text: bool, method: str | None, model: Path | None, major_above: int | None
 ) -> None:
     """Print each record's weighted MeSH headings as TSV. Needs no engine."""
-    from majr_ingest.recipes import Choice
-    from majr_ingest.stages import batches
-    from majr_ingest.texts import chosen_annotator
+    from majr_catalog.batches import batches
+    from majr_ingest.files.texts import chosen_annotator
+    from majr_ingest.indexing.recipes import Choice
 
     annotator = chosen_annotator(settings(), Choice(method, model, major_above), limit)
     click.echo("id\theading\tweight\tmajor")

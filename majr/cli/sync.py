@@ -35,7 +35,7 @@ def sync(
     It exits with 1 if the collection cannot be made equal to PubMed, as when one of NLM's files is missing.
     """
     from majr.cli.progress import run_and_print
+    from majr_ingest.indexing.recipes import Choice
     from majr_ingest.pubmed.sync import Sync
-    from majr_ingest.recipes import Choice
 
     run_and_print(Sync(collection, limit, Choice(method, model, major_above), workers, reload, force), as_json)

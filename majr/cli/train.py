@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from majr.cli.options import FILE_OR_FOLDER, json_option, print_json, setting_options, settings
-from majr_ingest.headings.methods import SAMPLE_SIZE, trained_model
+from majr_annotate.headings.defaults import SAMPLE_SIZE
+from majr_annotate.headings.methods import trained_model
 
 
 @click.command()
@@ -31,13 +32,13 @@ def train(files: tuple[Path, ...], with_samples: bool, output: Path | None, samp
 
     With no FILE, train on the library. `suggest` and new indexes then use the model.
     """
-    from majr_catalog.article import Article
-    from majr_catalog.files import atomically
-    from majr_catalog.library import Library
+    from majr_annotate.headings.learned.model import save_model
+    from majr_annotate.headings.learned.training import train_model
+    from majr_catalog.home.files import atomically
+    from majr_catalog.home.wheels import SAMPLE_OF_1977, SAMPLE_OF_2021, fetch_sample
+    from majr_catalog.library.store import Library
+    from majr_catalog.record.article import Article
     from majr_catalog.vocabulary.store import load_vocabulary
-    from majr_catalog.wheels import SAMPLE_OF_1977, SAMPLE_OF_2021, fetch_sample
-    from majr_ingest.headings.learned.model import save_model
-    from majr_ingest.headings.learned.training import train_model
     from majr_ingest.readers.formats import read_articles
     from majr_ingest.readers.records import Rejection
 

@@ -17,13 +17,13 @@ def vectors(files: tuple[Path, ...], output: Path) -> None:
 
     With no FILE, train on the two PubMed samples, which gives the vectors that ship with majr.
     """
+    from majr_annotate.headings.rri import train_vectors
+    from majr_annotate.text.passage import Passage, read_passages
+    from majr_catalog.batches import batches
+    from majr_catalog.home.wheels import SAMPLE_OF_1977, SAMPLE_OF_2021, fetch_sample
     from majr_catalog.vocabulary.store import load_vocabulary
-    from majr_catalog.wheels import SAMPLE_OF_1977, SAMPLE_OF_2021, fetch_sample
-    from majr_ingest.headings.rri import train_vectors
-    from majr_ingest.passage import Passage, read_passages
     from majr_ingest.readers.formats import read_articles
     from majr_ingest.readers.records import Rejection
-    from majr_ingest.stages import batches
 
     vocabulary = load_vocabulary(settings())
     paths = files or [fetch_sample(name, settings().cache) for name in (SAMPLE_OF_1977, SAMPLE_OF_2021)]

@@ -38,7 +38,7 @@ def update(organisms: tuple[str, ...], year: int | None, taxonomy: bool) -> None
     With no option: this year's MeSH, human genes, and the gene lists of model organisms that were added before.
     With options: only what they name.
     """
-    from majr_ingest.vocabulary_downloads import update_vocabulary
+    from majr_ingest.vocabularies.downloads import update_vocabulary
 
     if update_vocabulary(settings(), organisms, year, taxonomy):
         _announce()

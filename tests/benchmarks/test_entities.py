@@ -1,8 +1,8 @@
 import pytest
 
 from benchmarks.entities import Score, score
-from majr_catalog.annotation import Kind
-from majr_ingest.entities.corpora import read_corpus
+from majr_catalog.record.annotation import Kind
+from majr_ingest.readers.pubtator_corpus import read_corpus
 
 
 def test_a_score_compares_each_articles_set_of_ids(tmp_path, vocabulary):

@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.full_text import Overlap, only_article, overlap, twins
-from majr_catalog.article import Article, Section
+from majr_catalog.record.article import Article, Section
 
 
 def test_an_overlap_counts_each_entity_once_wherever_it_stands(vocabulary):

@@ -1,9 +1,9 @@
 import pytest
 
 from benchmarks.headings import calibration, read
-from majr_ingest.headings.evaluation.comparison import compare
-from majr_ingest.headings.evaluation.systems import from_method
-from majr_ingest.headings.methods import load_method
+from majr_annotate.headings.evaluation.comparison import compare
+from majr_annotate.headings.evaluation.systems import from_method
+from majr_annotate.headings.methods import load_method
 
 pytestmark = pytest.mark.public_data
 

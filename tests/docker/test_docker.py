@@ -17,7 +17,7 @@ import pytest
 import yaml
 
 from majr.cli import main
-from majr_catalog.settings import Settings
+from majr_catalog.home.settings import Settings
 from tests.support.proxy import Proxy
 
 ROOT = Path(__file__).parents[2]

@@ -6,11 +6,11 @@ from datetime import date
 
 import pytest
 
-from majr_catalog.settings import load_settings
+from majr_catalog.home.settings import load_settings
 from majr_ingest.pubmed import hits
 from majr_ingest.pubmed.eutils import MAX_LISTED, Eutils
-from majr_ingest.pubmed.transfer import ServiceError
 from majr_ingest.readers.formats import read_file
+from majr_ingest.transfer import ServiceError
 from tests.support.services import OPEN_PMCID, OPEN_PMID, STAND_IN_OR_NAMED, fill, named_address
 
 # PubMed's first 20,000 records are of the 1970s, so the hits are few and no longer change.

@@ -6,15 +6,15 @@ from datetime import date
 
 import pytest
 
-from majr_catalog.article import Article
-from majr_catalog.settings import load_settings
+from majr_catalog.home.settings import load_settings
+from majr_catalog.record.article import Article
 from majr_catalog.vocabulary.mesh_year import mesh_of
 from majr_catalog.vocabulary.sources import sources_of
 from majr_catalog.vocabulary.store import load_vocabulary
 from majr_ingest.pubmed.baseline import download, read_offer
 from majr_ingest.readers.formats import read_file
 from majr_ingest.readers.records import Rejection
-from majr_ingest.vocabulary_downloads import update_mesh
+from majr_ingest.vocabularies.downloads import update_mesh
 from tests.support.mesh_server import mesh_server
 from tests.support.services import STAND_IN_OR_NAMED, fill, named_address
 

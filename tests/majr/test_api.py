@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import majr as api
-from majr_ingest.recipes import Choice
-from majr_ingest.texts import chosen_annotator
+from majr_ingest.files.texts import chosen_annotator
+from majr_ingest.indexing.recipes import Choice
 from tests.support.engine import own_index
 from tests.support.records import record, write_xml
 

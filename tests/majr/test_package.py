@@ -22,8 +22,8 @@ def test_the_wheel_holds_only_majrs_names_and_runs_the_main_job(engine, tmp_path
         assert all(name.startswith("majr") for name in archive.namelist())
         archive.extractall(tmp_path / "installed")
     script = """
-import sys, majr, majr_catalog, majr_ingest, majr_mappings, majr_topics, majr_webui
-from majr_catalog.settings import load_settings
+import sys, majr, majr_annotate, majr_catalog, majr_ingest, majr_mappings, majr_topics, majr_webui
+from majr_catalog.home.settings import load_settings
 from majr_webui.app import create_app
 assert all("installed" in list(module.__path__)[0] for name, module in sys.modules.items() if name in sys.argv)
 majr.ingest("a.xml")
@@ -32,7 +32,7 @@ assert client.get("/article/1").status_code == client.get("/static/base.css").st
 print(client.get("/api/search?q=asthma[mh]").text)
 """
     write_xml(tmp_path / "a.xml", record(1, "Asthma in children.", "Children with asthma wheeze."))
-    packages = ["majr", "majr_catalog", "majr_ingest", "majr_mappings", "majr_topics", "majr_webui"]
+    packages = ["majr", "majr_annotate", "majr_catalog", "majr_ingest", "majr_mappings", "majr_topics", "majr_webui"]
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
     output = subprocess.check_output([sys.executable, "-c", script, *packages], cwd=tmp_path, env=environment)
     assert json.loads(output)["total"] == 1

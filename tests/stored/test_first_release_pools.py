@@ -6,11 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from majr_catalog import state as state_module
-from majr_catalog.database import Database
+from majr_catalog.home.database import Database
 from majr_catalog.pool.members import pool_members
-from majr_catalog.state import State
-from majr_catalog.topics import list_topics
+from majr_catalog.state import store as state_module
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import list_topics
 from majr_webui.app import create_app
 from tests.support.engine import corpus_of, ingest, own_index
 from tests.support.records import record, write_xml

@@ -5,17 +5,17 @@ import tarfile
 
 import pytest
 
-from majr_catalog.accounts import matching_hash
-from majr_catalog.collections import collection_names
-from majr_catalog.job_rows import find_job
-from majr_catalog.library import Library
-from majr_catalog.provenance import awaiting_text
-from majr_catalog.state import State
-from majr_catalog.topics import list_topics
+from majr_annotate.relevance.models import load_model
+from majr_catalog.library.collections import collection_names
+from majr_catalog.library.provenance import awaiting_text
+from majr_catalog.library.store import Library
+from majr_catalog.state.accounts import matching_hash
+from majr_catalog.state.jobs import find_job
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import list_topics
 from majr_catalog.vocabulary.sources import files_folder, sources_of
-from majr_ingest.relevance.models import load_model
-from majr_topics.decisions import read_decisions
-from majr_topics.labels import read_labels
+from majr_topics.labels.decisions import read_decisions
+from majr_topics.labels.store import read_labels
 from tests.support.engine import documents
 from tests.support.stored import PASSWORD, STORED
 

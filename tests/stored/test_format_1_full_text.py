@@ -5,7 +5,7 @@ import tarfile
 from contextlib import closing
 from pathlib import Path
 
-from majr_catalog.library import Library
+from majr_catalog.library.store import Library
 from majr_ingest.pubmed.full_text import wants_texts
 
 

@@ -4,9 +4,9 @@ import tarfile
 
 import pytest
 
-from majr_catalog.article import Article
-from majr_catalog.library import Library
-from majr_ingest.naming import Naming
+from majr_catalog.library.store import Library
+from majr_catalog.record.article import Article
+from majr_ingest.files.naming import Naming
 from majr_ingest.readers.formats import Opened
 from tests.support.stored import STORED
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from majr_catalog.library import Library
+from majr_catalog.library.store import Library
 from tests.support.engine import documents
 from tests.support.records import deletion, record
 

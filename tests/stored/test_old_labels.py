@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from majr_catalog.article import Section
-from majr_catalog.duplicates.decisions import merge, undo
-from majr_catalog.library import Library
-from majr_catalog.state import State
-from majr_catalog.topics import create_topic
-from majr_topics.merges import change_merges
+from majr_catalog.library.decisions import merge, undo
+from majr_catalog.library.store import Library
+from majr_catalog.record.article import Section
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import create_topic
+from majr_topics.labels.merges import change_merges
 from tests.support.merged import PILOT, RIVAL, TRIAL, add, labelled
 
 

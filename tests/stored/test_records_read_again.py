@@ -6,10 +6,10 @@ from dataclasses import replace
 import msgspec
 import pytest
 
-from majr_catalog.article import Article, Origin, Section
-from majr_catalog.duplicates.neighbours import unpack
-from majr_catalog.identity import digest_of
-from majr_catalog.library import Library, Outcome
+from majr_catalog.library.duplicates.neighbours import unpack
+from majr_catalog.library.store import Library, Outcome
+from majr_catalog.record.article import Article, Origin, Section
+from majr_catalog.record.identity import digest_of
 from tests.support.stored import STORED
 
 NOTICE = "© 2020 Tern Ltd. All rights reserved."

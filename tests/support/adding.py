@@ -5,10 +5,10 @@ import io
 import msgspec
 from lxml import html
 
-from majr_catalog.job_rows import add_job
-from majr_catalog.settings import load_settings
-from majr_catalog.state import State
-from majr_ingest.jobs import run_task
+from majr_catalog.home.settings import load_settings
+from majr_catalog.state.jobs import add_job
+from majr_catalog.state.store import State
+from majr_ingest.jobs.runner import run_task
 from majr_webui.app import create_app
 
 
@@ -16,12 +16,12 @@ class Visitor:
     """Sends the page's forms. `queued` has each job's number and task."""
 
     def __init__(self, monkeypatch):
-        monkeypatch.setattr("majr_ingest.recipes.DEFAULT_METHOD", "frequency")  # It has no model to load.
+        monkeypatch.setattr("majr_ingest.indexing.recipes.DEFAULT_METHOD", "frequency")  # It has no model to load.
         self.settings = load_settings()
         self.client = create_app(self.settings).test_client()
         self.queued = []
-        monkeypatch.setattr("majr_webui.pages.add.queue_task", self._queue)
-        monkeypatch.setattr("majr_webui.pages.add_columns.queue_task", self._queue)
+        monkeypatch.setattr("majr_webui.library.add.queue_task", self._queue)
+        monkeypatch.setattr("majr_webui.library.add_columns.queue_task", self._queue)
 
     @property
     def token(self):

@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
-from majr_catalog.settings import load_settings
+from majr_catalog.home.settings import load_settings
 from majr_webui.server import Site
 from tests.support.chromium import launch_options
 

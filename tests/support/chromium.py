@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from majr_catalog.files import made_once
+from majr_catalog.home.files import made_once
 
 _PACKAGES = ["chromium-headless-shell", "fonts-dejavu-core"]
 # The first is the quickest.

@@ -8,7 +8,7 @@ from itertools import combinations
 import msgspec
 import networkx as nx
 
-from majr_catalog.article import Article, Author, Origin
+from majr_catalog.record.article import Article, Author, Origin
 
 TITLE = "Aspirin after myocardial infarction in older adults"
 OTHER_TITLE = "Sleep and memory among night workers in hospitals"

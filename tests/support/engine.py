@@ -14,14 +14,14 @@ import pytest
 from majr_catalog.engine import launch
 from majr_catalog.engine.embedded import connect, start_engine, stop_engine
 from majr_catalog.engine.launch import engine_folder
-from majr_catalog.job_rows import find_job
+from majr_catalog.home.settings import load_settings
 from majr_catalog.search.corpus import open_corpus
-from majr_catalog.settings import load_settings
-from majr_catalog.state import State
-from majr_ingest import workers
-from majr_ingest.ingest import ingest_files
-from majr_ingest.jobs import run_job
-from majr_ingest.recipes import Choice
+from majr_catalog.state.jobs import find_job
+from majr_catalog.state.store import State
+from majr_ingest.files.ingest import ingest_files
+from majr_ingest.indexing import workers
+from majr_ingest.indexing.recipes import Choice
+from majr_ingest.jobs.runner import run_job
 from tests.support.proxy import Proxy
 
 
@@ -157,7 +157,7 @@ def once_at(step, action, done=0):
 @pytest.fixture
 def no_model(monkeypatch):
     """Makes the default method one that has no model to load."""
-    monkeypatch.setattr("majr_ingest.recipes.DEFAULT_METHOD", "frequency")
+    monkeypatch.setattr("majr_ingest.indexing.recipes.DEFAULT_METHOD", "frequency")
 
 
 @pytest.fixture

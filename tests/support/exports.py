@@ -1,12 +1,12 @@
 """Articles to export, and an index that holds exactly what a test puts in it."""
 
-from majr_catalog.annotation import Annotated, Heading, Kind, Mention, TopicScore
-from majr_catalog.article import Article, Author, NlmHeading, Notice, Qualifier, Section, Substance
-from majr_catalog.document import to_document
 from majr_catalog.engine.embedded import connect
-from majr_catalog.engine.index import Recipe, create_index, put
-from majr_catalog.state import State
-from majr_catalog.topics import change_topic, create_topic
+from majr_catalog.index.document import to_document
+from majr_catalog.index.store import Recipe, create_index, put
+from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention, TopicScore
+from majr_catalog.record.article import Article, Author, NlmHeading, Notice, Qualifier, Section, Substance
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import change_topic, create_topic
 from majr_catalog.vocabulary.store import STARTER
 from tests.support.engine import corpus_of
 

@@ -2,7 +2,7 @@
 
 import random
 
-from majr_catalog.article import Article, NlmHeading, Section
+from majr_catalog.record.article import Article, NlmHeading, Section
 from majr_catalog.vocabulary.compiled import Vocabulary, compile_vocabulary
 from majr_catalog.vocabulary.concepts import Concept, Standing, Term
 

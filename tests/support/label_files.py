@@ -4,13 +4,13 @@ import secrets
 from contextlib import contextmanager
 
 from majr_catalog.pool.members import pool_members
-from majr_catalog.state import State
-from majr_catalog.topics import create_topic
-from majr_topics.decisions import read_decisions
-from majr_topics.label_columns import ColumnChoices
-from majr_topics.label_export import exported_ids, write_labels
-from majr_topics.label_files import read_label_file
-from majr_topics.label_import import ImportChoices, ImportPlan
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import create_topic
+from majr_topics.labels.decisions import read_decisions
+from majr_topics.labels.files.columns import ColumnChoices
+from majr_topics.labels.files.export import exported_ids, write_labels
+from majr_topics.labels.files.importing import ImportChoices, ImportPlan
+from majr_topics.labels.files.reading import read_label_file
 from tests.support.engine import corpus_of, ingest, own_index
 from tests.support.records import record, write_xml
 

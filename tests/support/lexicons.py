@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from majr_catalog.annotation import Kind
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.changes import add_files
 from majr_catalog.vocabulary.compiled import compile_vocabulary
 from majr_catalog.vocabulary.concepts import HUMAN, MOUSE, Concept, Standing, Term

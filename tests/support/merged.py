@@ -1,8 +1,8 @@
 """A pilot and a trial that the rules take for one article, which then shows the trial."""
 
-from majr_catalog.article import Section
-from majr_catalog.library import Library
-from majr_topics.decisions import read_decisions
+from majr_catalog.library.store import Library
+from majr_catalog.record.article import Section
+from majr_topics.labels.decisions import read_decisions
 from tests.support.duplicates import cited
 
 PILOT = cited("pilot", journal="Posters", abstract=(Section(text="In 8 mice."),))

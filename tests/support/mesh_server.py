@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import date
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-from majr_ingest.vocabulary_downloads import ADDRESSES
+from majr_ingest.vocabularies.downloads import ADDRESSES
 from tests.support import lexicons as make
 
 YEAR = date.today().year

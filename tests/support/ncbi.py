@@ -230,7 +230,7 @@ def standing_in(ncbi):
 def ncbi(monkeypatch):
     """Settings that are loaded after this lead to it. It shares a clock with this process, on which no wait is real."""
     stand_in = Ncbi(Clock())
-    monkeypatch.setattr("majr_ingest.pubmed.transfer.time", stand_in.clock)
+    monkeypatch.setattr("majr_ingest.transfer.time", stand_in.clock)
     with standing_in(stand_in) as address:
         monkeypatch.setenv("MAJR_EUTILS_URL", address)
         monkeypatch.setenv("MAJR_PUBMED_FILES_URL", address)

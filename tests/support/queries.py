@@ -2,9 +2,9 @@
 
 from contextlib import contextmanager
 
-from majr_catalog.document import to_document
 from majr_catalog.engine.client import engine_at
-from majr_catalog.engine.index import Recipe, create_index, put
+from majr_catalog.index.document import to_document
+from majr_catalog.index.store import Recipe, create_index, put
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.matching import matching
 from majr_catalog.search.request import SearchRequest

@@ -3,9 +3,9 @@
 import csv
 import random
 
-from majr_catalog.state import State
-from majr_catalog.topics import find_topic, list_topics
-from majr_topics.decisions import read_decisions
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import find_topic, list_topics
+from majr_topics.labels.decisions import read_decisions
 from tests.support.records import record
 
 _WANTED = ("Metformin in type 2 diabetes", "Patients with diabetes took metformin or placebo in a randomized trial.")

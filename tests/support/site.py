@@ -7,13 +7,13 @@ from dataclasses import replace
 import pytest
 from lxml import html
 
-from majr_catalog.accounts import add_account
-from majr_catalog.state import State
-from majr_catalog.topics import Learning, create_topic
-from majr_ingest.jobs import run_job
-from majr_topics.judging import give_labels
-from majr_topics.labels import Label
-from majr_topics.training import train_topic
+from majr_catalog.state.accounts import add_account
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import Learning, create_topic
+from majr_ingest.jobs.runner import run_job
+from majr_topics.labels.judging import give_labels
+from majr_topics.labels.store import Label
+from majr_topics.screening.training import train_topic
 from majr_webui.app import create_app
 from tests.support.browser import serving
 from tests.support.engine import ingest, own_index
@@ -104,7 +104,7 @@ def copied(filled, tmp_path):
 
 @pytest.fixture
 def quick_hashes(monkeypatch):
-    monkeypatch.setattr("majr_catalog.accounts._METHOD", "scrypt:256:1:1")
+    monkeypatch.setattr("majr_catalog.state.accounts._METHOD", "scrypt:256:1:1")
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from majr.cli.messages import show_messages
 from majr_catalog.engine.launch import installed_engine, unprivileged
-from majr_catalog.settings import load_settings
+from majr_catalog.home.settings import load_settings
 
 VERSION = "2.19"
 

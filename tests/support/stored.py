@@ -13,17 +13,17 @@ from contextlib import chdir
 from pathlib import Path
 
 from majr.cli import main
-from majr_catalog.accounts import add_account
-from majr_catalog.job_rows import add_job
-from majr_catalog.library import Library
-from majr_catalog.provenance import note_fetched
-from majr_catalog.state import State
-from majr_catalog.topics import list_topics
+from majr_catalog.library.provenance import note_fetched
+from majr_catalog.library.store import Library
+from majr_catalog.state.accounts import add_account
+from majr_catalog.state.jobs import add_job
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import list_topics
 from majr_ingest.backup.archive import DATABASES
 from majr_ingest.backup.backup import back_up
 from majr_ingest.backup.contents import kept_files
-from majr_topics.judging import give_labels, undo_label
-from majr_topics.labels import Label
+from majr_topics.labels.judging import give_labels, undo_label
+from majr_topics.labels.store import Label
 from tests.support.engine import own_index
 from tests.support.records import deletion, record, write_xml
 

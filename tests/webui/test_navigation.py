@@ -4,11 +4,11 @@ import networkx as nx
 import pytest
 from lxml import html
 
-from majr_catalog.annotation import Kind, Mention
-from majr_catalog.article import Article, Section
+from majr_catalog.record.annotation import Kind, Mention
+from majr_catalog.record.article import Article, Section
 from majr_catalog.search.facets import FacetValue
-from majr_webui.histogram import year_bars
-from majr_webui.marking import mark_text
+from majr_webui.search.histogram import year_bars
+from majr_webui.search.marking import mark_text
 
 
 def names(values):

@@ -5,45 +5,29 @@ from pathlib import Path
 
 from flask import Flask
 
-from majr_catalog.annotation import Kind
+from majr_catalog.home.settings import Settings
+from majr_catalog.record.annotation import Kind
 from majr_catalog.search.facets import FACETS
 from majr_catalog.search.profile import CONCEPT_FACETS
-from majr_catalog.settings import Settings
 from majr_catalog.wording import counted
-from majr_topics.pools import Pools
-from majr_topics.screening import Desks
-from majr_webui import context, links
-from majr_webui.access import control_access
-from majr_webui.attempts import Attempts
+from majr_topics.screening.offers import Desks
+from majr_topics.screening.pools import Pools
+from majr_webui import context
+from majr_webui.account import login
+from majr_webui.account import profile as account
+from majr_webui.api import annotate, health, openapi
 from majr_webui.failures import handle_failures
-from majr_webui.pages import (
-    account,
-    add,
-    advanced,
-    annotate,
-    article,
-    browse,
-    collections,
-    concept,
-    duplicates,
-    export,
-    health,
-    jobs,
-    login,
-    openapi,
-    screening,
-    search,
-    status,
-    suggest,
-    term_map,
-    topic,
-    topic_files,
-    topic_labels,
-    topic_pool,
-    topics,
-    vocabulary,
-)
-from majr_webui.security import csrf, guard
+from majr_webui.guard.access import control_access
+from majr_webui.guard.attempts import Attempts
+from majr_webui.guard.security import csrf, guard
+from majr_webui.library import add, collections, duplicates, jobs, status, vocabulary
+from majr_webui.search import advanced, article, browse, concept, export, links, suggest
+from majr_webui.search import results as search
+from majr_webui.topics import files as topic_files
+from majr_webui.topics import labels as topic_labels
+from majr_webui.topics import listing as topics
+from majr_webui.topics import pool as topic_pool
+from majr_webui.topics import screening, term_map, topic
 
 MAX_REQUEST_BYTES = 8 << 20
 

@@ -9,16 +9,16 @@ from flask import Response, current_app, g, request, session
 
 from majr_catalog.engine.embedded import connect_if_running
 from majr_catalog.errors import EXPECTED
-from majr_catalog.job_rows import JobRow, latest_job
+from majr_catalog.home.settings import Settings
 from majr_catalog.search.corpus import Corpus, open_corpus
 from majr_catalog.search.request import SearchRequest, read_request
-from majr_catalog.settings import Settings
-from majr_catalog.state import State
-from majr_catalog.topics import Topic, find_topic, list_topics
+from majr_catalog.state.jobs import JobRow, latest_job
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import Topic, find_topic, list_topics
 from majr_catalog.wording import on_site
-from majr_ingest.healing import heal_in_background
-from majr_topics.blinding import hidden_scores
-from majr_topics.labels import reviewer_name
+from majr_ingest.indexing.healing import heal_in_background
+from majr_topics.labels.blinding import hidden_scores
+from majr_topics.labels.store import reviewer_name
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from werkzeug.exceptions import HTTPException, SecurityError
 
 from majr_catalog.engine.client import UnreachableError
 from majr_catalog.engine.embedded import DiedError, running_url, should_run
-from majr_catalog.engine.index import NoIndexError
 from majr_catalog.errors import (
     EXPECTED,
     DamagedError,
@@ -20,11 +19,12 @@ from majr_catalog.errors import (
     explain,
     is_disk_full,
 )
-from majr_catalog.index_notes import kept_recipe
-from majr_ingest.healing import RefillingError
+from majr_catalog.index.notes import kept_recipe
+from majr_catalog.index.store import NoIndexError
+from majr_ingest.indexing.healing import RefillingError
 from majr_webui.context import as_json, job, may_change, settings, state, wants_json
 from majr_webui.healer import healer_of
-from majr_webui.replies import Failure
+from majr_webui.search.replies import Failure
 
 log = logging.getLogger("majr")
 

@@ -8,10 +8,10 @@ from flask import Flask
 
 from majr_catalog.engine.embedded import DiedError, StoppedError, connect_if_running, revive_engine, should_run
 from majr_catalog.errors import EXPECTED, explain
-from majr_catalog.settings import Settings
-from majr_catalog.state import State
+from majr_catalog.home.settings import Settings
+from majr_catalog.state.store import State
 from majr_catalog.wording import on_site
-from majr_ingest.healing import catch_up_in_background, heal_in_background
+from majr_ingest.indexing.healing import catch_up_in_background, heal_in_background
 
 log = logging.getLogger("majr")
 

@@ -3,7 +3,7 @@
 from flask import request
 
 from majr_catalog.errors import InputError
-from majr_catalog.paging import Paging
+from majr_catalog.home.paging import Paging
 from majr_webui.described import in_query
 
 PAGING = (

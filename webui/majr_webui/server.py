@@ -21,13 +21,13 @@ from waitress.server import create_server
 from waitress.utilities import RequestEntityTooLarge
 
 from majr_catalog.errors import EXPECTED, InputError, SetupError
-from majr_catalog.settings import Settings
-from majr_webui.access import identify
-from majr_webui.addresses import is_loopback, parsed_address
+from majr_catalog.home.settings import Settings
 from majr_webui.app import MAX_REQUEST_BYTES, create_app
 from majr_webui.context import is_read_only
+from majr_webui.guard.access import identify
+from majr_webui.guard.addresses import is_loopback, parsed_address
+from majr_webui.guard.uploads import MAX_LABEL_FILE, MAX_UPLOAD_BYTES, TOO_LARGE, UPLOAD_PATH, is_label_upload
 from majr_webui.healer import healer_of
-from majr_webui.uploads import MAX_LABEL_FILE, MAX_UPLOAD_BYTES, TOO_LARGE, UPLOAD_PATH, is_label_upload
 
 log = logging.getLogger("majr")
 

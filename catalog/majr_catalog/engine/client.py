@@ -16,7 +16,7 @@ import msgspec
 from majr_catalog.engine.refusals import RefusedError as RefusedError
 from majr_catalog.engine.trust import trust_options
 from majr_catalog.errors import EngineError
-from majr_catalog.settings import Settings
+from majr_catalog.home.settings import Settings
 from majr_catalog.wording import advice
 
 Json = dict[str, Any]

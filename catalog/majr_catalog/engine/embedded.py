@@ -18,8 +18,8 @@ from majr_catalog.engine.refusals import OTHER_USER, RefusedError
 from majr_catalog.engine.restarts import Starts, count_restart, last_output, note_start, why_it_ended
 from majr_catalog.engine.running import address, end_processes, find_process, is_alive, is_intact, pid_file
 from majr_catalog.errors import DiskFullError, EngineError
-from majr_catalog.files import atomically
-from majr_catalog.settings import Settings
+from majr_catalog.home.files import atomically
+from majr_catalog.home.settings import Settings
 from majr_catalog.wording import advice, for_operator
 
 log = logging.getLogger("majr")

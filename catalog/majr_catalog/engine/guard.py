@@ -12,9 +12,9 @@ import subprocess
 from functools import partial
 from pathlib import Path
 
-from majr_catalog.cache import cached
 from majr_catalog.engine.install import VERSION, StartError
-from majr_catalog.files import sha256
+from majr_catalog.home.cache import cached
+from majr_catalog.home.files import sha256
 
 _SOURCE = Path(__file__).with_name("Guard.java")
 _DESCRIPTOR = f"""\

@@ -13,7 +13,7 @@ import msgspec
 from filelock import FileLock
 
 from majr_catalog.errors import EngineError, SetupError, disk_full
-from majr_catalog.files import sha256
+from majr_catalog.home.files import sha256
 from majr_catalog.wording import advice
 
 log = logging.getLogger("majr")

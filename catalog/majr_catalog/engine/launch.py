@@ -12,12 +12,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from majr_catalog.cache import discard
 from majr_catalog.engine.guard import add_guard
 from majr_catalog.engine.install import VERSION, StartError, install_engine
 from majr_catalog.errors import InputError, explain, is_disk_full
-from majr_catalog.library import Library
-from majr_catalog.settings import SYSTEM_CACHE, Settings, is_root
+from majr_catalog.home.cache import discard
+from majr_catalog.home.settings import SYSTEM_CACHE, Settings, is_root
+from majr_catalog.library.store import Library
 
 # A file that is in the engine's folder from its launch until it first answers.
 STARTING = "logs/starting"

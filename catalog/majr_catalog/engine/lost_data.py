@@ -7,9 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from majr_catalog.engine.client import Engine, Json
-from majr_catalog.engine.index import find_index
 from majr_catalog.errors import EngineError
-from majr_catalog.library import Library
+from majr_catalog.library.store import Library
 
 log = logging.getLogger("majr")
 
@@ -28,9 +27,10 @@ def drop_lost_indexes(engine: Engine, home: Path) -> None:
     for name, routing in table.items():
         if any(_is_lost(copy) for copies in routing["shards"].values() for copy in copies):
             with suppress(EngineError), Library(home) as library:
-                if (index := find_index(engine, name)) and index.stamp.library == library.id:
+                mapping = engine.request("GET", f"/{name}/_mapping")[name]["mappings"]
+                if mapping.get("_meta", {}).get("library") == library.id:
                     log.info("The engine cannot read the index %s any more, so it is dropped.", name)
-                    index.drop()
+                    engine.request("DELETE", f"/{name}")
 
 
 def _is_lost(copy: Json) -> bool:

@@ -9,7 +9,7 @@ from majr_catalog.engine.client import BACK_OFF, Engine, Json, RefusedError, Unr
 from majr_catalog.engine.embedded import StoppedError, connect, revive_engine, should_run
 from majr_catalog.engine.install import StartError
 from majr_catalog.errors import EngineError
-from majr_catalog.settings import Settings
+from majr_catalog.home.settings import Settings
 
 log = logging.getLogger("majr")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from majr_catalog.errors import EngineError, MajrError, disk_full
-from majr_catalog.files import atomically
+from majr_catalog.home.files import atomically
 from majr_catalog.wording import advice, for_operator
 
 MOST_RESTARTS = 5

@@ -5,7 +5,7 @@ import ssl
 from typing import Any
 
 from majr_catalog.errors import EngineError
-from majr_catalog.settings import Settings
+from majr_catalog.home.settings import Settings
 
 
 def trust_options(url: str, settings: Settings) -> dict[str, Any]:

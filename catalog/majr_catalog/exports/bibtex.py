@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from majr_catalog.article import Article, Author
 from majr_catalog.exports.fields import (
     given_names,
     labelled_abstract,
@@ -15,6 +14,7 @@ from majr_catalog.exports.fields import (
     publication_date,
     subject_terms,
 )
+from majr_catalog.record.article import Article, Author
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 

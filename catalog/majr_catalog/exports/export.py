@@ -4,11 +4,11 @@ from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from majr_catalog.document import from_document
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import EXPECTED, NotFoundError, explain
 from majr_catalog.exports.formats import Format
 from majr_catalog.exports.scroll import PAGE, scroll
+from majr_catalog.index.document import from_document
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import facet_filters
 from majr_catalog.search.matching import read_query

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from majr_catalog.annotation import Annotated, Kind
-from majr_catalog.article import Article, Author, NlmHeading
+from majr_catalog.record.annotation import Annotated, Kind
+from majr_catalog.record.article import Article, Author, NlmHeading
 from majr_catalog.vocabulary.compiled import Vocabulary
 
 RETRACTED = "Retracted Publication"

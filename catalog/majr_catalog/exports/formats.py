@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 
-from majr_catalog.annotation import Annotated
-from majr_catalog.article import Article
 from majr_catalog.errors import InputError
 from majr_catalog.exports import bibtex, json_lines, pubmed_format, ris, spreadsheet
+from majr_catalog.record.annotation import Annotated
+from majr_catalog.record.article import Article
 from majr_catalog.search.corpus import Corpus
 
 Writer = Callable[[Iterable[Annotated], Corpus], Iterator[str]]

@@ -1,7 +1,7 @@
 """The Highwire Press `citation_*` tags, which Zotero and Google Scholar read from a page's head."""
 
-from majr_catalog.article import Article
 from majr_catalog.exports.fields import full_name, labelled_abstract, page_range, publication_date, subject_terms
+from majr_catalog.record.article import Article
 
 
 def highwire_tags(article: Article) -> list[tuple[str, str]]:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from majr_catalog.annotation import Annotated
 from majr_catalog.exports.fields import entity_names
+from majr_catalog.record.annotation import Annotated
 from majr_catalog.search.corpus import Corpus
 
 

@@ -4,10 +4,10 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from majr_catalog.article import NOTICE_KINDS, Article, Author
-from majr_catalog.citation import cited_date, cited_source
 from majr_catalog.exports.fields import labelled_abstract, one_line, starred
-from majr_catalog.languages import LANGUAGES
+from majr_catalog.record.article import NOTICE_KINDS, Article, Author
+from majr_catalog.record.citation import cited_date, cited_source
+from majr_catalog.record.languages import LANGUAGES
 
 _NOTICE_TAGS = {kind: tag for tag, kind in NOTICE_KINDS.items()}
 _LANGUAGE_CODES = {name: code for code, name in LANGUAGES.items()}

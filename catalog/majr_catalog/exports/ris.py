@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from majr_catalog.article import Article, Author
 from majr_catalog.exports.fields import (
     full_name,
     labelled_abstract,
@@ -12,7 +11,8 @@ from majr_catalog.exports.fields import (
     pubmed_url,
     subject_terms,
 )
-from majr_catalog.languages import language_name
+from majr_catalog.record.article import Article, Author
+from majr_catalog.record.languages import language_name
 
 
 def record(article: Article, notes: Iterable[str] = ()) -> str:

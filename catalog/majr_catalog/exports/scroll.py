@@ -4,8 +4,8 @@ from collections.abc import Generator
 from contextlib import suppress
 
 from majr_catalog.engine.client import Json, RefusedError
-from majr_catalog.engine.index import Index
 from majr_catalog.errors import EngineError
+from majr_catalog.index.store import Index
 from majr_catalog.wording import counted
 
 PAGE = 500

@@ -5,9 +5,9 @@ import io
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator
 
-from majr_catalog.annotation import Annotated, Kind
-from majr_catalog.article import Article
 from majr_catalog.exports.fields import entity_names, labelled_abstract, listed, one_line, publication_date, starred
+from majr_catalog.record.annotation import Annotated, Kind
+from majr_catalog.record.article import Article
 from majr_catalog.search.corpus import Corpus
 
 # Excel reads a file with no byte-order mark in the system's legacy encoding.

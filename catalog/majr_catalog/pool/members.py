@@ -13,14 +13,14 @@ import msgspec
 
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import InputError, QueryError
-from majr_catalog.intake import as_list
-from majr_catalog.library import Library
+from majr_catalog.library.intake import as_list
+from majr_catalog.library.store import Library
 from majr_catalog.pool.first_release import STOP_WORDS, as_first_read
 from majr_catalog.pool.request import pool_request
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.matching import matching
-from majr_catalog.state import State
-from majr_catalog.topics import Topic, change_topic
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import Topic, change_topic
 
 # A pool is ranked in memory, at about 3 kB an article.
 MAX_POOL = 100_000

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from majr_catalog.search.request import Filter, SearchRequest, read_request
-from majr_catalog.topics import Topic
+from majr_catalog.state.topics import Topic
 
 
 def pool_request(topic: Topic) -> SearchRequest:

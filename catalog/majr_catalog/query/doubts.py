@@ -3,11 +3,11 @@
 import re
 
 from majr_catalog.errors import QueryError
+from majr_catalog.index.words import words
 from majr_catalog.query.limits import MAX_WORD
 from majr_catalog.query.rows import LABEL_WORD
 from majr_catalog.query.scope import Scope, shown
 from majr_catalog.query.tree import Term
-from majr_catalog.query.words import words
 
 _CHECKED_CHARACTERS = 1000
 

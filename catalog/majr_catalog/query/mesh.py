@@ -9,14 +9,14 @@ from functools import lru_cache
 from itertools import takewhile
 
 from majr_catalog.errors import QueryError
+from majr_catalog.index.keys import qualified
+from majr_catalog.index.words import name_key
 from majr_catalog.query.conditions import Condition
-from majr_catalog.query.keys import qualified
 from majr_catalog.query.names import read_name
 from majr_catalog.query.scope import Scope, field_of, heading_set, shown, tagged
 from majr_catalog.query.tags import TAGS
 from majr_catalog.query.tree import Term
 from majr_catalog.query.wildcards import checked
-from majr_catalog.query.words import name_key
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import Concept
 from majr_catalog.vocabulary.qualifiers import Qualifier

@@ -2,15 +2,15 @@
 
 import re
 
-from majr_catalog.annotation import Kind
 from majr_catalog.errors import QueryError
-from majr_catalog.languages import LANGUAGES
+from majr_catalog.index.keys import GIVEN_FIRST, SHORTENED, journal_key
+from majr_catalog.index.words import name_key
 from majr_catalog.query.conditions import Condition
-from majr_catalog.query.keys import GIVEN_FIRST, SHORTENED, journal_key
 from majr_catalog.query.scope import Scope, field_of, shown, tagged
 from majr_catalog.query.tree import Term
 from majr_catalog.query.wildcards import checked, fitting
-from majr_catalog.query.words import name_key
+from majr_catalog.record.annotation import Kind
+from majr_catalog.record.languages import LANGUAGES
 from majr_catalog.vocabulary.concepts import Standing
 from majr_catalog.vocabulary.spelling import term_key
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from majr_catalog.errors import QueryError
+from majr_catalog.index.words import words
 from majr_catalog.query.conditions import Condition, Meaning
 from majr_catalog.query.dates import read_dates
 from majr_catalog.query.mesh import read_heading, read_type
@@ -12,7 +13,6 @@ from majr_catalog.query.names import language_code, read_language
 from majr_catalog.query.scope import Scope, field_of, shown, tagged
 from majr_catalog.query.tags import TAGS
 from majr_catalog.query.tree import Term
-from majr_catalog.query.words import words
 from majr_catalog.vocabulary.compiled import Vocabulary
 
 # Names are compared without spaces or punctuation. These are what `keys.subsets` holds.

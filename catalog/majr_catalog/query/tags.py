@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from majr_catalog.annotation import Kind
 from majr_catalog.errors import QueryError
+from majr_catalog.record.annotation import Kind
 
 # Less than the `position_increment_gap` in the mapping, so that near words are in one affiliation or keyword.
 MAX_DISTANCE = 1000

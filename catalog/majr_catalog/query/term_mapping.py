@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
+from majr_catalog.index.keys import qualified
+from majr_catalog.index.words import name_key
 from majr_catalog.query.conditions import Condition, Meaning
-from majr_catalog.query.keys import qualified
 from majr_catalog.query.limits import MAX_UNTAGGED
 from majr_catalog.query.mesh import (
     descriptor,
@@ -21,7 +22,6 @@ from majr_catalog.query.subsets import is_bare_subset, read_subset
 from majr_catalog.query.tags import TAGS
 from majr_catalog.query.text import phrase, read_text
 from majr_catalog.query.tree import Term, all_of, any_of
-from majr_catalog.query.words import name_key
 from majr_catalog.vocabulary.concepts import Concept
 
 _NEGATIONS = ("no", "nor", "neither", "without")

@@ -4,11 +4,11 @@ import re
 
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
+from majr_catalog.index.words import name_key
 from majr_catalog.query.conditions import Condition
 from majr_catalog.query.scope import Scope, field_of, tagged
 from majr_catalog.query.tree import Term
 from majr_catalog.query.wildcards import checked, fitting, spelled_out
-from majr_catalog.query.words import name_key
 
 # The fields that the mapping copies into another. Only they have `index_prefixes`, so each word pays for them once.
 _TIAB = ("title", "abstract", "keywords")

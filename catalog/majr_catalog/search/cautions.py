@@ -6,7 +6,7 @@ from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.matching import Reading
 from majr_catalog.search.request import SearchRequest
 from majr_catalog.search.unknown_terms import unknown_headings, unknown_publication_types, warning_about
-from majr_catalog.topics import topic_id
+from majr_catalog.state.topics import topic_id
 from majr_catalog.vocabulary.mesh_year import Mesh, UnknownTerms, mesh_of
 from majr_catalog.wording import counted
 

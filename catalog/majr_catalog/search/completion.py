@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from majr_catalog.annotation import Kind
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
 from majr_catalog.query.parser import plain
 from majr_catalog.query.scope import heading_set
+from majr_catalog.record.annotation import Kind
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.details import count_each
 from majr_catalog.search.facets import FACETS, FacetValue

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from majr_catalog.annotation import Annotated
-from majr_catalog.document import from_document
 from majr_catalog.engine.client import Engine, Json
-from majr_catalog.engine.index import Index, open_index
 from majr_catalog.errors import NotFoundError
-from majr_catalog.pool.names import scoring_topics
-from majr_catalog.settings import Settings
-from majr_catalog.state import State
-from majr_catalog.topics import Topic
+from majr_catalog.home.settings import Settings
+from majr_catalog.index.document import from_document
+from majr_catalog.index.store import Index, open_index
+from majr_catalog.query.topic_names import scoring_topics
+from majr_catalog.record.annotation import Annotated
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import Topic
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.store import load_vocabulary
 

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from majr_catalog.annotation import Kind
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
-from majr_catalog.languages import language_name
 from majr_catalog.query.scope import heading_set
+from majr_catalog.record.annotation import Kind
+from majr_catalog.record.languages import language_name
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.request import TREE, SearchRequest
-from majr_catalog.topics import topic_id
+from majr_catalog.state.topics import topic_id
 
 # Species, sex and age. NLM adds these to most records, so among the headings they would crowd out the subjects.
 CHECK_TAGS = (

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from majr_catalog.engine.client import Json
-from majr_catalog.engine.index import Index
+from majr_catalog.index.store import Index
 from majr_catalog.search.statistics import STEMS, heaviest, stems_of, weighted_terms
 
 _WORDS = 100

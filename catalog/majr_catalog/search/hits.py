@@ -4,10 +4,10 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from majr_catalog.citation import cited_authors, cited_source
-from majr_catalog.document import from_document
 from majr_catalog.engine.client import Json
-from majr_catalog.query.words import words
+from majr_catalog.index.document import from_document
+from majr_catalog.index.words import words
+from majr_catalog.record.citation import cited_authors, cited_source
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.statistics import STEMS
 

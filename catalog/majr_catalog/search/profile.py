@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from majr_catalog.annotation import Kind
-from majr_catalog.document import CITATION_FIELDS
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import NotFoundError
+from majr_catalog.index.document import CITATION_FIELDS
+from majr_catalog.record.annotation import Kind
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import FacetValue
 from majr_catalog.search.hits import Hit, visible_hit

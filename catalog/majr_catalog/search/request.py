@@ -9,7 +9,7 @@ import msgspec
 
 from majr_catalog.errors import QueryError
 from majr_catalog.query.scope import HeadingSource
-from majr_catalog.topics import RELEVANT_FROM, topic_id
+from majr_catalog.state.topics import RELEVANT_FROM, topic_id
 
 # Both engines page no deeper than this.
 MAX_RESULTS = 10_000

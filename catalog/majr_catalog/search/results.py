@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from majr_catalog.document import CITATION_FIELDS
 from majr_catalog.engine.client import Json
+from majr_catalog.index.document import CITATION_FIELDS
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import FACETS, FacetValue, facet_filters
 from majr_catalog.search.hits import Hit, highlighting, with_body_snippets

@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from majr_catalog.annotation import Annotated, Kind
-from majr_catalog.document import CITATION_FIELDS
 from majr_catalog.engine.client import Json
+from majr_catalog.index.document import CITATION_FIELDS
+from majr_catalog.record.annotation import Annotated, Kind
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import CHECK_TAGS
 from majr_catalog.search.hits import Hit, visible_hit

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from majr_catalog.engine.client import Json
-from majr_catalog.engine.index import Index
+from majr_catalog.index.store import Index
 from majr_catalog.vocabulary.matcher import STOP_WORDS
 
 STEMS = "all.stemmed"

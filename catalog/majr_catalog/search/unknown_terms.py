@@ -1,7 +1,7 @@
 """The headings and publication types in an index that its MeSH lacks, and that a broader term therefore misses."""
 
 from majr_catalog.engine.client import Json
-from majr_catalog.identity import PUBMED
+from majr_catalog.record.identity import PUBMED
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.vocabulary.mesh_year import UnknownTerms, mesh_of, unknown_types
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from majr_catalog.annotation import Kind
 from majr_catalog.errors import InputError
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary import editions
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import HUMAN, Concept, Standing, Term

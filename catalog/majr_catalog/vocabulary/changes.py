@@ -4,19 +4,15 @@ import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import msgspec
 from filelock import FileLock
 
-from majr_catalog.cache import cached
-from majr_catalog.errors import InputError, NotFoundError, SetupError
-from majr_catalog.files import keep_copy, sha256
-from majr_catalog.settings import Settings
-from majr_catalog.vocabulary.additions import compile_additions
-from majr_catalog.vocabulary.compiled import Vocabulary
-from majr_catalog.vocabulary.formats import FORMATS, OWN_FORMATS, format_of, read_lexicon
-from majr_catalog.vocabulary.lexicon import Lexicon
-from majr_catalog.vocabulary.sources import STARTER, Source, files_folder, home_folder, name_of, put_in_use, sources_of
-from majr_catalog.vocabulary.store import compiled, compiled_folder, load_vocabulary
+from majr_catalog.errors import InputError, NotFoundError
+from majr_catalog.home.files import keep_copy, sha256
+from majr_catalog.home.settings import Settings
+from majr_catalog.vocabulary.compiler import cached_lexicon, compiled_from
+from majr_catalog.vocabulary.formats import FORMATS, format_of
+from majr_catalog.vocabulary.sources import Source, files_folder, home_folder, name_of, put_in_use, sources_of
+from majr_catalog.vocabulary.store import load_vocabulary
 
 log = logging.getLogger("majr")
 
@@ -44,7 +40,7 @@ def add_files(settings: Settings, paths: Sequence[Path], shown: Mapping[Path, st
             messages += [f"Added {new}.", *(f"It replaces {old}." for old in replaced)]
         ranks = {one.name: rank for rank, one in enumerate(FORMATS)}
         sources.sort(key=lambda source: (ranks[source.format], -source.records, source.sha256))
-        _compile(settings, sources)
+        compiled_from(settings, sources)
         for path, references in (added[source] for source in sources if source in added):
             _check_references(settings, name_of(sources), given[path], references)
             keep_copy(path, files_folder(settings))
@@ -56,7 +52,7 @@ def add_files(settings: Settings, paths: Sequence[Path], shown: Mapping[Path, st
 
 def _source(settings: Settings, path: Path, format_name: str, shown: str) -> tuple[Source, dict[str, str]]:
     digest = sha256(path)
-    lexicon = _lexicon(settings, path, digest, shown)
+    lexicon = cached_lexicon(settings, path, digest, shown)
     covers = tuple(lexicon.covers or [f"the file {path.name}"])
     source = Source(path.name, format_name, covers, lexicon.records, digest, f"{digest[:16]}-{path.name}")
     return source, lexicon.references
@@ -84,40 +80,11 @@ def remove_files(settings: Settings, names: Sequence[str]) -> None:
             if not any(name in (source.file, source.copy) for source in sources):
                 raise NotFoundError(f"No file in use is called {name}. `majr vocab list` shows those that are.")
         kept = [source for source in sources if source.file not in names and source.copy not in names]
-        _compile(settings, kept)
+        compiled_from(settings, kept)
         put_in_use(settings, kept)
     for source in sources:
         if source not in kept:
             log.info("Removed %s.", source)
-
-
-def compile_sources(settings: Settings, sources: Sequence[Source], folder: Path) -> None:
-    """A user's own files change often, so they are laid over the makers' files, which are then not compiled again."""
-    makers = [source for source in sources if source.format not in OWN_FORMATS]
-    below = makers if len(makers) < len(sources) else []
-    base = Vocabulary(_compile(settings, below)) if below else load_vocabulary(settings, STARTER)
-    above = [source for source in sources if source not in below]
-    log.info("Compiling %s.", ", ".join(source.file for source in above))
-    lexicons = (_lexicon(settings, files_folder(settings) / one.copy, one.sha256, one.file) for one in above)
-    compile_additions(base, lexicons, folder, base.folder.parent)
-
-
-def _compile(settings: Settings, sources: Sequence[Source]) -> Path:
-    folder = compiled_folder(settings, name_of(sources))
-    return compiled(folder, lambda draft: compile_sources(settings, sources, draft)) if sources else folder
-
-
-def _lexicon(settings: Settings, path: Path, digest: str, shown: str) -> Lexicon:
-    """What a file holds. It is cached, so that a later change does not parse the file again."""
-
-    def read(draft: Path) -> None:
-        if not path.exists() or sha256(path) != digest:
-            raise SetupError(f"{path} is missing or has changed. Restore it from a backup, or add {shown} again.")
-        log.info("Reading %s.", shown)
-        draft.write_bytes(msgspec.msgpack.encode(read_lexicon(path, shown)))
-
-    file = cached(compiled_folder(settings, f"file-{digest[:16]}"), read)
-    return msgspec.msgpack.decode(file.read_bytes(), type=Lexicon)
 
 
 def _lock(settings: Settings) -> FileLock:

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from majr_catalog.annotation import Kind
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import Concept, Term
 from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS, Qualifier, Qualifiers
 from majr_catalog.vocabulary.spelling import term_key

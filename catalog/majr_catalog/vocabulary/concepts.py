@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import msgspec
 
-from majr_catalog.annotation import Kind
+from majr_catalog.record.annotation import Kind
 
 HUMAN = "NCBITaxon:9606"
 MOUSE = "NCBITaxon:10090"

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from majr_catalog.annotation import Kind
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import Concept, Standing, Term
 from majr_catalog.vocabulary.draft import Draft
 from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS, Qualifier

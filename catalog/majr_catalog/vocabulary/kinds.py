@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from majr_catalog.annotation import Kind
+from majr_catalog.record.annotation import Kind
 
 # The first row that holds one of a descriptor's tree numbers decides.
 _BRANCHES: list[tuple[tuple[str, ...], Kind | None]] = [

@@ -7,7 +7,7 @@ from itertools import islice
 
 import msgspec
 
-from majr_catalog.annotation import Kind
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import Term
 from majr_catalog.vocabulary.spelling import BREAK, Words, fold, split_words, term_key

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from majr_catalog.article import Article
-from majr_catalog.identity import PUBMED
-from majr_catalog.settings import Settings
+from majr_catalog.home.settings import Settings
+from majr_catalog.record.article import Article
+from majr_catalog.record.identity import PUBMED
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.sources import sources_of
 from majr_catalog.wording import advice, counted

@@ -11,8 +11,8 @@ from pathlib import Path
 import msgspec
 
 from majr_catalog.errors import SetupError
-from majr_catalog.files import atomically
-from majr_catalog.settings import Settings
+from majr_catalog.home.files import atomically
+from majr_catalog.home.settings import Settings
 
 STARTER = "starter"
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from majr_catalog.annotation import Kind
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import HUMAN, MOUSE, RAT, Concept, Standing, Term
 from majr_catalog.vocabulary.kinds import kind_of
 from majr_catalog.vocabulary.starter_taxa import Organism, taxon_entries

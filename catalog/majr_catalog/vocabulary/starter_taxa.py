@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from majr_catalog.annotation import Kind
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import Concept, Standing, Term
 from majr_catalog.vocabulary.species import MODEL_ORGANISMS, model_organism, taxon_id
 

@@ -1,6 +1,5 @@
 """Compiled vocabularies in the cache."""
 
-import gc
 import logging
 import subprocess
 import sys
@@ -11,14 +10,14 @@ from pathlib import Path
 
 import msgspec
 
-from majr_catalog.cache import cached, discard, is_adopted, is_whole
-from majr_catalog.errors import EXPECTED, SetupError, explain
-from majr_catalog.settings import Settings
-from majr_catalog.vocabulary.compiled import Vocabulary, compile_vocabulary, layers
+from majr_catalog.errors import SetupError
+from majr_catalog.home.cache import cached, discard, is_adopted, is_whole
+from majr_catalog.home.settings import Settings
+from majr_catalog.home.wheels import VOCABULARIES, fetch_wheel
+from majr_catalog.vocabulary.compiled import Vocabulary, layers
 from majr_catalog.vocabulary.sources import STARTER, describe_vocabulary, sources_of, vocabulary_in_use
-from majr_catalog.vocabulary.starter import EDITION, starter_entries
+from majr_catalog.vocabulary.starter import EDITION
 from majr_catalog.vocabulary.table import is_sound
-from majr_catalog.wheels import VOCABULARIES, fetch_wheel
 
 __all__ = ["STARTER", "compiled", "compiled_folder", "describe_vocabulary", "load_vocabulary", "vocabulary_in_use"]
 
@@ -27,6 +26,7 @@ log = logging.getLogger("majr")
 # Raise the first whenever the tables' layout changes, and the second whenever added files would give other rows.
 _LAYOUT = 2
 _ADDITIONS = 4
+_COMPILER = "majr_catalog.vocabulary.compiler"
 
 
 def compiled_folder(settings: Settings, name: str) -> Path:
@@ -74,25 +74,8 @@ def _compile_apart(settings: Settings, name: str, folder: Path) -> None:
     if not sources_of(settings, name):
         fetch_wheel(VOCABULARIES, settings.cache)
     log.info("Compiling the vocabulary. This is done once.")
-    command = [sys.executable, "-P", "-m", __name__, str(settings.home), str(settings.cache), name, str(folder)]
+    command = [sys.executable, "-P", "-m", _COMPILER, str(settings.home), str(settings.cache), name, str(folder)]
     run = subprocess.run(command, stderr=subprocess.PIPE, text=True)
     if run.returncode:
         cause = run.stderr.strip() or "Its process was ended, perhaps for lack of memory."
         raise SetupError(f"The vocabulary could not be compiled. {cause}")
-
-
-def _compile(settings: Settings, name: str, folder: Path) -> None:
-    if name == STARTER:
-        compile_vocabulary(starter_entries(fetch_wheel(VOCABULARIES, settings.cache)), folder)
-    else:
-        from majr_catalog.vocabulary.changes import compile_sources
-
-        compile_sources(settings, sources_of(settings, name), folder)
-
-
-if __name__ == "__main__":
-    gc.disable()  # Millions of objects and no cycles: collecting would take a third of the time.
-    try:
-        _compile(Settings(Path(sys.argv[1]), Path(sys.argv[2])), sys.argv[3], Path(sys.argv[4]))
-    except EXPECTED as error:
-        sys.exit(explain(error))

@@ -9,16 +9,16 @@ from importlib.metadata import version
 from pathlib import Path
 
 from majr_catalog.errors import InputError, MajrError, SetupError, is_disk_full
-from majr_catalog.files import alone, flush, hidden_folder
-from majr_catalog.job_rows import Progress
-from majr_catalog.library import Library
-from majr_catalog.settings import Settings
-from majr_catalog.state import State, now
+from majr_catalog.home.files import alone, flush, hidden_folder
+from majr_catalog.home.settings import Settings
+from majr_catalog.library.store import Library
+from majr_catalog.state.jobs import Progress
+from majr_catalog.state.store import State, now
 from majr_ingest.backup.archive import DATABASES, FORMAT, Manifest, OnShare, check_room, read_manifest, write_archive
 from majr_ingest.backup.contents import kept_files, topic_models, work_in
 from majr_ingest.backup.losses import history_of, last_backup, lost_files, lost_rows, note_backup
 from majr_ingest.backup.snapshot import check_databases, copy_home, lost_models_and_vocabulary
-from majr_ingest.jobs import Watcher
+from majr_ingest.jobs.runner import Watcher
 
 _NAMED_LOSSES = 5
 _KEEP_IT = (

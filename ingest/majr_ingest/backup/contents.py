@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from fnmatch import fnmatch
 from pathlib import Path
 
-from majr_catalog.database import Database
-from majr_catalog.library import Library
-from majr_catalog.state import State
-from majr_catalog.topics import list_topics
+from majr_annotate.relevance.models import model_path
+from majr_catalog.home.database import Database
+from majr_catalog.library.store import Library
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import list_topics
 from majr_ingest.backup.archive import is_member_name
 from majr_ingest.backup.losses import LAST_BACKUP
-from majr_ingest.relevance.models import model_path
 
 # A vocabulary's files are written before its list, and that before `in-use`, and none is ever deleted. So in this
 # order, whatever a copied file names is there to be copied.

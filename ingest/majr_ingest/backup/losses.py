@@ -7,9 +7,9 @@ from pathlib import Path
 
 import msgspec
 
-from majr_catalog.files import atomically
-from majr_catalog.library import Library
-from majr_catalog.state import State
+from majr_catalog.home.files import atomically
+from majr_catalog.library.store import Library
+from majr_catalog.state.store import State
 from majr_catalog.wording import counted
 from majr_ingest.backup.archive import Manifest, Rows
 

@@ -16,21 +16,21 @@ from pathlib import Path
 
 import msgspec
 
-from majr_catalog.database import RESTORING
 from majr_catalog.engine.embedded import connect, running_url
-from majr_catalog.engine.index import find_index
 from majr_catalog.errors import EngineError, InputError, SetupError
-from majr_catalog.files import alone, flush, hidden_folder
-from majr_catalog.library import Library
-from majr_catalog.settings import Settings
-from majr_catalog.state import State
+from majr_catalog.home.database import RESTORING
+from majr_catalog.home.files import alone, flush, hidden_folder
+from majr_catalog.home.settings import Settings
+from majr_catalog.index.store import find_index
+from majr_catalog.library.store import Library
+from majr_catalog.state.store import State
 from majr_catalog.wording import for_operator
 from majr_ingest.backup.archive import DATABASES, Manifest, read_manifest, unpack
 from majr_ingest.backup.backup import step
 from majr_ingest.backup.contents import topic_models, work_in
 from majr_ingest.backup.losses import LAST_BACKUP
-from majr_ingest.jobs import Watcher, run_task
-from majr_ingest.reindex import Reindex
+from majr_ingest.indexing.reindex import Reindex
+from majr_ingest.jobs.runner import Watcher, run_task
 
 log = logging.getLogger("majr")
 

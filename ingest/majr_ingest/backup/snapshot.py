@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from majr_catalog.errors import SetupError, damaged
-from majr_catalog.library import Library
-from majr_catalog.settings import Settings
-from majr_catalog.state import State
-from majr_catalog.topics import change_topic, list_topics
+from majr_catalog.home.settings import Settings
+from majr_catalog.library.store import Library
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import change_topic, list_topics
 from majr_catalog.vocabulary.sources import files_folder, sources_of
 from majr_ingest.backup.archive import OnShare
 from majr_ingest.backup.contents import kept_files, topic_models

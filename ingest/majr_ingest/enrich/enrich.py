@@ -11,11 +11,12 @@ from typing import ClassVar
 
 import msgspec
 
+from majr_catalog.batches import batches
 from majr_catalog.engine.foreign.index import PAGE, Address, ForeignIndex
 from majr_catalog.engine.foreign.writes import Write, write
-from majr_catalog.job_rows import Progress
-from majr_catalog.settings import Settings
-from majr_catalog.state import State
+from majr_catalog.home.settings import Settings
+from majr_catalog.state.jobs import Progress
+from majr_catalog.state.store import State
 from majr_ingest.enrich import checks
 from majr_ingest.enrich.fields import (
     DEFAULT_KEY,
@@ -28,10 +29,10 @@ from majr_ingest.enrich.fields import (
 )
 from majr_ingest.enrich.preflight import check_writes
 from majr_ingest.enrich.sorter import Due, EnrichReport, Layout, Sample, Sorter
-from majr_ingest.jobs import Job, Watcher
-from majr_ingest.recipes import Choice, new_recipe
-from majr_ingest.stages import batches
-from majr_ingest.workers import Plan, StagePool, all_cores, awaited, stage_pool, trained_topics
+from majr_ingest.indexing.plan import Plan
+from majr_ingest.indexing.recipes import Choice, new_recipe
+from majr_ingest.indexing.workers import StagePool, all_cores, awaited, stage_pool, trained_topics
+from majr_ingest.jobs.runner import Job, Watcher
 
 _SAMPLE = 3
 _REREADS = 3

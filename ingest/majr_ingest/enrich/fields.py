@@ -9,23 +9,25 @@ from pathlib import Path
 
 import msgspec
 
-from majr_catalog.annotation import Annotated, Kind, TopicScore
-from majr_catalog.article import Article
-from majr_catalog.document import to_document
+from majr_annotate.annotator import Annotator
+from majr_annotate.headings.defaults import DEFAULT_METHOD
+from majr_annotate.headings.methods import resolve_model
+from majr_annotate.relevance.models import TopicModel, load_model, score_topics
 from majr_catalog.engine.client import Json
-from majr_catalog.engine.index import Recipe
 from majr_catalog.errors import InputError
-from majr_catalog.files import sha256
-from majr_catalog.settings import Settings
-from majr_catalog.topics import Topic
+from majr_catalog.home.files import sha256
+from majr_catalog.home.settings import Settings
+from majr_catalog.index.document import to_document
+from majr_catalog.index.store import Recipe
+from majr_catalog.record.annotation import Annotated, Kind, TopicScore
+from majr_catalog.record.article import Article
+from majr_catalog.state.topics import Topic
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.store import compiled_folder, vocabulary_in_use
-from majr_ingest.headings.methods import DEFAULT_METHOD, resolve_model
-from majr_ingest.recipes import Choice
-from majr_ingest.relevance.models import TopicModel, load_model, score_topics
-from majr_ingest.stages import Annotator
-from majr_ingest.texts import article_of, chosen_annotator
-from majr_ingest.workers import Plan, load_stages
+from majr_ingest.files.texts import article_of, chosen_annotator
+from majr_ingest.indexing.plan import Plan
+from majr_ingest.indexing.recipes import Choice
+from majr_ingest.indexing.workers import load_stages
 
 FORMAT = 1
 DEFAULT_KEY = "majr"

@@ -11,30 +11,31 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from majr_catalog.article import Article, Origin
-from majr_catalog.collections import name_from
+from majr_catalog.batches import batches
 from majr_catalog.engine.foreign.definition import values_at
 from majr_catalog.engine.foreign.index import Address, ForeignIndex, Hit
 from majr_catalog.errors import InputError
-from majr_catalog.library import Library, Outcome
-from majr_catalog.settings import Settings
+from majr_catalog.home.settings import Settings
+from majr_catalog.library.collections import name_from
+from majr_catalog.library.store import Library, Outcome
+from majr_catalog.record.article import Article, Origin
 from majr_catalog.wording import for_operator
-from majr_ingest.dry_run import FilePreview, Preview
 from majr_ingest.enrich.checks import listed
-from majr_ingest.ingest import IngestReport, ready_index
-from majr_ingest.jobs import Job
-from majr_ingest.naming import Naming
-from majr_ingest.pipeline import apply_changes, refusal
+from majr_ingest.files.dry_run import FilePreview, Preview
+from majr_ingest.files.ingest import IngestReport
+from majr_ingest.files.naming import Naming
+from majr_ingest.files.tally import Tally
+from majr_ingest.indexing.opening import ready_index
+from majr_ingest.indexing.pipeline import apply_changes, refusal
+from majr_ingest.indexing.recipes import Choice
+from majr_ingest.indexing.workers import all_cores
+from majr_ingest.jobs.runner import Job
 from majr_ingest.readers.citations import Citation, read_citations
 from majr_ingest.readers.formats import Opened
 from majr_ingest.readers.json_lines import json_cell
 from majr_ingest.readers.records import MAX_RECORD_BYTES, TOO_LARGE, Rejection, Remark, clean
-from majr_ingest.readers.table_cells import row_citation
-from majr_ingest.readers.table_columns import ESSENTIAL, ColumnChoice, Columns, Header, find_columns
-from majr_ingest.recipes import Choice
-from majr_ingest.stages import batches
-from majr_ingest.tally import Tally
-from majr_ingest.workers import all_cores
+from majr_ingest.readers.tables.cells import row_citation
+from majr_ingest.readers.tables.columns import ESSENTIAL, ColumnChoice, Columns, Header, find_columns
 
 log = logging.getLogger("majr")
 

@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
-from majr_catalog.article import Article
 from majr_catalog.engine.foreign.definition import Definition, values_at
 from majr_catalog.engine.foreign.exact import Number
 from majr_catalog.engine.foreign.index import Address, ForeignIndex, Hit
 from majr_catalog.engine.foreign.writes import Way, has_external_version, way_to_write
 from majr_catalog.errors import InputError
+from majr_catalog.record.article import Article
 from majr_ingest.enrich import checks
 from majr_ingest.enrich.fields import Enrichment, article_from, has_text, stamp
+from majr_ingest.files.tally import REPORTED
+from majr_ingest.indexing.plan import Plan
 from majr_ingest.readers.records import printable
-from majr_ingest.tally import REPORTED
-from majr_ingest.workers import Plan
 
 log = logging.getLogger("majr")
 

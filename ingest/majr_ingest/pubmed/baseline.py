@@ -8,9 +8,9 @@ from pathlib import Path
 
 import lxml.html
 
-from majr_catalog.settings import Settings
+from majr_catalog.home.settings import Settings
 from majr_catalog.wording import for_operator
-from majr_ingest.pubmed.transfer import ReplyError, ServiceError, blocks, patiently, service_address
+from majr_ingest.transfer import ReplyError, ServiceError, blocks, patiently, service_address
 
 VARIABLE = "MAJR_PUBMED_FILES_URL"
 

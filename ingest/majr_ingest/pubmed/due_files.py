@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from majr_catalog.errors import NotFoundError
-from majr_catalog.library import Library
-from majr_catalog.synced_files import SyncedFile, note_listing, synced_files
-from majr_ingest.jobs import Job
+from majr_catalog.library.store import Library
+from majr_catalog.library.synced_files import SyncedFile, note_listing, synced_files
+from majr_ingest.jobs.runner import Job
 from majr_ingest.pubmed.baseline import Offer, PubmedFile, published_md5
 from majr_ingest.pubmed.wrongly_pruned import files_with_pruned_records
 

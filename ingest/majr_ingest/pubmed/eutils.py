@@ -9,17 +9,9 @@ from urllib.parse import urlencode
 
 from lxml import etree
 
-from majr_catalog.settings import Settings
+from majr_catalog.home.settings import Settings
 from majr_catalog.wording import ASK_OPERATOR, advice
-from majr_ingest.pubmed.transfer import (
-    ReplyError,
-    Result,
-    ServiceError,
-    blocks,
-    patiently,
-    service_address,
-    wait_turn,
-)
+from majr_ingest.transfer import ReplyError, Result, ServiceError, blocks, patiently, service_address, wait_turn
 
 # A search of PubMed lists no more than this, however it is paged.
 MAX_LISTED = 9999

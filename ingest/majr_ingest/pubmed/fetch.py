@@ -4,21 +4,21 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from majr_catalog.collections import check_exists, name_from
 from majr_catalog.errors import NotFoundError
-from majr_catalog.library import Library
-from majr_catalog.provenance import PubmedSearch, list_searches
+from majr_catalog.library.collections import check_exists, name_from
+from majr_catalog.library.provenance import PubmedSearch, list_searches
+from majr_catalog.library.store import Library
 from majr_catalog.wording import advice
-from majr_ingest.job_records import CHOSEN
-from majr_ingest.jobs import Job
+from majr_ingest.indexing.recipes import Choice
+from majr_ingest.jobs.records import CHOSEN
+from majr_ingest.jobs.runner import Job
 from majr_ingest.pubmed.eutils import Eutils
 from majr_ingest.pubmed.fetch_run import FetchRun
 from majr_ingest.pubmed.full_text import want_texts
 from majr_ingest.pubmed.loading import loading
 from majr_ingest.pubmed.report import FetchReport
 from majr_ingest.pubmed.terms import read_terms
-from majr_ingest.pubmed.transfer import ServiceError
-from majr_ingest.recipes import Choice
+from majr_ingest.transfer import ServiceError
 
 _NAME_LENGTH = 60
 

@@ -4,9 +4,9 @@ import logging
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from majr_catalog.collections import created_at
 from majr_catalog.errors import InputError
-from majr_catalog.provenance import (
+from majr_catalog.library.collections import created_at
+from majr_catalog.library.provenance import (
     LineCount,
     PubmedSearch,
     awaiting_text,
@@ -15,8 +15,9 @@ from majr_catalog.provenance import (
     list_searches,
     start_search,
 )
-from majr_catalog.state import now
+from majr_catalog.state.store import now
 from majr_catalog.wording import advice
+from majr_ingest.files.totals import Totals
 from majr_ingest.pubmed.eutils import MAX_LISTED, Eutils
 from majr_ingest.pubmed.fill import bare_pmids
 from majr_ingest.pubmed.full_text import fetch_texts, want_texts, wants_texts
@@ -25,7 +26,6 @@ from majr_ingest.pubmed.loading import Loader
 from majr_ingest.pubmed.records import fetch_records
 from majr_ingest.pubmed.report import FetchReport, shortfall
 from majr_ingest.pubmed.terms import Terms, read_terms
-from majr_ingest.totals import Totals
 
 log = logging.getLogger("majr")
 

@@ -1,13 +1,7 @@
 """Finds the articles that are little more than a PMID."""
 
-from majr_catalog.article import Article, Origin
-from majr_catalog.library import Library
-
-_PUBMEDS_OWN = (Origin.PUBMED_XML, Origin.PUBMED_FORMAT)
-
-
-def is_bare(article: Article) -> bool:
-    return bool(article.pmid) and not article.abstract and article.origin not in _PUBMEDS_OWN
+from majr_catalog.library.store import Library
+from majr_catalog.record.identity import is_bare
 
 
 def bare_pmids(library: Library, collection: str | None) -> dict[str, set[int]]:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from majr_catalog.library import Library
-from majr_catalog.provenance import note_texts
+from majr_catalog.batches import batches
+from majr_catalog.library.provenance import note_texts
+from majr_catalog.library.store import Library
 from majr_ingest.pubmed.eutils import ASKINGS, Eutils
 from majr_ingest.pubmed.loading import Loader
-from majr_ingest.readers.jats_dtd import without_dtd
+from majr_ingest.readers.jats.dtd import without_dtd
 from majr_ingest.readers.xml_records import Element, XmlRecord, xml_records
-from majr_ingest.stages import batches
 
 PAGE = 20
 

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from majr_catalog.wording import advice
 from majr_ingest.pubmed.eutils import ASKINGS, MAX_LISTED, Eutils, Found
-from majr_ingest.pubmed.transfer import ServiceError
+from majr_ingest.transfer import ServiceError
 
 # PubMed's oldest articles are of the 1780s.
 _FIRST_DAY = date(1750, 1, 1)

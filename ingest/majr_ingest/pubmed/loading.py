@@ -8,15 +8,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from majr_catalog.library import Library
-from majr_catalog.source_files import SourceFile, fetched_file
-from majr_ingest.ingest import ingest_files, ready_index
-from majr_ingest.jobs import Job
-from majr_ingest.pipeline import apply_changes, refusal
-from majr_ingest.recipes import Choice
-from majr_ingest.tally import REPORTED
-from majr_ingest.totals import Totals
-from majr_ingest.workers import all_cores
+from majr_catalog.library.source_files import SourceFile, fetched_file
+from majr_catalog.library.store import Library
+from majr_ingest.files.ingest import ingest_files
+from majr_ingest.files.tally import REPORTED
+from majr_ingest.files.totals import Totals
+from majr_ingest.indexing.opening import ready_index
+from majr_ingest.indexing.pipeline import apply_changes, refusal
+from majr_ingest.indexing.recipes import Choice
+from majr_ingest.indexing.workers import all_cores
+from majr_ingest.jobs.runner import Job
 
 log = logging.getLogger("majr")
 

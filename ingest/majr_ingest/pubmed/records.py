@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from majr_catalog.article import Article
-from majr_catalog.provenance import note_fetched
+from majr_catalog.batches import batches
+from majr_catalog.library.provenance import note_fetched
+from majr_catalog.record.article import Article
 from majr_ingest.pubmed.eutils import ASKINGS, Eutils
 from majr_ingest.pubmed.loading import Loader
 from majr_ingest.readers.formats import read_file
-from majr_ingest.stages import batches
 
 PAGE = 500
 

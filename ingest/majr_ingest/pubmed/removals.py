@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from majr_catalog.topics import list_topics
+from majr_catalog.state.topics import list_topics
 from majr_catalog.wording import counted
 from majr_ingest.pubmed.loading import Loader
 

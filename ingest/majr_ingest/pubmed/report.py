@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from majr_catalog.provenance import PubmedSearch
+from majr_catalog.library.provenance import PubmedSearch
 from majr_catalog.wording import counted
-from majr_ingest.totals import Totals
+from majr_ingest.files.totals import Totals
 
 _NAMED_PMIDS = 20
 

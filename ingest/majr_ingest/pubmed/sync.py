@@ -4,19 +4,19 @@ import logging
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from majr_catalog.collections import checked_name
 from majr_catalog.errors import InputError
-from majr_catalog.pruning import Pruning
-from majr_catalog.synced_files import begin_file, mark_files, synced_files
+from majr_catalog.library.collections import checked_name
+from majr_catalog.library.pruning import Pruning
+from majr_catalog.library.synced_files import begin_file, mark_files, synced_files
 from majr_catalog.wording import counted, for_operator
-from majr_ingest.jobs import Job
+from majr_ingest.files.totals import Totals
+from majr_ingest.indexing.recipes import Choice
+from majr_ingest.jobs.runner import Job
 from majr_ingest.pubmed.baseline import VARIABLE, Offer, PubmedFile, download, read_offer
 from majr_ingest.pubmed.due_files import due_files, files_named, missing_files, unordered_updates
 from majr_ingest.pubmed.loading import Loader, loading
 from majr_ingest.pubmed.removals import kept_elsewhere, telling_removals
-from majr_ingest.pubmed.transfer import ServiceError
-from majr_ingest.recipes import Choice
-from majr_ingest.totals import Totals
+from majr_ingest.transfer import ServiceError
 
 log = logging.getLogger("majr")
 

@@ -10,8 +10,8 @@ from itertools import groupby
 
 import numpy as np
 
-from majr_catalog.library import Library
-from majr_catalog.source_files import Route
+from majr_catalog.library.source_files import Route
+from majr_catalog.library.store import Library
 
 # Format 1 stored a file's records as the packed steps between numbers: each a PMID times this, plus its version.
 _VERSIONS = 1000

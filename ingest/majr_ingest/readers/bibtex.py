@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO
 
-from majr_catalog.article import Article, Author, Origin
+from majr_catalog.record.article import Article, Author, Origin
 from majr_ingest.readers.citations import Citation, parts, plain, read_citations
 from majr_ingest.readers.latex import latex_text
 from majr_ingest.readers.records import (
@@ -23,8 +23,8 @@ from majr_ingest.readers.records import (
     Remark,
     text_lines,
 )
-from majr_ingest.readers.table_authors import read_author
-from majr_ingest.readers.table_cells import list_items
+from majr_ingest.readers.tables.authors import read_author
+from majr_ingest.readers.tables.cells import list_items
 
 # Each field's names, best first.
 _NAMES = {

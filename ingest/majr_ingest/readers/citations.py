@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import IO
 
-from majr_catalog.abstracts import read_sections
-from majr_catalog.article import Article, Author, Origin
-from majr_catalog.languages import LANGUAGES
-from majr_catalog.markup import without_markup
+from majr_catalog.record.abstracts import read_sections
+from majr_catalog.record.article import Article, Author, Origin
+from majr_catalog.record.languages import LANGUAGES
+from majr_catalog.record.markup import without_markup
 from majr_ingest.readers.citation_dates import DateOrder, is_ambiguous, read_date
 from majr_ingest.readers.identifiers import find_doi, find_pmcid, implied_pmid, linked_pmcid, stated_pmid, whole_number
 from majr_ingest.readers.pubmed_format import read_heading

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from majr_catalog.article import Article, Origin
+from majr_catalog.record.article import Article, Origin
 from majr_ingest.readers.citations import Citation, parts, plain, read_tagged, values_under
 from majr_ingest.readers.records import RecordError, Rejection, Remark
-from majr_ingest.readers.table_authors import read_author
+from majr_ingest.readers.tables.authors import read_author
 from majr_ingest.readers.tagged import TaggedRecord, Tagging
 
 # Each field's tags, best first.

@@ -7,31 +7,31 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from majr_catalog.article import Article, Deletion, Origin
 from majr_catalog.decoding import as_utf8
-from majr_catalog.markup import without_markup
+from majr_catalog.record.article import Article, Deletion, Origin
+from majr_catalog.record.markup import without_markup
 from majr_ingest.readers import (
     bibtex,
-    bioc_json,
-    bioc_xml,
     endnote_tagged,
     endnote_xml,
     eric,
-    jats,
     json_lines,
-    pdf,
     pmid_list,
     pubmed_format,
     pubmed_xml,
     pubtator,
     refusals,
     ris,
-    table,
     web_of_science,
-    xlsx,
 )
+from majr_ingest.readers.bioc import from_json as bioc_json
+from majr_ingest.readers.bioc import from_xml as bioc_xml
+from majr_ingest.readers.jats import reader as jats
+from majr_ingest.readers.pdf import reader as pdf
 from majr_ingest.readers.records import CUT_SHORT, HEAD_BYTES, Format, Item, Rejection, Remark
-from majr_ingest.readers.table_columns import BY_NAME, ColumnChoice
+from majr_ingest.readers.tables import reader as table
+from majr_ingest.readers.tables import xlsx
+from majr_ingest.readers.tables.columns import BY_NAME, ColumnChoice
 from majr_ingest.readers.unpacking import Source, is_passed_over, read_sources
 from majr_ingest.readers.untitled import Untitled
 

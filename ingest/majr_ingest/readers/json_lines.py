@@ -10,7 +10,7 @@ from typing import IO, Any
 
 import msgspec
 
-from majr_catalog.article import Article, Origin
+from majr_catalog.record.article import Article, Origin
 from majr_ingest.readers.citations import Citation, read_citations
 from majr_ingest.readers.dates import iso_date
 from majr_ingest.readers.records import (
@@ -26,8 +26,8 @@ from majr_ingest.readers.records import (
     clean_pmid,
     text_lines,
 )
-from majr_ingest.readers.table_cells import row_citation
-from majr_ingest.readers.table_columns import BY_NAME, ColumnChoice, Header, find_columns
+from majr_ingest.readers.tables.cells import row_citation
+from majr_ingest.readers.tables.columns import BY_NAME, ColumnChoice, Header, find_columns
 
 _DATES = [field.name for field in fields(Article) if field.name.endswith(("date", "revised"))]
 # The library gives these, and the format says where a record came from.

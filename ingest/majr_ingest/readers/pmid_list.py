@@ -7,7 +7,7 @@ from itertools import islice
 from typing import IO
 from urllib.parse import unquote
 
-from majr_catalog.article import Article, Origin
+from majr_catalog.record.article import Article, Origin
 from majr_ingest.readers.identifiers import stated_pmid
 from majr_ingest.readers.records import (
     MAX_RECORD_BYTES,

@@ -11,17 +11,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import IO
 
-from majr_catalog.abstracts import MAY_BE_CUT, other_abstract, read_sections
-from majr_catalog.article import (
-    NOTICE_KINDS,
-    Article,
-    Author,
-    NlmHeading,
-    Notice,
-    Origin,
-    Qualifier,
-    Substance,
-)
+from majr_catalog.record.abstracts import MAY_BE_CUT, other_abstract, read_sections
+from majr_catalog.record.article import NOTICE_KINDS, Article, Author, NlmHeading, Notice, Origin, Qualifier, Substance
 from majr_ingest.readers.dates import iso_date
 from majr_ingest.readers.records import (
     CUT_SHORT,

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO
 
-from majr_catalog.abstracts import other_abstract
-from majr_catalog.article import (
+from majr_catalog.record.abstracts import other_abstract
+from majr_catalog.record.article import (
     Article,
     Author,
     Deletion,

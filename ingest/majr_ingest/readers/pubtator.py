@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import IO
 
-from majr_catalog.abstracts import MAY_BE_CUT, may_be_cut
-from majr_catalog.article import Article, Origin, Section
+from majr_catalog.record.abstracts import MAY_BE_CUT, may_be_cut
+from majr_catalog.record.article import Article, Origin, Section
 from majr_ingest.readers.records import (
     MAX_RECORD_BYTES,
     NOT_UTF8,

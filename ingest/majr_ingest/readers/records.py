@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import IO, cast
 
-from majr_catalog.article import Article, Deletion
+from majr_catalog.record.article import Article, Deletion
 
 # PubMed's largest records, with thousands of authors and their affiliations, are a few megabytes.
 MAX_RECORD_BYTES = 32 << 20

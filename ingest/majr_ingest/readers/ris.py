@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO
 
-from majr_catalog.article import Article, Origin
+from majr_catalog.record.article import Article, Origin
 from majr_ingest.readers.citations import Citation, Noted, noted_articles, parts, plain, read_citations, values_under
 from majr_ingest.readers.records import (
     CUT_SHORT,
@@ -17,7 +17,7 @@ from majr_ingest.readers.records import (
     Rejection,
     Remark,
 )
-from majr_ingest.readers.table_authors import read_author
+from majr_ingest.readers.tables.authors import read_author
 from majr_ingest.readers.tagged import TaggedRecord, numbered_lines
 
 __all__ = ["Noted", "read", "read_noted", "recognises"]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import IO
 
-from majr_catalog.abstracts import MAY_BE_CUT, may_be_cut
+from majr_catalog.record.abstracts import MAY_BE_CUT, may_be_cut
 from majr_ingest.readers.records import (
     CUT_SHORT,
     MAX_RECORD_BYTES,

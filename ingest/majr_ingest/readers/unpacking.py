@@ -16,7 +16,7 @@ from tempfile import TemporaryFile
 from typing import IO, TYPE_CHECKING, Generic, TypeVar, cast
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from majr_catalog.workbooks import MAX_WORKBOOK_BYTES
+from majr_catalog.tables.workbooks import MAX_WORKBOOK_BYTES
 from majr_ingest.readers.archive_limits import (
     EXPANDS,
     MAX_DEPTH,

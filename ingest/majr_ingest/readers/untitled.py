@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from majr_catalog.article import Article, Origin
+from majr_catalog.record.article import Article, Origin
 from majr_catalog.wording import counted
 
 

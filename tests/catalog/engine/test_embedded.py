@@ -15,11 +15,11 @@ from majr_catalog.engine.install import discard_damaged_install, install_engine
 from majr_catalog.engine.launch import engine_folder
 from majr_catalog.engine.restarts import MOST_RESTARTS, KeepsDyingError
 from majr_catalog.errors import EngineError
-from majr_catalog.files import sha256
-from majr_catalog.settings import is_root
-from majr_ingest.ingest import ingest_files
-from majr_ingest.jobs import run_job
-from majr_ingest.recipes import Choice
+from majr_catalog.home.files import sha256
+from majr_catalog.home.settings import is_root
+from majr_ingest.files.ingest import ingest_files
+from majr_ingest.indexing.recipes import Choice
+from majr_ingest.jobs.runner import run_job
 from majr_webui.app import create_app
 from tests.support.engine import once_at, own_engine
 from tests.support.records import record, write_xml

@@ -11,9 +11,9 @@ from Bio import Medline
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from majr_catalog.article import Article, Author, NlmHeading, Notice, Origin, Qualifier, Section, Substance
 from majr_catalog.exports import bibtex, pubmed_format, ris
 from majr_catalog.exports.fields import page_range
+from majr_catalog.record.article import Article, Author, NlmHeading, Notice, Origin, Qualifier, Section, Substance
 from majr_ingest.readers.formats import read_articles
 from majr_ingest.readers.pubmed_format import read
 from tests.support.exports import FULL, NO_PMID, RETRACTED

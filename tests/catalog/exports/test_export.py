@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import pytest
 
-from majr_catalog.engine.index import put, remove
 from majr_catalog.errors import EngineError, NotFoundError
 from majr_catalog.exports import scroll
 from majr_catalog.exports.export import export_search, export_selection
 from majr_catalog.exports.formats import FORMATS
 from majr_catalog.exports.spreadsheet import csv_row
+from majr_catalog.index.store import put, remove
 from majr_catalog.search.request import SearchRequest, read_request
 from majr_catalog.search.results import search
 from tests.support.engine import corpus_of, own_index

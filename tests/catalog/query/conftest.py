@@ -4,9 +4,9 @@ import datetime
 
 import pytest
 
-from majr_catalog.annotation import Annotated, Heading, Kind, Mention, TopicScore
-from majr_catalog.article import Article, Author, NlmHeading, Notice, Qualifier, Section, Substance
-from majr_catalog.topics import Topic
+from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention, TopicScore
+from majr_catalog.record.article import Article, Author, NlmHeading, Notice, Qualifier, Section, Substance
+from majr_catalog.state.topics import Topic
 from tests.support.queries import corpus_with
 
 ASTHMA, ANIMALS, HUMANS = "D001249", "D000818", "D006801"

@@ -8,10 +8,10 @@ import pytest
 from click.testing import CliRunner
 
 from majr.cli import main
-from majr_catalog.annotation import Annotated, Kind, Mention
-from majr_catalog.article import Article, Author, NlmHeading, Origin, Substance
 from majr_catalog.errors import QueryError
 from majr_catalog.query.strategy import read_strategy
+from majr_catalog.record.annotation import Annotated, Kind, Mention
+from majr_catalog.record.article import Article, Author, NlmHeading, Origin, Substance
 from majr_catalog.search.completion import complete
 from majr_catalog.search.details import CountedPart, count_lines, search_details
 from majr_catalog.search.request import Filter, SearchRequest

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from majr_catalog.engine.index import TooManyClausesError
 from majr_catalog.errors import QueryError
+from majr_catalog.index.store import TooManyClausesError
+from majr_catalog.index.words import words
 from majr_catalog.query.strategy import expand_references, read_strategy
 from majr_catalog.query.tags import TAGS
-from majr_catalog.query.words import words
 from majr_catalog.search.details import search_details
 from majr_catalog.search.matching import read_query
 from majr_catalog.search.request import SearchRequest

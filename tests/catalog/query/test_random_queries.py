@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import pytest
 
-from majr_catalog.annotation import Kind
-from majr_catalog.engine.index import patch
+from majr_catalog.home.wheels import SAMPLE_OF_1977, VOCABULARIES, fetch_sample, fetch_wheel
+from majr_catalog.index.store import patch
 from majr_catalog.query.tags import TAGS
-from majr_catalog.topics import Topic
-from majr_catalog.wheels import SAMPLE_OF_1977, VOCABULARIES, fetch_sample, fetch_wheel
+from majr_catalog.record.annotation import Kind
+from majr_catalog.state.topics import Topic
 from tests.support.engine import corpus_of, ingest
 from tests.support.oracle import Mesh, read_records
 from tests.support.queries import found

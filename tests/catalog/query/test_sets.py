@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from majr_catalog.annotation import Annotated, Heading
-from majr_catalog.article import Article, NlmHeading
 from majr_catalog.exports.export import export_search
 from majr_catalog.exports.formats import FORMATS
 from majr_catalog.query.strategy import expand_references, read_strategy
+from majr_catalog.record.annotation import Annotated, Heading
+from majr_catalog.record.article import Article, NlmHeading
 from majr_catalog.search.answer import answer
 from majr_catalog.search.details import count_lines
 from majr_catalog.search.matching import read_query

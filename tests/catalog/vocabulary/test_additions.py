@@ -1,6 +1,6 @@
 import pytest
 
-from majr_catalog.annotation import Kind
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import HUMAN, MOUSE
 from tests.support import lexicons as make
 from tests.support.lexicons import descriptor, gene, gene_info, ids, mesh

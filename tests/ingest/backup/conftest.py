@@ -1,12 +1,12 @@
 import pytest
 
-from majr_catalog.article import Article
-from majr_catalog.library import Library
-from majr_catalog.settings import load_settings
-from majr_catalog.state import State
-from majr_catalog.topics import create_topic
-from majr_topics.judging import give_labels
-from majr_topics.labels import Label
+from majr_catalog.home.settings import load_settings
+from majr_catalog.library.store import Library
+from majr_catalog.record.article import Article
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import create_topic
+from majr_topics.labels.judging import give_labels
+from majr_topics.labels.store import Label
 
 
 @pytest.fixture

@@ -10,15 +10,15 @@ from contextlib import closing
 import pytest
 from filelock import FileLock
 
-from majr_catalog.article import Article
 from majr_catalog.errors import SetupError
-from majr_catalog.library import Library
-from majr_catalog.state import State
-from majr_catalog.topics import change_topic, list_topics
+from majr_catalog.library.store import Library
+from majr_catalog.record.article import Article
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import change_topic, list_topics
 from majr_ingest.backup import backup, snapshot
 from majr_ingest.backup.backup import back_up
-from majr_topics.judging import give_labels
-from majr_topics.labels import Label
+from majr_topics.labels.judging import give_labels
+from majr_topics.labels.store import Label
 
 
 @pytest.fixture
@@ -64,9 +64,9 @@ def test_a_backup_is_a_private_zip_of_the_users_work_with_its_checksums(majr, or
 
 
 def test_a_copy_ends_and_is_of_one_moment_though_others_write_at_each_of_its_steps(original, file, monkeypatch):
-    monkeypatch.setattr("majr_catalog.database._COPY_PAGES", 4)
+    monkeypatch.setattr("majr_catalog.home.database._COPY_PAGES", 4)
     # A writer that had to wait would fail.
-    monkeypatch.setattr("majr_catalog.database._WAIT_SECONDS", 0)
+    monkeypatch.setattr("majr_catalog.home.database._WAIT_SECONDS", 0)
     shares = []
 
     def write(progress):

@@ -6,15 +6,15 @@ import zipfile
 
 import pytest
 
-from majr_catalog.accounts import add_account
-from majr_catalog.article import Article
-from majr_catalog.collections import remove
-from majr_catalog.job_rows import add_job
-from majr_catalog.library import Library
-from majr_catalog.state import State
-from majr_catalog.topics import change_topic, create_topic, list_topics
-from majr_topics.judging import give_labels
-from majr_topics.labels import Label
+from majr_catalog.library.collections import remove
+from majr_catalog.library.store import Library
+from majr_catalog.record.article import Article
+from majr_catalog.state.accounts import add_account
+from majr_catalog.state.jobs import add_job
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import change_topic, create_topic, list_topics
+from majr_topics.labels.judging import give_labels
+from majr_topics.labels.store import Label
 
 MODEL = "eirn+-0123456789ab"
 

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from majr_catalog.article import Article
 from majr_catalog.errors import EngineError
-from majr_catalog.library import Library
-from majr_catalog.state import State
-from majr_catalog.topics import change_topic, create_topic, list_topics
+from majr_catalog.library.store import Library
+from majr_catalog.record.article import Article
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import change_topic, create_topic, list_topics
 from majr_ingest.backup import restore
 from majr_ingest.backup.archive import DATABASES, read_manifest, write_archive
 from majr_ingest.backup.backup import back_up
-from majr_ingest.reindex import ReindexReport
+from majr_ingest.indexing.reindex import ReindexReport
 from tests.support.engine import documents, ingest
 from tests.support.records import record, write_xml
 

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from majr_catalog.state import State
-from majr_catalog.topics import Learning, change_topic, create_topic, list_topics
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import Learning, change_topic, create_topic, list_topics
 from majr_ingest.enrich.enrich import Enrich
-from majr_ingest.jobs import run_job, run_task
-from majr_topics.judging import give_labels
-from majr_topics.labels import Label
-from majr_topics.training import train_topic
+from majr_ingest.jobs.runner import run_job, run_task
+from majr_topics.labels.judging import give_labels
+from majr_topics.labels.store import Label
+from majr_topics.screening.training import train_topic
+from majr_webui.api.annotate import MAX_DOCUMENTS
 from majr_webui.app import create_app
-from majr_webui.pages.annotate import MAX_DOCUMENTS
 from tests.support.engine import ingest, own_index
 from tests.support.foreign import Cluster, queries_in
 from tests.support.records import write_xml

@@ -11,12 +11,12 @@ from urllib.parse import urlsplit
 import pytest
 
 from majr_catalog.errors import InputError
-from majr_catalog.settings import load_settings
-from majr_ingest.pubmed import transfer
+from majr_catalog.home.settings import load_settings
+from majr_ingest import transfer
 from majr_ingest.pubmed.eutils import Eutils
 from majr_ingest.pubmed.hits import list_hits
-from majr_ingest.pubmed.transfer import ServiceError, wait_turn
-from majr_ingest.vocabulary_downloads import ADDRESSES
+from majr_ingest.transfer import ServiceError, wait_turn
+from majr_ingest.vocabularies.downloads import ADDRESSES
 from tests.support import ncbi as faults
 from tests.support.ncbi import KEY, Entry
 

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from majr_catalog.collections import collection_names
-from majr_catalog.job_rows import latest_job
-from majr_catalog.library import Library
-from majr_catalog.provenance import fetched_pmids, list_searches
-from majr_catalog.state import State, now
+from majr_catalog.library.collections import collection_names
+from majr_catalog.library.provenance import fetched_pmids, list_searches
+from majr_catalog.library.store import Library
+from majr_catalog.state.jobs import latest_job
+from majr_catalog.state.store import State, now
 from tests.support import ncbi as faults
 from tests.support.engine import corpus_of, documents, ingest
 from tests.support.ncbi import KEY, Entry

@@ -6,13 +6,13 @@ import json
 
 import pytest
 
-from majr_catalog.library import Library
-from majr_catalog.state import State
-from majr_catalog.topics import create_topic
+from majr_catalog.library.store import Library
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import create_topic
 from majr_ingest.pubmed.baseline import read_offer
-from majr_ingest.pubmed.transfer import ServiceError
-from majr_topics.judging import give_labels
-from majr_topics.labels import Label
+from majr_ingest.transfer import ServiceError
+from majr_topics.labels.judging import give_labels
+from majr_topics.labels.store import Label
 from tests.support import ncbi as faults
 from tests.support.engine import corpus_of, documents, ingest
 from tests.support.records import deletion, pubmed_xml, record, write_xml

@@ -7,10 +7,10 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
-from majr_ingest.jobs import run_task
+from majr_ingest.indexing.recipes import Choice
+from majr_ingest.jobs.runner import run_task
 from majr_ingest.pubmed.sync import Sync
-from majr_ingest.pubmed.transfer import ServiceError
-from majr_ingest.recipes import Choice
+from majr_ingest.transfer import ServiceError
 from tests.support.engine import documents, own_index
 from tests.support.ncbi import WEB_PAGE
 from tests.support.records import deletion, record

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from majr_catalog.article import Article, Author, Origin, Section
+from majr_catalog.record.article import Article, Author, Origin, Section
 from majr_ingest.readers import bibtex
 from majr_ingest.readers.latex import latex_text
 from majr_ingest.readers.records import Rejection, Remark

@@ -1,6 +1,6 @@
 import pytest
 
-from majr_catalog.article import Article, Author, Origin, Section
+from majr_catalog.record.article import Article, Author, Origin, Section
 from tests.support.saved import WAYS
 
 FIRST = """<record><rec-number>7</rec-number><ref-type name="Journal Article">17</ref-type>

@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from majr_catalog.article import Article, Origin
+from majr_catalog.record.article import Article, Origin
 from tests.support.records import pubmed_xml, record
 from tests.support.saved import WAYS, zipped
 

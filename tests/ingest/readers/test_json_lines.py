@@ -1,6 +1,6 @@
 import pytest
 
-from majr_catalog.article import Article, Author, Origin, Section
+from majr_catalog.record.article import Article, Author, Origin, Section
 from tests.support.saved import WAYS
 
 FIRST = (

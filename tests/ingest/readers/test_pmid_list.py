@@ -1,6 +1,6 @@
 import pytest
 
-from majr_catalog.article import Article, Origin
+from majr_catalog.record.article import Article, Origin
 from tests.support.saved import WAYS
 
 PMIDS = ["29906016", "7654321", "12345"]

@@ -6,7 +6,7 @@ from Bio import Medline
 from hypothesis import given
 from hypothesis import strategies as st
 
-from majr_catalog.article import Article, Author, NlmHeading, Qualifier, Section, Substance
+from majr_catalog.record.article import Article, Author, NlmHeading, Qualifier, Section, Substance
 from majr_ingest.readers import pubmed_format
 from majr_ingest.readers.dates import iso_date
 from majr_ingest.readers.formats import read_file

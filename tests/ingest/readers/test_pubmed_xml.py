@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from majr_catalog.article import Article, Author, Deletion, NlmHeading, Notice, Qualifier, Section
+from majr_catalog.record.article import Article, Author, Deletion, NlmHeading, Notice, Qualifier, Section
 from majr_ingest.readers import pubmed_xml as reader
 from majr_ingest.readers import xml_records
 from majr_ingest.readers.formats import read_file

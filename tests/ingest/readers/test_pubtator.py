@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from majr_catalog.article import Article
+from majr_catalog.record.article import Article
 from majr_ingest.readers import pubtator
 from majr_ingest.readers.formats import read_file
 from majr_ingest.readers.records import Rejection, Remark

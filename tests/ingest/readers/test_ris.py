@@ -6,7 +6,7 @@ import rispy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from majr_catalog.article import Article, Author, Origin, Section
+from majr_catalog.record.article import Article, Author, Origin, Section
 from majr_ingest.readers import ris
 from majr_ingest.readers.formats import read_file
 from majr_ingest.readers.records import Rejection

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from majr_catalog.annotation import Annotated
-from majr_catalog.article import Article, Author, NlmHeading, Qualifier, Section
 from majr_catalog.exports.formats import FORMATS
+from majr_catalog.record.annotation import Annotated
+from majr_catalog.record.article import Article, Author, NlmHeading, Qualifier, Section
 from majr_ingest.readers.formats import read_articles
 
 WORDS = ["a", "β2", "of", "ER  -", "PMID-", "=1", "'", '"', "(n=3)", "5%", "$5", "$x$", "{", "}", "\\it", "~", "a~b"]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from majr_catalog.article import Article, Author, Origin, Section
+from majr_catalog.record.article import Article, Author, Origin, Section
 from majr_ingest.readers.records import CUT_SHORT
 from tests.support.saved import WAYS
 

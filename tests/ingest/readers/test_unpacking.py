@@ -11,7 +11,7 @@ import zipfile
 
 import pytest
 
-from majr_catalog.article import Article
+from majr_catalog.record.article import Article
 from majr_ingest.readers import archive_limits, unpacking
 from majr_ingest.readers.formats import read_file
 from tests.support.saved import zipped

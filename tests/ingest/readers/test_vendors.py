@@ -2,7 +2,7 @@
 
 import pytest
 
-from majr_catalog.article import Author, Section
+from majr_catalog.record.article import Author, Section
 
 
 def ris(*lines):

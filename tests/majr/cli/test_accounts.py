@@ -11,9 +11,9 @@ import pytest
 from click.testing import CliRunner
 
 from majr.cli import main
-from majr_catalog.accounts import matching_hash
-from majr_catalog.credentials import token_holder
-from majr_catalog.state import State
+from majr_catalog.state.accounts import matching_hash
+from majr_catalog.state.credentials import token_holder
+from majr_catalog.state.store import State
 from tests.support.site import PASSWORD
 
 

@@ -6,8 +6,8 @@ import json
 import pytest
 
 import majr as api
-from majr_ingest import naming, tally
-from majr_ingest.readers import pdf
+from majr_ingest.files import naming, tally
+from majr_ingest.readers.pdf import reader as pdf
 from tests.support import pdfs
 from tests.support.engine import documents
 from tests.support.saved import zipped

@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from majr_catalog.engine.index import remove
 from majr_catalog.errors import CancelledError, MajrError
-from majr_catalog.job_rows import reopen_job
-from majr_catalog.state import State
-from majr_ingest.jobs import run_job
+from majr_catalog.index.store import remove
+from majr_catalog.state.jobs import reopen_job
+from majr_catalog.state.store import State
+from majr_ingest.jobs.runner import run_job
 from majr_webui.app import create_app
 from tests.support.engine import corpus_of, ingest
 from tests.support.records import record, write_xml

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from majr_catalog.library import Library
-from majr_ingest.headings.methods import model_file, resolve_model
+from majr_annotate.headings.methods import model_file, resolve_model
+from majr_catalog.library.store import Library
 from tests.support.indexed import indexed_articles, tiny_vocabulary
 from tests.support.records import record, write_xml
 

@@ -14,7 +14,7 @@ from majr_catalog.engine.embedded import start_engine
 from majr_catalog.engine.foreign.definition import Definition
 from majr_catalog.engine.foreign.exact import ExactEngine
 from majr_catalog.errors import EngineError, InputError, NotFoundError
-from majr_catalog.settings import Settings
+from majr_catalog.home.settings import Settings
 from majr_catalog.wording import counted
 
 BUSY_WAITS = (0.5, 1, 2, 4, 8, 16, 30, 30, 30)

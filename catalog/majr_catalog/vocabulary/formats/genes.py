@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from typing import IO
 
-from majr_catalog.annotation import Kind
 from majr_catalog.errors import InputError
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import HUMAN, Concept, Standing
 from majr_catalog.vocabulary.formats.columns import parts, rows_of
 from majr_catalog.vocabulary.lexicon import Lexicon

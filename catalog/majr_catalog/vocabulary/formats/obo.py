@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO
 
-from majr_catalog.annotation import Kind
 from majr_catalog.errors import InputError
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import Concept
 from majr_catalog.vocabulary.formats.columns import text_of
 from majr_catalog.vocabulary.lexicon import Lexicon

@@ -5,9 +5,9 @@ from typing import IO
 
 from msgspec.structs import replace
 
-from majr_catalog.annotation import Kind
 from majr_catalog.errors import InputError
-from majr_catalog.tables import Row, table_rows
+from majr_catalog.record.annotation import Kind
+from majr_catalog.tables.rows import Row, table_rows
 from majr_catalog.vocabulary.concepts import HUMAN, Concept, Standing
 from majr_catalog.vocabulary.formats.columns import parts, text_of
 from majr_catalog.vocabulary.lexicon import Lexicon

@@ -8,9 +8,9 @@ from itertools import groupby
 from pathlib import PurePosixPath
 from typing import IO
 
-from majr_catalog.annotation import Kind
 from majr_catalog.decoding import as_utf8
 from majr_catalog.errors import InputError
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import Concept, Standing
 from majr_catalog.vocabulary.lexicon import Lexicon
 from majr_catalog.vocabulary.species import taxon_id

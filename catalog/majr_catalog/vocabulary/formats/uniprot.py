@@ -3,8 +3,8 @@
 import re
 from typing import IO
 
-from majr_catalog.annotation import Kind
 from majr_catalog.errors import InputError
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import Concept
 from majr_catalog.vocabulary.formats.columns import rows_of
 from majr_catalog.vocabulary.lexicon import Lexicon

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from majr_catalog.annotation import Kind
 from majr_catalog.errors import InputError
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import Concept
 from majr_catalog.vocabulary.formats.mesh import read_descriptors
 from tests.support.lexicons import descriptor, mesh, qualifier, supplement, texts

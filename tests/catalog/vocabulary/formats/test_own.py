@@ -1,7 +1,7 @@
 import pytest
 
-from majr_catalog.annotation import Kind
 from majr_catalog.errors import InputError
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.matcher import find_terms
 from majr_catalog.vocabulary.sources import STARTER, vocabulary_in_use
 from tests.support.lexicons import ids

@@ -1,0 +1,130 @@
+"""The mentions in an article's body.
+
+The linker's rules look over a whole passage, so a body is linked in pieces of about an abstract's length. That keeps
+the time linear. Each piece is read after the definitions that it needs from the rest of the article.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain, islice
+
+from majr_annotate.entities.candidates import Candidates
+from majr_annotate.entities.linker import Choice, choose, finder_for, link_genes
+from majr_annotate.entities.species import find_owners
+from majr_annotate.text.abbreviations import find_abbreviations, uses
+from majr_annotate.text.passage import Passage, read_passages
+from majr_catalog.record.annotation import Kind, Mention
+from majr_catalog.record.article import Article, Section
+from majr_catalog.vocabulary.compiled import Vocabulary
+
+_PIECE = 2500
+# A long review defines a hundred short forms.
+_MAX_DEFINITIONS = 1000
+
+_BINOMIAL = re.compile(r"\b([A-Z])[a-z]{2,} (?=([a-z]{3,})\b)")
+_SHORT_BINOMIAL = re.compile(r"\b([A-Z])\. ?([a-z]{3,})\b")
+# The animal that a reagent came from, as in "fetal bovine serum" and "goat anti-rabbit".
+_REAGENT = re.compile(r" (?:serum|anti[- ]|monoclonal|polyclonal|IgG)")
+
+
+@dataclass(frozen=True, slots=True)
+class _Piece:
+    """The piece's own text starts at `start` in its passage, and `shift` turns an offset into one in `full_text`."""
+
+    choice: Choice
+    start: int
+    shift: int
+
+
+def link_body(article: Article, head: Passage, vocabulary: Vocabulary) -> tuple[Mention, ...]:
+    """`head` is the passage of the title and the abstract. Offsets count characters of `article.full_text`."""
+    if not article.body:
+        return ()
+    of_head = choose(head, finder_for(vocabulary).find(head))
+    pieces = list(_pieces(article, of_head, vocabulary))
+    organisms = [one for one in of_head.mentions.values() if one.kind == Kind.ORGANISM]
+    # The abstract knows best whose genes are meant. The methods name every species that a reagent came from.
+    others = [] if organisms else pieces
+    organisms += (one for piece in others for one in _own(piece, piece.choice.mentions.values()) if _is_organism(one))
+    symbols = dict(chain(of_head.symbols.items(), *(piece.choice.symbols.items() for piece in others)))
+    words = chain.from_iterable(piece.choice.passage.words.folded for piece in others)
+    owners = find_owners(head, organisms, symbols, vocabulary, words)
+    linked = (
+        _own(piece, link_genes(piece.choice, replace(owners, text=piece.choice.passage.text), vocabulary))
+        for piece in pieces
+    )
+    return tuple(chain.from_iterable(linked))
+
+
+def _is_organism(mention: Mention) -> bool:
+    return mention.kind == Kind.ORGANISM
+
+
+def _own(piece: _Piece, mentions: Iterable[Mention]) -> list[Mention]:
+    shift = piece.shift
+    return [
+        Mention(one.start + shift, one.end + shift, one.kind, one.id) for one in mentions if one.start >= piece.start
+    ]
+
+
+def _pieces(article: Article, of_head: Choice, vocabulary: Vocabulary) -> Iterator[_Piece]:
+    # No name runs from one of a table's cells into the next.
+    text = article.full_text.replace(" | ", ";  ")
+    seams = list(accumulate((len(section.text) + 1 for section in article.body), initial=len(article.text) + 1))
+    definitions = {one.short: text[one.start : one.end] for one in islice(find_abbreviations(text), _MAX_DEFINITIONS)}
+    finder, vouched = finder_for(vocabulary), set(of_head.symbols)
+    species = _species_spelled_out(text, vocabulary)
+    for start, end in _spans(text, seams):
+        before = _context(text[start:end], definitions, species)
+        (passage,) = read_passages([Article(title="", abstract=(Section(before + text[start:end]),))], vocabulary)
+        own_start = len(before) + 1
+        choice = choose(passage, _usable(finder.find(passage), passage.text, seams, start - own_start), vouched)
+        vouched.update(choice.symbols)
+        yield _Piece(choice, own_start, start - own_start)
+
+
+def _spans(text: str, seams: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """A piece ends with a paragraph if it can, or else with a sentence or a word."""
+    start = seams[0]
+    while start < len(text):
+        limit = start + _PIECE
+        ends = (
+            seams[bisect_right(seams, limit) - 1],
+            text.rfind(". ", start, limit) + 2,
+            text.rfind(" ", start, limit) + 1,
+        )
+        end = next((one for one in ends if one > start + 1), limit)
+        yield start, end
+        start = end
+
+
+def _species_spelled_out(text: str, vocabulary: Vocabulary) -> dict[tuple[str, str], str]:
+    """For ("E", "coli"), the first name in the text that could be shortened so."""
+    wanted, words = set(_SHORT_BINOMIAL.findall(text)), finder_for(vocabulary).senses.usage.words
+    names: dict[tuple[str, str], str] = {}
+    for found in _BINOMIAL.finditer(text):
+        if (found[1], found[2]) in wanted and found[0].lower().strip() not in words:
+            names.setdefault((found[1], found[2]), found[0] + found[2])
+    return names
+
+
+def _context(piece: str, definitions: Mapping[str, str], species: Mapping[tuple[str, str], str]) -> str:
+    """A piece's own definition of a short form wins over an earlier one."""
+    own = {one.short for one in find_abbreviations(piece)}
+    used = (short for short in definitions if short not in own and next(uses(short, piece), None))
+    names = dict.fromkeys(species[key] for key in _SHORT_BINOMIAL.findall(piece) if key in species)
+    return "".join(f"{one}; " for one in (*(f"{definitions[short]} ({short})" for short in used), *names))
+
+
+def _usable(candidates: Candidates, text: str, seams: Sequence[int], shift: int) -> Candidates:
+    def is_reagent(start: int, end: int) -> bool:
+        return text.endswith("anti-", 0, start) or _REAGENT.match(text, end) is not None
+
+    return {
+        (start, end): reading
+        for (start, end), reading in candidates.items()
+        if bisect_right(seams, start + shift) == bisect_right(seams, end + shift - 1)
+        if not (reading.kind == Kind.ORGANISM and is_reagent(start, end))
+    }

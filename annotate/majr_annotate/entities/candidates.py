@@ -1,0 +1,194 @@
+"""The stretches of an article's text that may name an entity, each with what it can mean."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import compress, count, pairwise
+
+from majr_annotate.entities.exceptions import NOT_ENTITIES
+from majr_annotate.entities.organisms import COMMON_NAMES
+from majr_annotate.entities.senses import NO_ENTITY, Reading, Senses
+from majr_annotate.entities.usage import Usage
+from majr_annotate.entities.wordings import HEADS, nouns_for
+from majr_annotate.text.abbreviations import Abbreviation, uses
+from majr_annotate.text.passage import Passage
+from majr_catalog.record.annotation import Kind
+from majr_catalog.vocabulary.compiled import Vocabulary
+from majr_catalog.vocabulary.matcher import STOP_WORDS, stands_free
+from majr_catalog.vocabulary.spelling import BREAK, Words, fold
+
+Span = tuple[int, int]
+Candidates = dict[Span, Reading]
+
+# What a token can be, as bits.
+_ENTITY, _HEAD, _SYMBOL, _INITIAL = 1, 2, 4, 8
+_SPANS = _ENTITY | _HEAD | _SYMBOL
+
+# An ion, such as Ca2+, or a symbol with its suffixes, such as TGF-β1.
+_SYMBOL_FORM = re.compile(r"[A-Z][a-z]?\(?\d?\+\)?|[^\W_]+(?:-(?:[A-Zα-ω\d][^\W_]{0,3}|alpha\d?|beta\d?|gamma\d?)\b)*")
+_EPITHET = re.compile(r"[A-Z]\. ?([a-z]{3,})\b")
+_NUMBERED = re.compile(r"(?:/-?|,? (?:and |or )?-)(\d{1,2}(?:[A-Za-zα-ω]|alpha|beta)?)\b(?![.%]\d)")
+_LAST_NUMBER = re.compile(r"\d+(?:[A-Za-zα-ω]|alpha|beta)?$")
+_AFTER_BRACKET = re.compile(r" \((\w+)\)(-?(?:\d{1,2}[A-Za-zα-ω]?|[α-ω]\d?|alpha|beta|gamma))\b")
+# The one common verb that is also a common compound.
+_LEAD = Reading(Kind.COMPOUND, "D007854")
+_LEAD_AS_METAL = re.compile(
+    r"\b[Ll]ead(?= (?:\(Pb|exposure|level|concentration|contamin|toxicity|ions?\b|and (?:cadmium|mercury|arsenic)))"
+)
+
+
+class Finder:
+    """Adds to the vocabulary's own matches those that depend on usage, wording or the article's definitions."""
+
+    def __init__(self, vocabulary: Vocabulary, usage: Usage) -> None:
+        self.senses = Senses(vocabulary, usage)
+        keys = {key.lower() for key in (*usage.genes, *usage.entities, *COMMON_NAMES, *NOT_ENTITIES)}
+        self._phrases = {key for key in keys if " " in key}
+        self._words = keys - self._phrases
+        self._pairs = {tuple(key.split()[:2]) for key in self._phrases}
+        self._starts = {key[:at] for key in self._phrases for at, letter in enumerate(key) if letter == " "}
+        self._roles = lru_cache(1 << 17)(self._roles_of)
+
+    def find(self, passage: Passage) -> Candidates:
+        if "‐" in passage.text or "‑" in passage.text:
+            passage = replace(passage, text=passage.text.replace("‐", "-").replace("‑", "-"))
+        text, words, read = passage.text, passage.words, self.senses.read
+        spans = {(match.start, match.end) for match in passage.matches}
+        roles = list(map(self._roles, words.tokens))
+        places = list(compress(count(), roles))
+        others = [span for at in places if roles[at] & _SPANS for span in self._spans_at(passage, at, roles[at])]
+        others += (
+            span
+            for at in compress(count(), map(self._pairs.__contains__, pairwise(words.folded)))
+            for span in self._phrases_at(words, at)
+        )
+        spans.update(span for span in others if span not in spans and stands_free(text, *span))
+        found = {span: reading for span in spans if (reading := read(text[span[0] : span[1]]))}
+        for at in places:
+            if roles[at] & _INITIAL:
+                self._add_species(passage, at, found)
+        for start in [span[0] for span, reading in found.items() if reading.kind is Kind.DISEASE]:
+            if text.endswith((" and ", " or "), 0, start):
+                self._add_coordinated(passage, bisect_left(words.starts, start) - 1, found)
+        if "ead " in text:
+            found.update({lead.span(): _LEAD for lead in _LEAD_AS_METAL.finditer(text)})
+        for abbreviation in passage.abbreviations:
+            self._add_defined(text, abbreviation, found)
+        for span in [span for span, reading in found.items() if reading.genes or reading.kind is Kind.PROTEIN]:
+            self._add_numbered(text, span, found)
+        return found
+
+    def _roles_of(self, token: str) -> int:
+        word, usage = fold(token), self.senses.usage
+        is_symbol = token[1:] != token[1:].lower() or (
+            len(token) < 5 and token.istitle() and token.lower() not in usage.words
+        )
+        may_be_listed = is_symbol or word in self._words or any(nouns_for(word))
+        return (
+            _ENTITY * (may_be_listed and self.senses.read(token) is not None)
+            | _HEAD * (word in HEADS)
+            | _SYMBOL * is_symbol
+            | _INITIAL * (len(token) == 1 and token.isupper())
+        )
+
+    def _spans_at(self, passage: Passage, at: int, role: int) -> list[Span]:
+        text, start, end = passage.text, passage.words.starts[at], passage.words.ends[at]
+        spans = [(start, end)] if role & _ENTITY else []
+        if role & _HEAD:
+            spans += self._around_head(passage, at)
+        if role & _SYMBOL and text[end : end + 1] not in " ,." and (symbol := _SYMBOL_FORM.match(text, start)):
+            spans.append(symbol.span())
+        return spans
+
+    def _phrases_at(self, words: Words, at: int) -> Iterator[Span]:
+        phrase, last = words.folded[at], at
+        while phrase in self._starts and (last := last + 1) < len(words.folded):
+            phrase = f"{phrase} {words.folded[last]}"
+            if phrase in self._phrases:
+                yield words.starts[at], words.ends[last]
+
+    def _around_head(self, passage: Passage, at: int) -> Iterator[Span]:
+        """Such as "renal tubular damage" and "carcinoma of the lung"."""
+        words = passage.words
+        for first in range(at - 1, max(at - 3, -1), -1):
+            word = words.folded[first]
+            if len(word) < 3 or word in STOP_WORDS:
+                break
+            if self.senses.reworded(" ".join(words.folded[first : at + 1])):
+                yield words.starts[first], words.ends[at]
+        if words.folded[at + 1 : at + 2] == ("of",):
+            for last in range(at + 2, min(at + 5, len(words.folded))):
+                if words.folded[last] != "the" and self.senses.reworded(" ".join(words.folded[at : last + 1])):
+                    yield words.starts[at], words.ends[last]
+
+    def _add_species(self, passage: Passage, at: int, found: Candidates) -> None:
+        """An initial, as in "E. coli", stands for a genus that the article spells out, if it has one that fits."""
+        text = passage.text
+        if short := _EPITHET.match(text, passage.words.starts[at]):
+            genera = re.findall(r"\b[A-Z][a-z]{2,}(?= [a-z])", text)
+            names = [f"{genus} {short[1]}" for genus in genera if genus[0] == short[0][0]]
+            for name in sorted(names, key=lambda name: name not in text):
+                reading = self.senses.read(name)
+                if name in text and not reading and name.split()[0].lower() not in self.senses.usage.words:
+                    reading = self.senses.read(name.split()[0]) or NO_ENTITY
+                if reading and reading.kind in (Kind.ORGANISM, None):
+                    found[short.span()] = reading
+                    break
+
+    def _add_coordinated(self, passage: Passage, at: int, found: Candidates) -> None:
+        """In "breast, colon and ovarian cancer", each site takes the last word."""
+        words = passage.words
+        last = next(
+            (
+                one
+                for one in range(at + 2, min(at + 5, len(words.ends)))
+                if _is_disease(found.get((words.starts[at + 1], words.ends[one])))
+            ),
+            0,
+        )
+        if not last:
+            return
+        head = passage.text[words.starts[last] : words.ends[last]]
+        site = at - 2 if words.tokens[at - 1] == "," else at - 1
+        while site >= 0 and words.folded[site] != BREAK:
+            span = (words.starts[site], words.ends[site])
+            reading = self.senses.read(f"{words.tokens[site]} {head}")
+            if not reading or not _is_disease(reading) or span in found:
+                break
+            found[span] = reading
+            site = site - 2 if words.tokens[site - 1] == "," else -1
+
+    def _add_defined(self, text: str, abbreviation: Abbreviation, found: Candidates) -> None:
+        long_span = (abbreviation.start, abbreviation.end)
+        reading = self.senses.defined(abbreviation.short, text[abbreviation.start : abbreviation.end])
+        if reading.concept or reading.genes:
+            if reading.kind != Kind.DISEASE or long_span in found:
+                found[long_span] = reading
+        else:
+            # "Idiopathic dilated cardiomyopathy (IDC)" is still a cardiomyopathy.
+            heads = [
+                span
+                for span in found
+                if span[1] == abbreviation.end and found[span].kind in (Kind.DISEASE, Kind.ORGANISM)
+            ]
+            reading = found[min(heads)] if heads else NO_ENTITY
+        found.update(dict.fromkeys(uses(abbreviation.short, text), reading))
+        numbered = _AFTER_BRACKET.match(text, abbreviation.end)
+        if numbered and (member := self.senses.read(numbered[1] + numbered[2])):
+            found[abbreviation.start, numbered.end()] = member
+
+    def _add_numbered(self, text: str, span: Span, found: Candidates) -> None:
+        """Both "BRCA1/2" and "MMP-2 and -9" name two genes."""
+        start, end = span
+        while other := _NUMBERED.match(text, end):
+            stem, replaced = _LAST_NUMBER.subn("", text[start : span[1]])
+            reading = self.senses.read(stem + other[1]) if replaced else None
+            if reading and reading.genes:
+                found[other.span(1)] = reading
+            end = other.end()
+
+
+def _is_disease(reading: Reading | None) -> bool:
+    return reading is not None and reading.kind == Kind.DISEASE

@@ -1,0 +1,15 @@
+"""An article with the mentions that a corpus's annotators marked in it."""
+
+from dataclasses import dataclass
+
+from majr_catalog.record.annotation import Kind, Mention
+from majr_catalog.record.article import Article
+
+
+@dataclass(frozen=True)
+class Example:
+    """`kinds` are those that its corpus annotates. Words that name several entities have a mention for each."""
+
+    article: Article
+    mentions: tuple[Mention, ...]
+    kinds: frozenset[Kind]

@@ -1,0 +1,41 @@
+"""Writes an article and its mentions as PubTator."""
+
+import re
+from collections.abc import Sequence
+
+from majr_annotate.entities.usage import starter_usage
+from majr_catalog.record.annotation import Kind, Mention
+from majr_catalog.record.article import Article
+
+TYPES = {
+    Kind.GENE: "Gene",
+    Kind.PROTEIN: "Protein",
+    Kind.COMPOUND: "Chemical",
+    Kind.ORGANISM: "Species",
+    Kind.DISEASE: "Disease",
+}
+# The database that PubTator's readers take each type's identifiers to be from. "" is MeSH.
+_DATABASES = {Kind.GENE: "NCBIGene", Kind.ORGANISM: "NCBITaxon", Kind.COMPOUND: "", Kind.DISEASE: ""}
+
+
+def as_pubtator(article: Article, mentions: Sequence[Mention], number: int) -> str:
+    """One record, with the empty line that ends it. `number` stands in for an article that has no identifier."""
+    name = re.sub(r"[|\t]", "_", article.pmid or article.source_id or article.doi or f"record-{number}")
+    # The format has no line for a body, so it follows the abstract.
+    text = article.full_text
+    lines = [f"{name}|t|{article.title}", f"{name}|a|{text[len(article.title) + 1 :]}"]
+    lines += [
+        f"{name}\t{one.start}\t{one.end}\t{text[one.start : one.end]}\t{TYPES[one.kind]}\t{_identifier(one)}"
+        for one in mentions
+    ]
+    return "\n".join(lines) + "\n\n"
+
+
+def _identifier(mention: Mention) -> str:
+    """An id from another database goes in a column of its own, or MGI:98834 would be read as NCBI's gene 98834."""
+    database, _, number = starter_usage().in_ncbi.get(mention.id, mention.id).rpartition(":")
+    if database != _DATABASES.get(mention.kind, database):
+        return f"-\t{mention.id if database else f'MESH:{number}'}"
+    if not database:
+        return f"MESH:{number}"
+    return mention.id if mention.kind == Kind.PROTEIN else number

@@ -1,0 +1,171 @@
+"""Counts how terms are used. `majr.train_entities` makes the shipped file with it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from majr_annotate.entities.candidates import Finder
+from majr_annotate.entities.examples import Example
+from majr_annotate.entities.linker import choose_spans, link_entities
+from majr_annotate.entities.senses import in_mesh
+from majr_annotate.entities.symbols import is_name, latinised
+from majr_annotate.entities.usage import Tally, Usage, usage_key
+from majr_annotate.text.abbreviations import find_abbreviations
+from majr_annotate.text.passage import Passage, read_passages
+from majr_catalog.record.annotation import Kind, Mention
+from majr_catalog.vocabulary.compiled import Vocabulary
+from majr_catalog.vocabulary.concepts import HUMAN, MOUSE, RAT, Concept
+from majr_catalog.vocabulary.spelling import term_key
+
+_MIN_WORD_USES = 4
+_MIN_DEFINITIONS = 2
+_MAX_WORDS = 6
+_WORD = re.compile(r"(?<![.?!:] )(?<![\w-])[A-Za-z]{2,}(?![\w-])")
+
+Meanings = defaultdict[str, Counter[tuple[Kind, str]]]
+
+
+def count_words(texts: Iterable[str]) -> Usage:
+    """What unannotated abstracts show: which words are ordinary, and what short forms usually stand for."""
+    spellings: Counter[str] = Counter()
+    definitions: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for text in texts:
+        spellings.update(set(_WORD.findall(text)))
+        for one in find_abbreviations(text):
+            definitions[one.short][text[one.start : one.end]] += 1
+    words = frozenset(
+        word
+        for word, uses in spellings.items()
+        if word.islower() and uses >= max(_MIN_WORD_USES, spellings[word.title()] / 2)
+    )
+    verbs = frozenset(word for word in words if _is_verb(word, spellings))
+    usual = {short: _usual(forms) for short, forms in definitions.items() if forms.total() >= _MIN_DEFINITIONS}
+    return Usage(long_forms=usual, words=words, verbs=verbs)
+
+
+def _is_verb(word: str, spellings: Counter[str]) -> bool:
+    stem = word.removesuffix("e")
+    return len(word) > 3 and 5 * (spellings[f"{stem}ing"] + spellings[f"{stem}ed"]) > spellings[word]
+
+
+def _usual(long_forms: Counter[str]) -> tuple[str, int]:
+    """Long forms that start alike, such as "confidence interval" and "confidence limit", count as one."""
+    meanings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for long_form, uses in sorted(long_forms.items()):
+        meanings[term_key(long_form)[:5]][long_form] = uses
+    best = max(meanings.values(), key=Counter.total)
+    return best.most_common(1)[0][0], 100 * best.total() // long_forms.total()
+
+
+def count_meanings(examples: Sequence[Example], vocabulary: Vocabulary, words: Usage) -> Usage:
+    """Add what annotated articles show: terms that vocabularies lack, and terms that seldom mean what is listed."""
+    passages = read_passages([example.article for example in examples], vocabulary)
+    genes: Meanings = defaultdict(Counter)
+    entities: Meanings = defaultdict(Counter)
+    for example, passage in zip(examples, passages, strict=True):
+        for key, kind, concept in _annotated_terms(example, passage, vocabulary):
+            (genes if kind == Kind.GENE else entities)[key][kind, concept] += 1
+    hopeful = replace(words, genes=_best(genes), entities=_best(entities))
+    finder = Finder(vocabulary, hopeful)
+    misses: Counter[tuple[bool, str]] = Counter()
+    for example, passage in zip(examples, passages, strict=True):
+        misses.update(_misses(example, passage, finder))
+    tallies = {True: dict(hopeful.genes), False: dict(hopeful.entities)}
+    for (is_gene, key), missed in misses.items():
+        tally = tallies[is_gene].get(key) or Tally(Kind.GENE if is_gene else Kind.COMPOUND, "", 0, 0)
+        if tally.meant or missed > 1:
+            tallies[is_gene][key] = replace(tally, seen=tally.meant + missed)
+    usage = replace(words, genes=tallies[True], entities=tallies[False])
+    return replace(usage, in_ncbi=_rodent_numbers(examples, link_entities(passages, vocabulary, usage), vocabulary))
+
+
+def _rodent_numbers(
+    examples: Sequence[Example], linked: Sequence[Sequence[Mention]], vocabulary: Vocabulary
+) -> dict[str, str]:
+    """Pairs of ids for the same words, each the other's most frequent, in articles that name one rodent only.
+
+    An alias may have been linked to the wrong gene, so it takes two articles.
+    """
+    pairs: Counter[tuple[str, str]] = Counter()
+    for example, mentions in zip(examples, linked, strict=True):
+        if len({MOUSE, RAT}.intersection(mention.id for mention in mentions)) != 1:
+            continue
+        ours = {(one.start, one.end): one.id for one in mentions if one.id.startswith(("MGI:", "RGD:"))}
+        per_span = Counter((one.start, one.end) for one in example.mentions)
+        weights: Counter[tuple[str, str]] = Counter()
+        for one in example.mentions:
+            gene, surface = ours.get((one.start, one.end)), example.article.text[one.start : one.end]
+            if (
+                gene
+                and one.kind == Kind.GENE
+                and per_span[one.start, one.end] == 1
+                and not vocabulary.concepts.get(one.id)
+            ):
+                is_own = is_name(surface) or latinised(surface) == latinised(vocabulary.name(gene).partition(" ")[0])
+                weights[gene, one.id] = max(weights[gene, one.id], 2 if is_own else 1)
+        pairs += weights
+    numbers: dict[str, str] = {}
+    for gene, number in sorted(pairs, key=lambda pair: (-pairs[pair], pair)):
+        if pairs[gene, number] >= 2 and gene not in numbers and number not in numbers.values():
+            numbers[gene] = number
+    return numbers
+
+
+def _annotated_terms(example: Example, passage: Passage, vocabulary: Vocabulary) -> set[tuple[str, Kind, str]]:
+    """Left out are short forms, which mean something else in the next article, and the genes of other species."""
+    defined = {one.short.removesuffix("s") for one in passage.abbreviations}
+    per_span = Counter((mention.start, mention.end) for mention in example.mentions)
+    terms = set()
+    for mention in example.mentions:
+        surface, concept = passage.text[mention.start : mention.end], vocabulary.concepts.get(mention.id)
+        key = usage_key(surface)
+        if (
+            concept
+            and _is_of_kind(concept, mention.kind)
+            and per_span[mention.start, mention.end] == 1
+            and surface.removesuffix("s") not in defined
+            and len(surface) > 1
+            and len(key.split()) <= _MAX_WORDS
+        ):
+            terms.add((key, mention.kind, mention.id))
+    return terms
+
+
+def _is_of_kind(concept: Concept, kind: Kind) -> bool:
+    """Corpora count some proteins as chemicals. Of those, only peptide hormones are compounds here."""
+    if kind == Kind.COMPOUND and concept.kind == Kind.PROTEIN:
+        return any(tree.startswith("D06.472.699") for tree in concept.trees)
+    return concept.taxon == HUMAN if kind == Kind.GENE else kind != Kind.ORGANISM
+
+
+def _best(meanings: Meanings) -> dict[str, Tally]:
+    best = {key: max(sorted(counts.items()), key=lambda one: one[1]) for key, counts in meanings.items()}
+    return {key: Tally(kind, concept, uses, uses) for key, ((kind, concept), uses) in best.items()}
+
+
+def _misses(example: Example, passage: Passage, finder: Finder) -> set[tuple[bool, str]]:
+    """The keys that would be linked, as genes or not, to something that the article's annotators did not find."""
+    defined = {one.short.removesuffix("s") for one in passage.abbreviations}
+    annotated = {mention.id for mention in example.mentions}
+    genes = [mention for mention in example.mentions if mention.kind == Kind.GENE]
+    vocabulary = finder.senses.vocabulary
+    retired = [one for one in example.mentions if in_mesh(one.id) and not vocabulary.concepts.get(one.id)]
+    missed = set()
+    for (start, end), reading in choose_spans(passage, finder.find(passage)):
+        surface = passage.text[start:end]
+        # An annotation with an id that MeSH has since retired says nothing against the present one.
+        if surface.removesuffix("s") in defined or any(one.start < end and start < one.end for one in retired):
+            continue
+        if reading.genes and Kind.GENE in example.kinds:
+            here = [vocabulary.concepts.get(one.id) for one in genes if one.start < end and start < one.end]
+            # Another species' gene says nothing on which human gene the words name.
+            if all(gene and gene.taxon == HUMAN for gene in here) and annotated.isdisjoint(
+                reading.genes.get(HUMAN, ())
+            ):
+                missed.add((True, usage_key(surface)))
+        is_scored = reading.kind in example.kinds & {Kind.COMPOUND, Kind.DISEASE} and in_mesh(reading.concept)
+        if is_scored and reading.concept not in annotated:
+            missed.add((False, usage_key(surface)))
+    return missed

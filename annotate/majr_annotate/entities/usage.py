@@ -1,0 +1,62 @@
+"""How words are used in articles, which no vocabulary says: the counts that `training.py` makes."""
+
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from majr_catalog.record.annotation import Kind
+from majr_catalog.vocabulary.spelling import term_key
+
+STARTER_USAGE = Path(__file__).with_name("starter_usage.json")
+
+
+class Tally(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """Of `seen` annotated articles that use a term, `meant` use it for `concept`, its most frequent meaning."""
+
+    kind: Kind
+    concept: str
+    meant: int
+    seen: int
+
+    @property
+    def holds(self) -> bool:
+        return self.meant > 0.4 * self.seen
+
+    @property
+    def refutes(self) -> bool:
+        """The term is mostly no entity. One article is too few to say so."""
+        return not self.holds and self.seen > 1
+
+
+class Usage(msgspec.Struct, frozen=True, eq=False):
+    """`genes` and `entities` (compounds and diseases) are under `usage_key`.
+
+    `long_forms` has the most frequent meaning of each short form that articles define, with its share in percent.
+    `in_ncbi` has the NCBI Gene ids that annotators gave to the starter's mouse and rat genes, which come with none.
+    `words` are those usually written in lower case, and `verbs` those of them that are also seen inflected.
+    """
+
+    credit: str = ""
+    genes: dict[str, Tally] = {}
+    entities: dict[str, Tally] = {}
+    long_forms: dict[str, tuple[str, int]] = {}
+    in_ncbi: dict[str, str] = {}
+    words: frozenset[str] = frozenset()
+    verbs: frozenset[str] = frozenset()
+
+
+def usage_key(surface: str, folded: str = "") -> str:
+    """The term's key, in capitals for an acronym or a formula, so that "NO" and "no" are counted apart.
+
+    `folded` is its `term_key`, if that is at hand.
+    """
+    key = (folded or term_key(surface)).rstrip()
+    if len(surface) <= 2 or (len(surface) <= 4 and not (surface[1:].islower() and surface.isalpha())):
+        return surface
+    return key.upper() if " " not in key and not surface[1:].islower() else key
+
+
+@cache
+def starter_usage() -> Usage:
+    return msgspec.json.decode(STARTER_USAGE.read_bytes(), type=Usage)

@@ -1,0 +1,45 @@
+"""MEDRank's first step: the ordered concepts of each sentence, with a confidence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from majr_annotate.headings.textrank import Floats, Integers
+from majr_annotate.text.passage import Passage
+from majr_catalog.vocabulary.compiled import Vocabulary
+from majr_catalog.vocabulary.concepts import Concept, Standing
+from majr_catalog.vocabulary.matcher import longest
+
+CONFIDENCE = {Standing.NAME: 1.0, Standing.SYNONYM: 0.9, Standing.BORROWED: 0.8, Standing.ALIAS: 0.5}
+
+
+@dataclass(frozen=True, slots=True)
+class ConceptList:
+    """`concepts` and `confidence` have an entry for each node; the rest, for each occurrence in text order."""
+
+    concepts: tuple[Concept, ...]
+    confidence: Floats
+    nodes: Integers
+    sentences: Integers
+    spans: tuple[tuple[int, int], ...]
+
+
+def list_concepts(passage: Passage, vocabulary: Vocabulary) -> ConceptList:
+    """Only concepts that lead to a MeSH descriptor are listed, and a descriptor wins over any other."""
+    numbers: dict[str, int] = {}
+    confidence: dict[str, float] = {}
+    nodes, spans = [], []
+    in_mesh = (one for one in passage.matches if any(vocabulary[term.concept].headings for term in one.terms))
+    for match in longest(in_mesh):
+        terms = (term for term in match.terms if vocabulary[term.concept].headings)
+        term = min(terms, key=lambda term: not vocabulary[term.concept].is_descriptor)
+        nodes.append(numbers.setdefault(term.concept, len(numbers)))
+        confidence[term.concept] = max(confidence.get(term.concept, 0), CONFIDENCE[term.standing])
+        spans.append((match.start, match.end))
+    return ConceptList(
+        concepts=tuple(vocabulary[concept] for concept in numbers),
+        confidence=np.array(list(confidence.values()), dtype=np.float64),
+        nodes=np.array(nodes, dtype=np.int64),
+        sentences=np.array([passage.sentence_at(start) for start, _ in spans], dtype=np.int64),
+        spans=tuple(spans),
+    )

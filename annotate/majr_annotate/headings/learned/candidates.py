@@ -1,0 +1,121 @@
+"""Each article's candidates, from its reading and from associations, with their features."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from majr_annotate.arrays import Array, Cells, Columns, best_of_each, entries, highest
+from majr_annotate.headings.learned.reading import Reading
+from majr_annotate.headings.learned.space import Space
+from majr_annotate.headings.learned.statistics import CHANCES, PRIORS, SIGN_RATES, Rates
+from majr_annotate.headings.learned.thesaurus import TRAITS
+
+_ASSOCIATED = 75
+_MIN_VOTES = 0.02
+_REGRESSED = 20
+_MIN_REGRESSED = 0.03
+_RUNS = ("words", "concepts", "title_words", "title_concepts")
+
+
+@dataclass(frozen=True, slots=True)
+class Candidates:
+    """`features` has a column for each of `cells`. `known` has the blank descriptor for each that the model lacks."""
+
+    cells: Cells
+    known: Array
+    terms: Array
+    names: tuple[str, ...]
+    features: Array
+
+
+def list_candidates(reading: Reading, rates: Rates, space: Space, in_use: Array) -> Candidates:
+    """`in_use` says which descriptors the vocabulary has."""
+    thesaurus, regression, width = rates.thesaurus, rates.statistics.regression, len(in_use)
+    present = reading.cues.sign()
+    votes = (present @ rates.votes).tocoo()
+    voted = np.flatnonzero(votes.data > _MIN_VOTES)
+    voted = voted[best_of_each(votes.row[voted], votes.data[voted], _ASSOCIATED)]
+    regressed = present[:, regression.cues] @ rates.regression_weights + np.append(regression.intercepts, 0)
+    rows, columns = np.nonzero(regressed > _MIN_REGRESSED)
+    expected = best_of_each(rows, regressed[rows, columns], _REGRESSED)
+
+    read_articles = reading.articles.astype(np.intp)
+    articles = np.concatenate([read_articles, votes.row[voted], rows[expected]])
+    descriptors = np.concatenate([reading.descriptors, votes.col[voted], regression.descriptors[columns[expected]]])
+    cells = Cells((articles * width + descriptors)[in_use[descriptors]], len(reading), width)
+    size, articles, known = len(cells), cells.articles, np.minimum(cells.numbers, len(thesaurus.descriptors) - 1)
+    # The spare last place takes whatever belongs to no candidate.
+    sources = np.full(size + 1, -1)
+    sources[cells.find(read_articles, reading.descriptors)] = np.arange(len(read_articles))
+
+    def as_read(rows: Array, blank: int = 0) -> Array:
+        padded = np.concatenate([rows, np.full((*rows.shape[:-1], 1), blank, rows.dtype)], axis=-1)
+        return padded.take(sources[:-1], axis=-1)
+
+    terms = as_read(reading.terms, -1)
+    own_votes = np.zeros(size + 1, np.float32)
+    own_votes[cells.find(votes.row, votes.col)] = votes.data
+    own_regressed = regressed[articles, rates.regression_columns[known]]
+    similarity = np.empty(size, np.float32)
+    for location, (start, end) in zip(space.locate(reading.cues), pairwise(cells.bounds.tolist()), strict=True):
+        similarity[start:end] = rates.statistics.centroids.take(known[start:end], axis=0) @ location
+    similarity *= rates.centroid_scales[known]
+    seen, headings, majors = rates.statistics.term_outcomes.take(terms, axis=1)
+    learned = {
+        **_associations(reading, rates, cells),
+        **_word_rates(terms, as_read(reading.found), rates),
+        "votes": np.log(own_votes[:-1] + 0.01),
+        "votes_share": own_votes[:-1] / (highest(articles, own_votes[:-1], len(reading))[articles] + 0.01),
+        "regressed": own_regressed,
+        "regressed_root": np.sqrt(own_regressed.clip(0)),
+        "similarity": similarity,
+        "similarity_gap": similarity - highest(articles, similarity, len(reading))[articles],
+        "term_seen": np.log1p(seen),
+        "term_heading_rate": np.log((headings + 0.3) / (seen - headings + 1)),
+        "term_major_rate": np.log((majors + 0.15) / (seen - majors + 1)),
+        "length": np.log1p(reading.lengths)[articles],
+        "title_length": np.log1p(reading.title_lengths)[articles],
+    }
+    names = (*reading.names, *learned, *SIGN_RATES, *PRIORS, *TRAITS)
+    features = np.empty((len(names), size), np.float32)
+    first, second = len(reading.names), len(reading.names) + len(learned)
+    features[:first] = as_read(reading.features)
+    for row, values in zip(features[first:], learned.values(), strict=False):
+        row[:] = values
+    features[second:] = rates.table.take(known, axis=0).T
+    signs = as_read(reading.signs)
+    for start in range(second, second + len(SIGN_RATES), len(signs)):
+        features[start : start + len(signs)] *= signs
+    return Candidates(cells, known, terms, names, features)
+
+
+def _associations(reading: Reading, rates: Rates, cells: Cells) -> Columns:
+    """For each kind of cue: the greatest chance that one cue gives each candidate, and the sum over cues."""
+    thesaurus, cues, size = rates.thesaurus, reading.cues.tocoo(), len(cells)
+    bounds = np.cumsum([len(thesaurus.words), len(thesaurus.descriptors), len(thesaurus.words)])
+    offsets = bounds.searchsorted(cues.col, side="right") * size
+    columns: dict[str, Array] = {}
+    for name, table in (("associated", rates.statistics.associations), ("major", rates.statistics.major_associations)):
+        owners, descriptors, values = entries(table, cues.col)
+        places = cells.find(cues.row.take(owners), descriptors)
+        kept = np.flatnonzero(places < size)
+        owners, chances = owners.take(kept), CHANCES.take(values.take(kept))
+        places = offsets.take(owners) + places.take(kept)
+        greatest = np.sqrt(highest(places, chances, len(_RUNS) * size))
+        sums = np.log1p(10 * np.bincount(places, chances * cues.data.take(owners), len(greatest)).astype(np.float32))
+        for how, rows in (("max", greatest), ("sum", sums)):
+            columns |= {f"{name}_{run}_{how}": rows[at * size : (at + 1) * size] for at, run in enumerate(_RUNS)}
+    return columns
+
+
+def _word_rates(terms: Array, found: Array, rates: Rates) -> Columns:
+    """How other terms fared when they had these words, or lacked them: `disease` is missed less than `rat`."""
+    words = rates.thesaurus.terms.take(terms, axis=0).T.copy()
+    had, lacked = words * found, words * ~found
+    heading_rates, major_rates = rates.words
+    return {
+        "word_heading_rate": heading_rates[1].take(had).sum(axis=0),
+        "word_major_rate": major_rates[1].take(had).sum(axis=0),
+        "missing_word_rate": heading_rates[0].take(lacked).sum(axis=0),
+    }

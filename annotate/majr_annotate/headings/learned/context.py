@@ -1,0 +1,123 @@
+"""The likeliest candidates, each seen beside the others.
+
+Indexers choose the most specific heading, give one heading for one idea, and star only a few. So a candidate's
+chance depends on those of its ancestors, its descendants, its rivals for the same words, and its usual companions.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from majr_annotate.arrays import Array, Cells, Columns, best_of_each, entries, from_cells, highest, ranked
+from majr_annotate.headings.learned.candidates import Candidates
+from majr_annotate.headings.learned.network import Network, to_chances
+from majr_annotate.headings.learned.statistics import CHANCES, Rates
+
+SHORTLIST = 48
+
+# A name, and for each related pair: the candidate, the other, and the strength.
+_Relation = tuple[str, Array, Array, Array]
+
+
+@dataclass(frozen=True, slots=True)
+class Shortlist:
+    """`features` has a column for each of `cells`."""
+
+    cells: Cells
+    terms: Array
+    names: tuple[str, ...]
+    features: Array
+
+
+def shortlist(candidates: Candidates, first: Network, rates: Rates, length: int = SHORTLIST) -> Shortlist:
+    logits = first.logits_by_article(candidates.features, candidates.cells.bounds)
+    heading, major = to_chances(logits)
+    kept = np.sort(best_of_each(candidates.cells.articles, heading + 4 * major, length))
+    count = len(candidates.cells.bounds) - 1
+    cells = Cells(candidates.cells.keys[kept], count, candidates.cells.width)
+    size, articles, known, terms = len(kept), cells.articles, candidates.known[kept], candidates.terms[kept]
+    heading, major = heading[kept], major[kept]
+
+    order, ranks = ranked(articles, major)
+    major_ranks = np.empty(size, np.float32)
+    major_ranks[order] = ranks
+    expected_majors = np.bincount(articles, major, count)[articles]
+    columns = {
+        "first_heading": logits[kept, 0],
+        "first_major": logits[kept, 1],
+        "first_heading_chance": heading,
+        "first_major_chance": major,
+        "major_share": major / (expected_majors + 1e-6),
+        "major_gap": highest(articles, major, count)[articles] - major,
+        "major_rank": np.log1p(major_ranks),
+        "expected_headings": np.log1p(np.bincount(articles, heading, count))[articles],
+        "expected_majors": np.log1p(expected_majors),
+        **_nearness(cells, known, heading, major, rates),
+    }
+    for name, ones, others, strengths in _relations(cells, known, terms, rates):
+        headings = strengths * heading.take(others)
+        columns[f"{name}_headings"] = np.log1p(4 * np.bincount(ones, headings, size).astype(np.float32))
+        columns[f"{name}_majors"] = np.log1p(
+            4 * np.bincount(ones, strengths * major.take(others), size).astype(np.float32)
+        )
+        columns[f"{name}_best"] = highest(ones, headings, size)
+    features = np.vstack([candidates.features.take(kept, axis=1), *columns.values()], dtype=np.float32)
+    return Shortlist(cells, terms, (*candidates.names, *columns), features)
+
+
+def _nearness(cells: Cells, known: Array, heading: Array, major: Array, rates: Rates) -> Columns:
+    """The chances of the other candidates, weighted by how near they lie in the latent space."""
+    centroids = rates.statistics.centroids.take(known, axis=0) * rates.centroid_scales[known, None]
+    chances = np.column_stack([heading, major])
+    near, nearest = np.empty((2, len(known), 2), np.float32)
+    for start, end in pairwise(cells.bounds.tolist()):
+        cosines = np.maximum(centroids[start:end] @ centroids[start:end].T, 0)
+        cosines.flat[:: end - start + 1] = 0
+        near[start:end] = cosines @ chances[start:end]
+        nearest[start:end] = np.square(np.square(cosines)) @ chances[start:end]
+    others = np.bincount(cells.articles, major)[cells.articles] - major
+    return {
+        "near_headings": np.log1p(4 * near[:, 0]),
+        "near_majors": np.log1p(4 * near[:, 1]),
+        "nearest_headings": np.log1p(4 * nearest[:, 0]),
+        "nearest_majors": np.log1p(4 * nearest[:, 1]),
+        "centrality": near[:, 1] / (others + 1e-3),
+    }
+
+
+def _relations(cells: Cells, known: Array, terms: Array, rates: Rates) -> Iterator[_Relation]:
+    thesaurus = rates.thesaurus
+    for name, reverse, matrix in (
+        ("ancestors", "descendants", thesaurus.ancestors),
+        ("parents", "children", thesaurus.parents),
+        ("implying", "implied", rates.statistics.companions),
+    ):
+        ones, descriptors, values = entries(matrix, known)
+        others = cells.find(cells.articles.take(ones), descriptors)
+        kept = np.flatnonzero(others < len(cells))
+        strengths = CHANCES.take(values[kept]) if name == "implying" else values[kept]
+        yield name, ones[kept], others[kept], strengths
+        yield reverse, others[kept], ones[kept], strengths
+
+    ones, others, shared = _sharing(cells, *entries(thesaurus.parents, known), len(thesaurus.descriptors))
+    yield "siblings", ones, others, np.minimum(shared, 1)
+
+    terms = np.where(terms >= 0, terms, thesaurus.names[known])
+    words, shares = thesaurus.terms.take(terms, axis=0), thesaurus.shares.take(terms, axis=0)
+    owners, slots = np.nonzero(words)
+    ones, others, shared = _sharing(cells, owners, words[owners, slots], shares[owners, slots], len(thesaurus.words))
+    yield "words_within", ones, others, shared * shared
+    yield "words_around", others, ones, shared * shared
+    yield "words_taken", ones, others, (shared > 0.99).astype(np.float32)
+
+
+def _sharing(cells: Cells, owners: Array, members: Array, weights: Array, width: int) -> tuple[Array, Array, Array]:
+    """Pairs of one article's candidates that have members in common, with the first one's weight for those."""
+    keys, columns = np.unique(cells.articles[owners] * width + members, return_inverse=True)
+    weighted = from_cells(owners, columns, weights, (len(cells), len(keys)))
+    pairs: sparse.coo_array = (weighted @ weighted.sign().T).tocoo()
+    apart = pairs.row != pairs.col
+    return pairs.row[apart].astype(np.intp), pairs.col[apart].astype(np.intp), pairs.data[apart]

@@ -1,0 +1,74 @@
+"""The words behind each heading: its matches, or else the words of its term, or else its strongest cues."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from majr_annotate.arrays import Array, Cells, best_of_each, entries, highest, runs
+from majr_annotate.headings.learned.matched import Hits
+from majr_annotate.headings.learned.reading import Reading
+from majr_annotate.headings.learned.scattered import with_substitutes
+from majr_annotate.headings.learned.statistics import CHANCES, Rates
+from majr_annotate.headings.learned.words import Text
+
+Spans = tuple[tuple[int, int], ...]
+
+_CUES = 3
+# A cue is shown if it has this share of the strongest one's pull.
+_MIN_PULL = 0.4
+
+
+def find_evidence(chosen: Cells, terms: Array, reading: Reading, text: Text, hits: Hits, rates: Rates) -> list[Spans]:
+    """For each of `chosen`, spans in order and not overlapping, counted from the start of its own passage."""
+    thesaurus, size = rates.thesaurus, len(chosen)
+    matched = np.bincount(chosen.find(hits.articles, hits.descriptors), minlength=size + 1)[:size] > 0
+    term_words = thesaurus.terms.take(np.where(matched, -1, terms), axis=0)
+    spelled, slots = np.nonzero(term_words)
+    associated, cues = _strongest_cues(chosen, ~matched & (terms < 0), reading, rates)
+    owners = np.concatenate([np.flatnonzero(matched), spelled, associated])
+    cues = np.concatenate([chosen.numbers[matched] + len(thesaurus.words), term_words[spelled, slots], cues])
+
+    numbers, places = with_substitutes(text, thesaurus)
+    starts, ends = np.concatenate([text.starts[places], hits.starts]), np.concatenate([text.ends[places], hits.ends])
+    width = len(thesaurus.words) + chosen.width
+    keys = text.articles_at(starts) * width + np.concatenate([numbers, hits.descriptors + len(thesaurus.words)])
+    order = keys.argsort()
+    keys, wanted = keys[order], chosen.articles[owners] * width + cues
+    firsts = keys.searchsorted(wanted)
+    which, at = runs(firsts, keys.searchsorted(wanted, side="right") - firsts)
+    return _spans(owners[which], starts[order[at]], ends[order[at]], chosen, text)
+
+
+def _spans(owners: Array, starts: Array, ends: Array, chosen: Cells, text: Text) -> list[Spans]:
+    # Each heading gets a stretch of its own, so that one running maximum finds the overlaps of all.
+    shifts = owners * text.bases[-1]
+    order = ((shifts + starts) * 1024 - np.minimum(ends - starts, 1023)).argsort()
+    reach = np.maximum.accumulate(np.append(0, (shifts + ends)[order]))[:-1]
+    kept = order[(shifts + starts)[order] >= reach]
+    bases = text.bases[chosen.articles[owners[kept]]]
+    spans = tuple(zip((starts[kept] - bases).tolist(), (ends[kept] - bases).tolist(), strict=True))
+    return [
+        spans[first:last] for first, last in pairwise(owners[kept].searchsorted(np.arange(len(chosen) + 1)).tolist())
+    ]
+
+
+def _strongest_cues(chosen: Cells, wanted: Array, reading: Reading, rates: Rates) -> tuple[Array, Array]:
+    """Pairs of a `wanted` heading and a cue. The regression speaks where no association does."""
+    statistics, common = rates.statistics, rates.statistics.regression.cues
+    cues = reading.cues[:, : reading.cues.shape[1] // 2]
+    listed = cues.tocoo()
+    which, descriptors, values = entries(statistics.associations, listed.col)
+    places = chosen.find(listed.row.take(which), descriptors)
+    kept = np.flatnonzero(np.append(wanted, False).take(places))
+
+    columns = rates.regression_columns.take(chosen.numbers, mode="clip")
+    silent = np.flatnonzero(wanted & (np.bincount(places[kept], minlength=len(chosen)) == 0))
+    asking, rows, _ = entries(cues[:, common[common < cues.shape[1]]], chosen.articles[silent])
+    pushes = rates.regression_weights[rows, columns[silent[asking]]]
+
+    owners = np.concatenate([places[kept], silent[asking]])
+    found = np.concatenate([listed.col[which[kept]], common[rows]])
+    pulls = np.concatenate([CHANCES.take(values[kept]), pushes])
+    strong = np.flatnonzero((pulls > 0) & (pulls >= _MIN_PULL * highest(owners, pulls, len(chosen))[owners]))
+    best = strong[best_of_each(owners[strong], pulls[strong], _CUES)]
+    return owners[best], found[best]

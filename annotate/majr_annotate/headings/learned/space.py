@@ -1,0 +1,62 @@
+"""A latent space of words, fitted on the training articles without their headings."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from majr_annotate.arrays import Array, places_of, to_bytes, top, unit
+from majr_annotate.headings.learned.reading import cue_count
+from majr_annotate.headings.learned.thesaurus import Thesaurus
+
+_DIMENSIONS = 160
+_WORDS = 16_000
+
+
+@dataclass(frozen=True)
+class Space:
+    """A word's vector is its row of `directions` times its entry in `scales`."""
+
+    cues: int
+    words: Array
+    directions: Array
+    scales: Array
+
+    @cached_property
+    def _vectors(self) -> Array:
+        vectors = self.directions * self.scales[:, None]
+        return np.vstack([vectors, np.zeros(vectors.shape[1])], dtype=np.float32)
+
+    @cached_property
+    def _rows(self) -> Array:
+        """A word in the title counts once more."""
+        return np.tile(places_of(self.words, self.cues // 2), 2)
+
+    def locate(self, cues: sparse.csr_array) -> Array:
+        """Where each row's article lies."""
+        shape = (cues.shape[0], len(self._vectors))
+        return unit(sparse.csr_array((cues.data, self._rows[cues.indices], cues.indptr), shape=shape) @ self._vectors)
+
+    def locate_descriptors(self, thesaurus: Thesaurus) -> Array:
+        """Where the words of each descriptor's terms lie. It is all that is known of one that no record has."""
+        terms, slots = np.nonzero(thesaurus.terms)
+        cells = (thesaurus.term_descriptors[terms], self._rows[thesaurus.terms[terms, slots]])
+        shape = (len(thesaurus.descriptors), len(self._vectors))
+        own = unit(sparse.csr_array((thesaurus.shares[terms, slots], cells), shape=shape) @ unit(self._vectors))
+        return unit(own + 0.5 * unit(thesaurus.parents @ own))
+
+
+def fit_space(counts: sparse.csr_array, thesaurus: Thesaurus) -> Space:
+    """`counts` has the cues of each article."""
+    from sklearn.preprocessing import normalize
+    from sklearn.utils.extmath import randomized_svd
+
+    cues = cue_count(thesaurus)
+    articles_with = np.bincount(counts.indices, minlength=cues)[: len(thesaurus.words)]
+    words = np.sort(top(articles_with, min(_WORDS, int(np.count_nonzero(articles_with)))))
+    weighted = normalize((counts[:, words] + counts[:, words + cues // 2]) * thesaurus.rarity[words])
+    _, _, axes = randomized_svd(weighted.tocsr(), _DIMENSIONS + 1, n_iter=4, random_state=0)
+    # The first axis is what all articles share.
+    vectors = axes[1:].T * thesaurus.rarity[words, None]
+    return Space(cues, words, to_bytes(vectors), (np.abs(vectors).max(axis=1) / 127).astype(np.float32))

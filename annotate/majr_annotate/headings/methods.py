@@ -1,0 +1,75 @@
+"""The methods that rank headings, by name. Their code loads on first use, so that `--help` stays quick."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from majr_annotate.headings.defaults import MAJOR_ABOVE, METHODS
+from majr_catalog.errors import InputError
+from majr_catalog.wording import for_operator
+
+if TYPE_CHECKING:
+    from majr_annotate.text.passage import Passage
+    from majr_catalog.home.settings import Settings
+    from majr_catalog.record.annotation import Heading, Mention
+    from majr_catalog.vocabulary.compiled import Vocabulary
+
+
+_STARTER_MODELS = {
+    "learned": Path(__file__).with_name("starter_model.npz"),
+    "rri": Path(__file__).with_name("starter_vectors.npz"),
+}
+
+
+class Method(Protocol):
+    def rank(
+        self, passages: Sequence[Passage], mentions: Sequence[Sequence[Mention]], limit: int
+    ) -> list[tuple[Heading, ...]]:
+        """At most `limit` headings for each passage, the heaviest first."""
+
+
+def model_file(method: str, own: Path | None) -> Path | None:
+    """The file that a method reads: the user's own, or else the one that ships with majr."""
+    if method not in METHODS:
+        raise InputError(f"There is no method {method!r}. Choose one of {', '.join(METHODS)}.")
+    if method == "relations" and own is None:
+        raise InputError(
+            "The method `relations` needs your table of relations. " + for_operator("Name it with --model FILE.")
+        )
+    if own and method in ("window", "frequency"):
+        raise InputError(
+            f"The method `{method}` reads no file. " + for_operator("Leave out --model, or choose another --method.")
+        )
+    return own or _STARTER_MODELS.get(method)
+
+
+def trained_model(settings: Settings) -> Path:
+    """Where `majr train` saves a home's own model."""
+    return settings.home / "models" / "learned.npz"
+
+
+def resolve_model(settings: Settings, method: str, own: Path | None) -> Path | None:
+    """As `model_file`, but a model that was trained in this home comes before the starter model."""
+    if own is None and method == "learned" and trained_model(settings).exists():
+        return trained_model(settings)
+    return model_file(method, own)
+
+
+def load_method(name: str, vocabulary: Vocabulary, model: Path | None = None, major_above: int | None = None) -> Method:
+    """With no `major_above`, the method's own threshold holds."""
+    from majr_annotate.headings import medrank, relations, rri
+
+    file = model_file(name, model)
+    if file is None:
+        score = medrank.by_frequency if name == "frequency" else medrank.by_graph(medrank.window_edges)
+    elif name == "learned":
+        from majr_annotate.headings.learned.ranker import load_learned
+
+        return load_learned(file, vocabulary, major_above)
+    elif name == "rri":
+        score = medrank.by_graph(rri.load_vectors(file).edges)
+    else:
+        score = medrank.by_graph(relations.load_relations(file, vocabulary).edges)
+    return medrank.MedRank(vocabulary, score, MAJOR_ABOVE if major_above is None else major_above)

@@ -1,0 +1,1 @@
+"""Cuts an article's text into what the other stages start from."""

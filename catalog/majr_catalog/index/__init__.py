@@ -1,0 +1,1 @@
+"""The index of articles: its documents, its aliases, and how it compares with the library."""

@@ -1,0 +1,48 @@
+"""What a home keeps of its indexes: each alias's recipe, and the articles that an index refused."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from majr_catalog.index.store import Failure, Recipe
+from majr_catalog.library.intake import as_list
+from majr_catalog.state.store import State
+
+_PAGE = 250
+
+
+def kept_recipe(state: State, alias: str) -> Recipe | None:
+    """It outlives the engine's data, and a backup carries it."""
+    row = state.sql.execute("SELECT content FROM recipes WHERE index_name = ?", (alias,)).fetchone()
+    return msgspec.json.decode(row[0], type=Recipe) if row else None
+
+
+def keep_recipe(state: State, alias: str, recipe: Recipe) -> None:
+    if kept_recipe(state, alias) != recipe:
+        state.sql.execute("REPLACE INTO recipes VALUES (?, ?)", (alias, msgspec.json.encode(recipe).decode()))
+
+
+def note_refusals(state: State, index: str, job: int, sent: Sequence[str], failures: Sequence[Failure]) -> None:
+    """Of the articles that were `sent` to the index with this name, just the `failures` are now refused."""
+    if failures or state.value("SELECT 1 FROM refusals WHERE index_name = ? LIMIT 1", index):
+        with state.transaction():
+            query = "DELETE FROM refusals WHERE index_name = ? AND article IN (SELECT value FROM json_each(?))"
+            state.sql.execute(query, (index, as_list(sent)))
+            state.sql.executemany("INSERT INTO refusals VALUES (?, ?, ?)", [(index, one.id, job) for one in failures])
+
+
+def refused_articles(state: State, index: str, but_in_job: int = -1) -> Iterator[list[str]]:
+    """Their ids, a page at a time."""
+    query = "SELECT article FROM refusals WHERE index_name = ? AND job != ? AND article > ? ORDER BY article LIMIT ?"
+    after = ""
+    while ids := [row[0] for row in state.sql.execute(query, (index, but_in_job, after, _PAGE))]:
+        yield ids
+        after = ids[-1]
+
+
+def count_refused(state: State, index: str) -> int:
+    return state.value("SELECT count(*) FROM refusals WHERE index_name = ?", index)
+
+
+def forget_refusals(state: State, index: str) -> None:
+    state.sql.execute("DELETE FROM refusals WHERE index_name = ?", (index,))

@@ -1,0 +1,1 @@
+"""The library: every record that was brought, and the articles that they make."""

@@ -1,0 +1,81 @@
+"""What users decide about duplicates. A decision is about records, so it holds whenever they come again."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations, product
+
+from majr_catalog.errors import InputError, NotFoundError
+from majr_catalog.library.duplicates.neighbours import MAX_BLOCK, Neighbours
+from majr_catalog.library.duplicates.regroup import regroup
+from majr_catalog.library.store import Library
+
+# A decision is kept for each pair of records.
+MAX_DECIDED = 2 * MAX_BLOCK
+
+# The numbers of the records of one source: PubMed's revisions of a record, or any other record alone.
+_Source = list[int]
+
+
+class AlreadySoError(InputError):
+    """The records are merged or parted already, as they are when a request comes twice."""
+
+
+def merge(library: Library, one: str, other: str) -> list[str]:
+    """Make two articles one, whatever the rules say. Each of these functions gives the ids that there are then."""
+    with library.transaction():
+        ours, theirs = _two(library, one, other)
+        return _decide(library, combinations([*ours, *theirs], 2), is_same=True)
+
+
+def keep_apart(library: Library, one: str, other: str) -> list[str]:
+    with library.transaction():
+        return _decide(library, product(*_two(library, one, other)), is_same=False)
+
+
+def undo(library: Library, article: str, record: int | None = None) -> list[str]:
+    """Take the record with this number out of the article. With no number, make an article of each record."""
+    with library.transaction():
+        sources = _sources(library, article)
+        if len(sources) < 2:
+            raise AlreadySoError(f"Article {article} has one record, so there is no merge to undo.")
+        if record is None:
+            return _decide(library, combinations(sources, 2), is_same=False)
+        taken = [source for source in sources if record in source]
+        if not taken:
+            raise AlreadySoError(f"Record {record} is not one of article {article}'s. Look at the merges again.")
+        return _decide(library, product(taken, [one for one in sources if one not in taken]), is_same=False)
+
+
+def _two(library: Library, one: str, other: str) -> tuple[list[_Source], list[_Source]]:
+    ours, theirs = _sources(library, one), _sources(library, other)
+    if ours == theirs:
+        raise AlreadySoError(f"{one} and {other} are one article already. Undo that merge to part them.")
+    return ours, theirs
+
+
+def _sources(library: Library, key: str) -> list[_Source]:
+    article = library.article_id(key)
+    if article is None:
+        raise NotFoundError(f"There is no article {key!r} in the library.")
+    sources: dict[int | str, _Source] = {}
+    query = "SELECT number, iif(role = 'revision', pmid, number) FROM records WHERE article = ? ORDER BY number"
+    for number, source in library.sql.execute(query, (article,)):
+        sources.setdefault(source, []).append(number)
+    if len(sources) > MAX_DECIDED:
+        raise InputError(
+            f"Article {key} has more than {MAX_DECIDED} records, which is too many to decide on. If a file was "
+            "misread, remove its collection."
+        )
+    return list(sources.values())
+
+
+def _decide(library: Library, pairs: Iterable[Sequence[_Source]], is_same: bool) -> list[str]:
+    """A source's first record stands for it, since no record is ever dropped."""
+    rows = [row for ours, theirs in pairs for row in ((ours[0], theirs[0], is_same), (theirs[0], ours[0], is_same))]
+    library.sql.executemany("INSERT OR REPLACE INTO decisions VALUES (?, ?, ?)", rows)
+    numbers, neighbours = {row[0] for row in rows}, Neighbours(library)
+    neighbours.gather(numbers)
+    articles = regroup(library, neighbours, ())
+    ours = [article for article in articles if any(record.number in numbers for record in article.records)]
+    if is_same and len(ours) > 1:
+        raise InputError("These cannot be merged, since each was merged with one of two records that were kept apart.")
+    return [article.id for article in sorted(ours, key=lambda article: article.records[0].number)]

@@ -1,0 +1,117 @@
+"""Finds the stored records that a change can bear on, by their blocks."""
+
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from majr_catalog.errors import damaged
+from majr_catalog.home.database import Database
+from majr_catalog.library.duplicates.traits import Block, Traits, traits_of
+from majr_catalog.record.article import Article
+
+# More records than this do not share a DOI or a title because they are one article.
+MAX_BLOCK = 100
+
+_decode = msgspec.json.Decoder(Article).decode
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """`name` is the id that an article has if this is its oldest record. A deleted or removed one is not live."""
+
+    number: int
+    name: str
+    article: str
+    is_live: bool
+    traits: Traits
+
+
+def unpack(content: bytes) -> Article:
+    """Return a stored record. SQLite cannot tell that a long one's last page is zeroed, but its checksum does."""
+    try:
+        return _decode(zlib.decompress(content))
+    except zlib.error as error:
+        raise damaged(Path("library.sqlite"), "a record cannot be unpacked") from error
+
+
+class Neighbours:
+    """Grows until nothing outside `records` can change how they are grouped. It serves for one change.
+
+    The records from the number `first_new` on came with this change, and `known` has their traits.
+    """
+
+    def __init__(self, library: Database, first_new: int = 0, known: dict[int, Traits] | None = None) -> None:
+        self.records: dict[int, Stored] = {}
+        self.crowded: set[str | Block] = set()
+        self._sql = library.sql
+        self._first_new = first_new
+        self._traits = known or {}
+        self._decided: list[tuple[int, int, bool]] = []
+        self._seen: set[object] = set()
+
+    def traits(self, number: int) -> Traits:
+        if number not in self._traits:
+            query = "SELECT content, digest FROM records JOIN contents USING (number) WHERE number = ?"
+            content, digest = self._sql.execute(query, (number,)).fetchone()
+            self._traits[number] = traits_of(unpack(content), digest)
+        return self._traits[number]
+
+    def decisions(self) -> dict[tuple[str, str], bool]:
+        return {(self.traits(one).source, self.traits(other).source): same for one, other, same in self._decided}
+
+    def gather(self, numbers: Iterable[int]) -> None:
+        waiting = list(numbers)
+        while waiting:
+            number = waiting.pop()
+            if number in self.records:
+                continue
+            name, article, is_live = self._sql.execute(
+                "SELECT name, article, EXISTS (SELECT 1 FROM live_records WHERE number = ?1) FROM records "
+                "WHERE number = ?1",
+                (number,),
+            ).fetchone()
+            self.records[number] = Stored(number, name, article, bool(is_live), self.traits(number))
+            decided = self._sql.execute("SELECT * FROM decisions WHERE record = ?", (number,)).fetchall()
+            self._decided += [(number, other, bool(same)) for _, other, same, *_ in decided]
+            waiting += [row[1] for row in decided]
+            waiting += self._once("SELECT number FROM records WHERE article = ?", article)
+            waiting += self.candidates(self.traits(number))
+
+    def candidates(self, traits: Traits) -> list[int]:
+        """The records that share a block with this one, leaving out the blocks that were asked for before."""
+        found = self._once("SELECT number FROM records WHERE pmid = ?", traits.pmid)
+        found += self._once("SELECT record FROM blocks WHERE name = ?", traits.content)
+        found += self._members(traits.untitled, is_loose=True) if traits.untitled else []
+        for block in (*traits.export_blocks(), *traits.citation_blocks()):
+            found += self._members(block.name, not traits.pmid)
+            if block.name in self.crowded:
+                found += self._members(block, not traits.pmid)
+        return found
+
+    def members(self, key: str | Block, most: int, before: int = 1 << 62) -> list[tuple[int, bool]] | None:
+        """Each record's number and whether it lacks a PMID, or None if there are more than `most`."""
+        where, values = ("name = ?", [key]) if isinstance(key, str) else ("name = ? AND part = ?", [*key])
+        query = f"SELECT record, loose FROM blocks WHERE {where} AND record < ? LIMIT ?"
+        rows = self._sql.execute(query, (*values, before, most + 1)).fetchall()
+        return rows if len(rows) <= most else None
+
+    def _members(self, key: str | Block, is_loose: bool) -> list[int]:
+        if key in self._seen:
+            return []
+        self._seen.add(key)
+        rows = self.members(key, MAX_BLOCK)
+        if rows is None:
+            self.crowded.add(key)
+            # If this change crowded the block, then what the block had joined is in question.
+            rows = (self._first_new and self.members(key, MAX_BLOCK, self._first_new)) or []
+        # Two records with a PMID each are settled by it.
+        return [number for number, _ in rows] if is_loose or any(loose for _, loose in rows) else []
+
+    def _once(self, query: str, value: str) -> list[int]:
+        if not value or (query, value) in self._seen:
+            return []
+        self._seen.add((query, value))
+        return [row[0] for row in self._sql.execute(query, (value,))]

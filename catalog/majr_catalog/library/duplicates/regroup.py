@@ -1,0 +1,92 @@
+"""Works out again which articles some records form, and writes down what has changed."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from majr_catalog.home.database import Database
+from majr_catalog.library.duplicates.groups import Reason
+from majr_catalog.library.duplicates.neighbours import Neighbours, Stored
+from majr_catalog.library.duplicates.rules import Crowded, Decisions, group_records
+
+
+@dataclass(frozen=True, slots=True)
+class Formed:
+    """An article's records, the oldest first."""
+
+    records: list[Stored]
+    reasons: frozenset[Reason] = frozenset()
+
+    @property
+    def id(self) -> str:
+        return self.records[0].name
+
+    @property
+    def exists(self) -> bool:
+        return any(record.is_live for record in self.records)
+
+
+def form_articles(records: Collection[Stored], decisions: Decisions, crowded: Crowded) -> list[Formed]:
+    """The live records form articles as if the others had never come.
+
+    Each of the others stays with the records that it would be with if all were live, so that its id leads to its study.
+    """
+    live = [record for record in records if record.is_live]
+    groups = group_records((record.traits for record in live), decisions, crowded)
+    articles = [Formed([], group.reasons) for group in groups]
+    homes = {source: article for group, article in zip(groups, articles, strict=True) for source in group.sources}
+    if len(live) < len(records):
+        for group in group_records((record.traits for record in records), decisions, crowded):
+            fellows = group.sources & homes.keys()
+            home = homes[min(fellows)] if fellows else Formed([])
+            articles += [] if fellows else [home]
+            homes |= dict.fromkeys(group.sources - fellows, home)
+    for record in sorted(records, key=lambda record: record.number):
+        homes[record.traits.source].records.append(record)
+    return articles
+
+
+def regroup(
+    library: Database, neighbours: Neighbours, changed: Collection[int], alone: Iterable[Stored] = ()
+) -> list[Formed]:
+    """`changed` are the records that came, went or joined a collection. Each of `alone` is new, and settled: its
+    `name` is its article's id.
+
+    Each article that this alters gets a new change number, and so does each id that no article has any longer.
+    """
+    neighbours.gather(changed)
+    # Whether PubMed has deleted a record depends on the others with its PMID.
+    pmids = {neighbours.traits(number).pmid for number in changed} - {""}
+    touched = {one.number for one in neighbours.records.values() if one.number in changed or one.traits.pmid in pmids}
+    before = defaultdict(set)
+    for record in neighbours.records.values():
+        before[record.article].add(record.number)
+    formed = form_articles(neighbours.records.values(), neighbours.decisions(), neighbours.crowded)
+    altered = [Formed([record]) for record in alone]
+    articles = [*formed, *altered]
+    for article in formed:
+        numbers = {record.number for record in article.records}
+        if before.pop(article.id, None) != numbers or numbers & touched:
+            altered.append(article)
+            moved = [(article.id, record.number) for record in article.records if record.article != article.id]
+            library.sql.executemany("UPDATE records SET article = ? WHERE number = ?", moved)
+        else:
+            query = "UPDATE articles SET reasons = ?1 WHERE id = ?2 AND reasons != ?1"
+            library.sql.execute(query, (_joined(article.reasons), article.id))
+    altered.sort(key=lambda article: article.records[0].number)
+    gone = [one for one in before if library.value("SELECT 1 FROM articles WHERE id = ?", one)]
+    _number(
+        library,
+        [*((one.id, not one.exists, _joined(one.reasons)) for one in altered), *((one, True, "") for one in gone)],
+    )
+    return articles
+
+
+def _joined(reasons: frozenset[Reason]) -> str:
+    return " ".join(reason for reason in Reason if reason in reasons) if reasons else ""
+
+
+def _number(library: Database, rows: Sequence[tuple[str, bool, str]]) -> None:
+    first = library.value("SELECT max(change) FROM articles") + 1
+    query = "INSERT OR REPLACE INTO articles (change, id, deleted, reasons) VALUES (?, ?, ?, ?)"
+    library.sql.executemany(query, [(number, *row) for number, row in enumerate(rows, first)])

@@ -1,0 +1,195 @@
+"""The rules that sort records into articles. The result depends on the set of records, and never on their order.
+
+The rules apply from the surest down, each to the groups that those before it made. A group that fits two others
+which cannot be one article is a bridge, and that rule leaves it alone.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import combinations
+
+from majr_catalog.library.duplicates.groups import Group, Reason, joined, titles_differ
+from majr_catalog.library.duplicates.titles import is_distinctive, letters
+from majr_catalog.library.duplicates.traits import Block, Traits
+from majr_catalog.record.identity import is_outdated
+
+# For a pair of sources, whether a user said that they are one article.
+Decisions = Mapping[tuple[str, str], bool]
+# The names of blocks, and the parts of them, that hold too many records to tell anything.
+Crowded = Container[str | Block]
+
+_Keys = Callable[[Traits], Iterable[Hashable]]
+_Conflict = Callable[[Group, Group], bool]
+
+
+def group_records(records: Iterable[Traits], decisions: Decisions, crowded: Crowded) -> list[Group]:
+    groups = _sources(records, decisions)
+    if len(groups) < 2:
+        return groups
+    merged = defaultdict(list)
+    for pair in (pair for pair, is_same in decisions.items() if is_same):
+        for source in pair:
+            merged[source].append(pair)
+    groups = _join_equal(groups, Reason.CONTENT, lambda record: record.content)
+    groups = _join_equal(groups, Reason.PMID, lambda record: record.pmid)
+    groups = _join(groups, Reason.DECISION, lambda record: merged.get(record.source, ()), Group.is_kept_from)
+    groups = _join(groups, Reason.EXPORT, partial(_export_keys, crowded), _other_article)
+    groups = _join(groups, Reason.PMCID, lambda one: _identifier_keys(crowded, one, one.pmcid), _other_article)
+    groups = _join(groups, Reason.DOI, partial(_doi_and_title_keys, crowded), _other_article)
+    groups = _join(groups, Reason.DOI, lambda one: () if one.is_pdf else _doi_keys(crowded, one), _other_article)
+    groups = _join(groups, Reason.CITATION, partial(_citation_keys, crowded), _other_citation)
+    groups = _join(groups, Reason.CONTENT, partial(_untitled_keys, crowded), _both_titled)
+    groups = _attach_pdfs(groups, Reason.PDF_DOI, partial(_doi_keys, crowded))
+    groups = _attach_pdfs(groups, Reason.PDF_TITLE, partial(_title_keys, crowded))
+    pdfs = _join([one for one in groups if not one.cited], Reason.PDF_DOI, partial(_doi_keys, crowded), _other_pdf)
+    return [*(group for group in groups if group.cited), *pdfs]
+
+
+def _sources(records: Iterable[Traits], decisions: Decisions) -> list[Group]:
+    """A group for each source. An outdated revision is left out, as NLM may have corrected its DOI."""
+    revisions, apart = defaultdict(list), defaultdict(set)
+    for record in records:
+        revisions[record.source].append(record)
+    for one, other in (pair for pair, is_same in decisions.items() if not is_same):
+        apart[one].add(other)
+        apart[other].add(one)
+    groups = []
+    for source, found in revisions.items():
+        latest = max(record.revision for record in found)
+        current = tuple(record for record in found if not is_outdated(record.revision, latest))
+        groups.append(Group(current, frozenset(apart[source])))
+    return groups
+
+
+def _export_keys(crowded: Crowded, record: Traits) -> list[Block]:
+    return [block for block in record.export_blocks() if block not in crowded]
+
+
+def _identifier_keys(crowded: Crowded, record: Traits, identifier: str) -> list[str | Block]:
+    keys: list[str | Block] = [identifier, record.identifier_block(identifier)] if identifier else []
+    return [key for key in keys if key not in crowded][:1]
+
+
+def _doi_keys(crowded: Crowded, record: Traits) -> list[str | Block]:
+    return _identifier_keys(crowded, record, record.doi)
+
+
+def _doi_and_title_keys(crowded: Crowded, record: Traits) -> list[tuple[str | Block, str]]:
+    return [(key, letters(one)) for key in _doi_keys(crowded, record) for one in record.titles if not record.is_pdf]
+
+
+def _citation_keys(crowded: Crowded, record: Traits) -> list[tuple[str, str, str]]:
+    if record.is_pdf or not (record.year and record.author):
+        return []
+    return [
+        (letters(one), record.year, record.author) for one in record.titles if record.title_block(one) not in crowded
+    ]
+
+
+def _untitled_keys(crowded: Crowded, record: Traits) -> list[str]:
+    return [record.untitled] if record.untitled and not record.is_pdf and record.untitled not in crowded else []
+
+
+def _title_keys(crowded: Crowded, record: Traits) -> list[str]:
+    titles = filter(is_distinctive, record.titles) if record.is_pdf else record.titles
+    return [letters(title) for title in titles if record.title_block(title).name not in crowded]
+
+
+def _other_article(one: Group, other: Group) -> bool:
+    return one.is_kept_from(other) or one.differs(other, "pmid", "pmcid") or titles_differ(one.cited, other.cited)
+
+
+def _other_citation(one: Group, other: Group) -> bool:
+    return one.is_kept_from(other) or one.differs(other, "pmid", "pmcid", "doi", "page", "volume", "initial")
+
+
+def _both_titled(one: Group, other: Group) -> bool:
+    """Tell whether the two cannot be one record, read once with its title and once without."""
+    return one.is_kept_from(other) or all(any(record.titles for record in group.records) for group in (one, other))
+
+
+def _other_identifier(one: Group, other: Group) -> bool:
+    return one.is_kept_from(other) or one.differs(other, "pmid", "pmcid", "doi")
+
+
+def _other_pdf(one: Group, other: Group) -> bool:
+    return _other_identifier(one, other) or titles_differ(one.records, other.records)
+
+
+def _join_equal(groups: Sequence[Group], reason: Reason, value: Callable[[Traits], str]) -> list[Group]:
+    """For a rule that only a user can overrule. Without a decision it compares no pairs, however many records agree."""
+    equal = defaultdict(list)
+    for group in groups:
+        equal[value(group.records[0])].append(group)
+    result = equal.pop("", [])
+    for found in equal.values():
+        if any(group.apart for group in found):
+            result += _join(found, reason, lambda record: [value(record)], Group.is_kept_from)
+        else:
+            result.append(joined(found, reason))
+    return result
+
+
+def _join(groups: Sequence[Group], reason: Reason, keys: _Keys, conflict: _Conflict) -> list[Group]:
+    conflicts = cache(conflict)
+    fits: dict[Group, set[Group]] = {group: set() for group in groups}
+    for block in _by_key(groups, keys).values():
+        for one, other in combinations(block, 2):
+            if not conflicts(one, other):
+                fits[one].add(other)
+                fits[other].add(one)
+
+    def agree(some: Iterable[Group]) -> bool:
+        return not any(other not in fits[one] and conflicts(one, other) for one, other in combinations(some, 2))
+
+    result = []
+    for linked in _connected(groups, fits):
+        if agree(linked):
+            result.append(joined(linked, reason))
+            continue
+        bridges = {group for group in linked if not agree(fits[group])}
+        result += bridges
+        for part in _connected([group for group in linked if group not in bridges], fits):
+            result += [joined(part, reason)] if agree(part) else part
+    return result
+
+
+def _attach_pdfs(groups: Sequence[Group], reason: Reason, keys: _Keys) -> list[Group]:
+    """A PDF joins the one article that fits it. So it never links two articles, nor keeps two apart."""
+    pdfs = [group for group in groups if not group.cited]
+    if not pdfs:
+        return list(groups)
+    attached: dict[Group, list[Group]] = {group: [] for group in groups if group.cited}
+    articles = _by_key(attached, lambda record: () if record.is_pdf else keys(record))
+    left: list[Group] = []
+    for pdf in pdfs:
+        found = {article for record in pdf.records for key in keys(record) for article in articles.get(key, ())}
+        fitting = [article for article in found if not _other_identifier(pdf, article)]
+        (attached[fitting[0]] if len(fitting) == 1 else left).append(pdf)
+    result = []
+    for article, found_pdfs in attached.items():
+        torn = {pdf for pair in combinations(found_pdfs, 2) if _other_identifier(*pair) for pdf in pair}
+        result += [joined([article, *(pdf for pdf in found_pdfs if pdf not in torn)], reason), *torn]
+    return [*result, *left]
+
+
+def _by_key(groups: Iterable[Group], keys: _Keys) -> dict[Hashable, list[Group]]:
+    blocks = defaultdict(list)
+    for group in groups:
+        for key in {key for record in group.records for key in keys(record)}:
+            blocks[key].append(group)
+    return blocks
+
+
+def _connected(groups: Sequence[Group], fits: Mapping[Group, set[Group]]) -> Iterator[list[Group]]:
+    left = set(groups)
+    for start in groups:
+        if start in left:
+            left.remove(start)
+            linked = [start]
+            for group in linked:
+                found = fits[group] & left
+                left -= found
+                linked += found
+            yield linked

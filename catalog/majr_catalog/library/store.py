@@ -1,0 +1,173 @@
+"""The library: every source record, and a rising number for each change to an article. An index is a view of it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
+import msgspec
+
+from majr_catalog.home.database import Database
+from majr_catalog.library.duplicates.neighbours import Neighbours, Stored, unpack
+from majr_catalog.library.duplicates.regroup import form_articles, regroup
+from majr_catalog.library.duplicates.traits import traits_of
+from majr_catalog.library.formats import MIGRATIONS
+from majr_catalog.library.intake import Intake, as_list, stored_number
+from majr_catalog.library.intake import Outcome as Outcome
+from majr_catalog.library.revisions import DELETION, Key, note_entries, settle
+from majr_catalog.library.source_files import SourceFile, ingested_file
+from majr_catalog.record.article import Article, Deletion
+from majr_catalog.record.identity import build_article, digest_of
+from majr_catalog.state.store import now
+
+_PAGE = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """An article as it is now, still packed, so that a worker does the unpacking. No records means deleted.
+
+    `arrival` is the number of its first record.
+    """
+
+    number: int
+    id: str
+    records: tuple[bytes, ...]
+    collections: tuple[str, ...]
+    arrival: int
+
+    def article(self) -> Article:
+        built = build_article([unpack(record) for record in self.records])
+        return replace(built, id=self.id, collections=self.collections)
+
+
+class Library(Database):
+    def __init__(self, home: Path) -> None:
+        super().__init__(home / "library.sqlite", MIGRATIONS)
+        # A batch writes to pages all over `blocks`. In 64 MB they stay until it commits, and a longer log is copied
+        # to the file less often.
+        self.sql.execute("PRAGMA cache_size = -64000")
+        self.sql.execute("PRAGMA wal_autocheckpoint = 16000")
+        self.id: str = self.sql.execute("SELECT id FROM library").fetchone()[0]
+        self._opened_at = self.last_change()
+
+    def last_change(self) -> int:
+        return self.value("SELECT max(change) FROM articles")
+
+    def last_record(self) -> int:
+        return self.value("SELECT max(number) FROM records")
+
+    def count(self, after: int = 0) -> int:
+        """The articles that exist and were last changed after the change `after`."""
+        if not after:
+            return self.value("SELECT articles FROM library")
+        return self.value("SELECT count(*) FROM articles WHERE change > ? AND NOT deleted", after)
+
+    def store(self, items: Iterable[Article | Deletion], collection: str, file: SourceFile | str) -> Counter[Outcome]:
+        """Add the next items of one file, all or none of them. A file that comes whole may be given by its hash."""
+        outcomes: Counter[Outcome] = Counter()
+        with self.transaction():
+            self.add_collection(collection)
+            source = cache(lambda: file if isinstance(file, SourceFile) else ingested_file(self, "", file))
+            for _, run in groupby(items, type):
+                batch = list(run)
+                if records := [item for item in batch if isinstance(item, Article)]:
+                    outcomes += Intake(self, collection, source, self._opened_at).add(records)
+                outcomes.update(self._delete(item, source()) for item in batch if isinstance(item, Deletion))
+        return outcomes
+
+    def add_collection(self, name: str) -> None:
+        self.sql.execute("INSERT OR IGNORE INTO collections VALUES (?, ?)", (name, now()))
+
+    def changes(self, after: int, limit: int) -> list[Change]:
+        """The next articles that changed after the change `after`. Each stands once, at its latest change."""
+        with self.transaction(writes=False):
+            query = "SELECT change, id FROM articles WHERE change > ? ORDER BY change LIMIT ?"
+            return [self._change(*row) for row in self.sql.execute(query, (after, limit)).fetchall()]
+
+    def articles(self) -> Iterator[Article]:
+        after = 0
+        while changes := self.changes(after, _PAGE):
+            yield from (change.article() for change in changes if change.records)
+            after = changes[-1].number
+
+    def article_id(self, key: str) -> str | None:
+        """The article that a PMID, or any id that an article ever had, leads to now. It may be deleted or removed."""
+        row = self.sql.execute("SELECT article FROM records WHERE name = ?", (key,)).fetchone()
+        return row[0] if row else None
+
+    def exists(self, article: str) -> bool:
+        return bool(self.value("SELECT NOT deleted FROM articles WHERE id = ?", article))
+
+    def ids_of(self, article: str) -> list[str]:
+        """Every id that leads to the article."""
+        return [row[0] for row in self.sql.execute("SELECT name FROM records WHERE article = ?", (article,))]
+
+    def current_ids(self, ids: Iterable[str]) -> dict[str, str]:
+        """For each id, the article that it stands for now. One that was never known stands for itself."""
+        current = {one: one for one in ids}
+        query = """
+            SELECT name, article FROM json_each(?) CROSS JOIN records INDEXED BY redirects
+            WHERE name = value AND name != article
+        """
+        current.update(self.sql.execute(query, (as_list(current),)))
+        return current
+
+    def find(self, record: Article) -> str | None:
+        """The article that this record would join. Nothing is stored."""
+        digest = digest_of(msgspec.json.encode(record))
+        if number := stored_number(self, record.pmid, digest):
+            return str(self.sql.execute("SELECT article FROM records WHERE number = ?", (number,)).fetchone()[0])
+        new, neighbours = Stored(1 << 62, "", "", True, traits_of(record, digest)), Neighbours(self)
+        neighbours.gather(neighbours.candidates(new.traits))
+        articles = form_articles([*neighbours.records.values(), new], neighbours.decisions(), neighbours.crowded)
+        return next(one.records[0].article for one in articles if one.records[-1] is new) or None
+
+    def last_known(self, key: str) -> Article | None:
+        """The article that an id leads to. One that is deleted or removed is built from the records that it had."""
+        article = self.article_id(key)
+        if article is None:
+            return None
+        change = self._change(0, article)
+        query = "SELECT content FROM records JOIN contents USING (number) WHERE article = ? ORDER BY number"
+        records = change.records or tuple(row[0] for row in self.sql.execute(query, (article,)))
+        return replace(change, records=records).article()
+
+    def records_per_article(self, ids: Iterable[str], collections: Sequence[str] = ()) -> dict[str, Counter[str]]:
+        """For each id, how many records of its article each collection brought: each of `collections`, or of all.
+
+        PubMed's revisions of a record count once. A full text or a bare identifier counts only if it came alone.
+        """
+        counts: dict[str, Counter[str]] = {one: Counter() for one in ids}
+        query = """
+            SELECT value, collection,
+                count(DISTINCT CASE r.role WHEN 'revision' THEN r.pmid WHEN 'citation' THEN r.number END)
+            FROM json_each(?) CROSS JOIN records named ON named.name = value
+            CROSS JOIN records r ON r.article = named.article CROSS JOIN memberships ON record = r.number
+            GROUP BY value, collection
+        """
+        for one, collection, count in self.sql.execute(query, (as_list(counts),)):
+            if not collections or collection in collections:
+                counts[one][collection] = max(count, 1)
+        return counts
+
+    def _change(self, number: int, article: str) -> Change:
+        records = self.sql.execute("SELECT content FROM live_records WHERE article = ? ORDER BY number", (article,))
+        collections = self.sql.execute(
+            "SELECT DISTINCT collection FROM records JOIN memberships ON record = number WHERE article = ? ORDER BY 1",
+            (article,),
+        )
+        arrival = self.value("SELECT min(number) FROM records WHERE article = ?", article)
+        return Change(number, article, tuple(row[0] for row in records), tuple(row[0] for row in collections), arrival)
+
+    def _delete(self, deletion: Deletion, source: SourceFile) -> Outcome:
+        key = Key(deletion.pmid, deletion.version)
+        was_live = self.value("SELECT 1 FROM live_records WHERE pmid = ?", deletion.pmid)
+        note_entries(self, [(*key, source.number, DELETION, next(source.positions), True, deletion.as_of)])
+        if not (changed := settle(self, key)):
+            return Outcome.NOTED
+        articles = regroup(self, Neighbours(self), changed)
+        is_gone = any(not one.exists and any(record.number in changed for record in one.records) for one in articles)
+        return Outcome.DELETED if was_live and is_gone else Outcome.NOTED

@@ -1,0 +1,70 @@
+"""Describes and renames collections, together with the topics whose pools name them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from majr_catalog.library.collections import check_exists, check_rename, created_at
+from majr_catalog.library.provenance import PubmedSearch, list_searches
+from majr_catalog.library.store import Library
+from majr_catalog.query.topic_names import draws_on, rename_collection
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import list_topics
+
+# Counting the articles of a larger collection would keep a page waiting.
+MAX_COUNTED = 500_000
+
+
+_ARTICLES = "SELECT DISTINCT article FROM memberships CROSS JOIN records ON number = record WHERE collection = ?1"
+
+
+@dataclass(frozen=True)
+class Collection:
+    """`only_here` counts the articles that no other collection brought, and `topics` has those that name this one.
+
+    The articles are not counted for more than 500,000 records. `searches` are those run in PubMed, the latest first.
+    """
+
+    name: str
+    created: str
+    records: int
+    articles: int | None
+    only_here: int | None
+    topics: list[str]
+    searches: list[PubmedSearch]
+
+
+def describe(library: Library, state: State, names: Sequence[str]) -> list[Collection]:
+    topics = list_topics(state, archived=True)
+    with library.transaction(writes=False):
+        return [_describe(library, name, [one.id for one in topics if draws_on(one, name)]) for name in names]
+
+
+def rename(library: Library, state: State, old: str, new: str) -> None:
+    """An article names its collections, so each of this one's gets a new change number."""
+    with library.transaction():
+        new = check_rename(library, old, new)
+        library.sql.execute("UPDATE collections SET name = ? WHERE name = ?", (new, old))
+        query = f"""
+            UPDATE articles SET change = ?2 + place
+            FROM (SELECT article, row_number() OVER () AS place FROM ({_ARTICLES})) WHERE id = article AND NOT deleted
+        """
+        library.sql.execute(query, (new, library.last_change()))
+        # Before the library commits, so that after a kill the same command can still finish the work.
+        rename_collection(state, old, new)
+
+
+def _describe(library: Library, name: str, topics: list[str]) -> Collection:
+    check_exists(library, name)
+    created = created_at(library, name) or ""
+    records = library.value("SELECT count(*) FROM memberships WHERE collection = ?", name)
+    searches = list_searches(library, name)
+    if records > MAX_COUNTED:
+        return Collection(name, created, records, None, None, topics, searches)
+    query = f"""
+        SELECT count(*), total(NOT EXISTS (
+            SELECT 1 FROM live_records r CROSS JOIN memberships m ON m.record = r.number
+            WHERE r.article = id AND m.collection != ?1
+        )) FROM ({_ARTICLES}) CROSS JOIN articles ON id = article WHERE NOT deleted
+    """
+    articles, only_here = library.sql.execute(query, (name,)).fetchone()
+    return Collection(name, created, records, articles, int(only_here), topics, searches)

@@ -1,0 +1,1 @@
+"""The article, its annotations, and how it is named and cited."""

@@ -1,0 +1,64 @@
+"""What majr adds to an article: mentions, weighted headings and topic scores."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from majr_catalog.record.article import Article
+
+
+class Kind(StrEnum):
+    """A class of entity."""
+
+    GENE = "gene"
+    PROTEIN = "protein"
+    COMPOUND = "compound"
+    ORGANISM = "organism"
+    DISEASE = "disease"
+
+    @property
+    def plural(self) -> str:
+        """The name of its field, facet and filter."""
+        return f"{self}s"
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """`article.full_text[start:end]` names the entity `id`. One that starts past `article.text` is in the body."""
+
+    start: int
+    end: int
+    kind: Kind
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """A predicted MeSH heading, weighted from 1 to 1000.
+
+    `likely` says that it counts for `[mh]` and facets; the others only help to rank. `evidence` holds the
+    offsets of the words behind it.
+    """
+
+    id: str
+    name: str
+    weight: int
+    major: bool
+    likely: bool = True
+    evidence: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class TopicScore:
+    """From 0 to 1, or None where the model cannot decide."""
+
+    id: str
+    model: str
+    score: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Annotated:
+    article: Article
+    mentions: tuple[Mention, ...] = ()
+    headings: tuple[Heading, ...] = ()
+    topics: tuple[TopicScore, ...] = ()

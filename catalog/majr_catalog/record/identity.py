@@ -1,0 +1,91 @@
+"""What a record is called, and what an article says that is made of several. `duplicates/` finds which those are."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import fields, replace
+
+import msgspec
+
+from majr_catalog.record.article import Article, Origin
+from majr_catalog.record.markup import without_markup
+
+# PubMed's own formats, the fuller one last.
+PUBMED = (Origin.PUBMED_FORMAT, Origin.PUBMED_XML)
+
+_FILLED = [field.name for field in fields(Article) if field.name not in ("origin", "version", "revised", "body")]
+# In BibTeX an author and a year stand before the id.
+_HASH_ID = re.compile(r"(?:[A-Za-z]+\d*-)?(r[0-9a-f]{16})")
+
+
+def digest_of(content: bytes) -> bytes:
+    """Return the hash of a record's JSON. A field that format 1 lacks counts only if filled, so no digest moves."""
+    return hashlib.sha256(content.replace(b',"other_abstracts":[]', b"")).digest()[:16]
+
+
+def hash_id(digest: bytes) -> str:
+    """The id of a record that has no PMID to itself."""
+    return f"r{digest.hex()[:16]}"
+
+
+def exported_id(record: Article) -> str:
+    """The `hash_id` that the record was written under, if it comes from one of majr's own exports."""
+    found = _HASH_ID.fullmatch(record.id) or _HASH_ID.fullmatch(record.source_id)
+    return found[1] if found else ""
+
+
+def is_revision(record: Article) -> bool:
+    """Whether it is PubMed's own record, of which there can be several over time."""
+    return record.origin in PUBMED and bool(record.pmid)
+
+
+def is_outdated(revision: tuple[int, str], latest: tuple[int, str]) -> bool:
+    """Each is a version and a revision date. One with no date is not known to be older."""
+    return revision not in (latest, (latest[0], ""))
+
+
+def build_article(records: Sequence[Article]) -> Article:
+    """The best record, with its gaps filled from the others. `records` are in order of arrival.
+
+    A PubMed revision that is known to be older fills nothing, since what NLM took out should stay out. Nor does
+    any in XML but the last, which has all that NLM gives.
+    """
+    if len(records) == 1:
+        return records[0]
+    # The sort is stable: of two revisions with one date the later to arrive wins, as update files need.
+    ranked = sorted(records, key=_precedence)
+    latest = {one.pmid: (one.version, one.revised) for one in ranked if is_revision(one)}
+    last_xml = {one.pmid: one for one in ranked if is_revision(one) and one.origin == Origin.PUBMED_XML}
+    current = [
+        one
+        for one in reversed(ranked)
+        if not (is_revision(one) and is_outdated((one.version, one.revised), latest[one.pmid]))
+        and (one.origin != Origin.PUBMED_XML or last_xml.get(one.pmid, one) is one)
+    ]
+    best = current[0]
+    for other in current[1:]:
+        best = replace(best, **{name: getattr(other, name) for name in _FILLED if not getattr(best, name)})
+    return replace(best, body=max(current, key=_body_precedence).body)
+
+
+def _precedence(record: Article) -> tuple[object, ...]:
+    if is_revision(record):
+        return True, record.version, record.revised, record.origin == Origin.PUBMED_XML, record.pmid
+    fullness = sum(bool(getattr(record, name)) for name in _FILLED)
+    # Format 1 stored records with their tags and copyright notices.
+    is_plain = record == without_markup(record)
+    # The content settles a tie, so that the order of arrival does not.
+    return False, record.origin != Origin.PDF, not exported_id(record), is_plain, fullness, msgspec.json.encode(record)
+
+
+def _body_precedence(record: Article) -> tuple[bool, bool, bool, int]:
+    """Of two PDFs the longer is more likely the article, and the shorter its supplement."""
+    length = sum(len(section.text) for section in record.body)
+    return bool(record.body), record.origin == Origin.JATS, record.origin != Origin.PDF, length
+
+
+def is_bare(article: Article) -> bool:
+    """Say whether the article is little more than a PMID, so that PubMed could complete it."""
+    return (
+        bool(article.pmid) and not article.abstract and article.origin not in (Origin.PUBMED_XML, Origin.PUBMED_FORMAT)
+    )

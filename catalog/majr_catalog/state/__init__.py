@@ -1,0 +1,1 @@
+"""What users and jobs write beside the library: topics, accounts, jobs and search histories."""

@@ -1,0 +1,93 @@
+"""The second SQLite file of a home: topics, labels, jobs and search histories. An ingest never holds it for long."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from majr_catalog.home.database import Database
+from majr_catalog.state.accounts import SCHEMA as ACCOUNTS
+
+_MIGRATIONS = [
+    """
+    -- `content` is the topic as JSON.
+    CREATE TABLE topics (id TEXT PRIMARY KEY, content TEXT NOT NULL, created TEXT NOT NULL);
+    -- Rows are only ever added. `majr_topics.labels.store` says what they mean.
+    CREATE TABLE labels (
+        number INTEGER PRIMARY KEY, topic TEXT NOT NULL REFERENCES topics, article TEXT NOT NULL,
+        verdict TEXT NOT NULL, reviewer TEXT NOT NULL, note TEXT NOT NULL, source TEXT NOT NULL,
+        created TEXT NOT NULL, arrivals INTEGER NOT NULL, covers TEXT NOT NULL, undoes INTEGER REFERENCES labels
+    );
+    CREATE INDEX labels_by_topic ON labels (topic);
+    -- `services` are the addresses that it used. It waits at `place` in a `line`, and is `claimed` by its process.
+    CREATE TABLE jobs (
+        id INTEGER PRIMARY KEY, kind TEXT NOT NULL, index_name TEXT NOT NULL, arguments TEXT NOT NULL,
+        services TEXT NOT NULL, status TEXT NOT NULL, line TEXT NOT NULL, place INTEGER NOT NULL UNIQUE,
+        claimed INTEGER NOT NULL DEFAULT 0, step TEXT NOT NULL DEFAULT '', fraction REAL,
+        done INTEGER NOT NULL DEFAULT 0, rate REAL, seconds_left INTEGER, error_count INTEGER NOT NULL DEFAULT 0,
+        message TEXT NOT NULL DEFAULT '', result TEXT NOT NULL DEFAULT 'null',
+        created TEXT NOT NULL, updated TEXT NOT NULL
+    );
+    CREATE INDEX jobs_by_status ON jobs (status);
+    CREATE TABLE job_errors (job INTEGER NOT NULL, message TEXT NOT NULL);
+    CREATE INDEX errors_by_job ON job_errors (job);
+    CREATE TABLE job_notes (job INTEGER NOT NULL, name TEXT NOT NULL, content TEXT NOT NULL, PRIMARY KEY (job, name));
+    -- Here `index_name` is an alias, as in `jobs`. In `refusals` it is the name of an index itself.
+    CREATE TABLE recipes (index_name TEXT PRIMARY KEY, content TEXT NOT NULL);
+    CREATE TABLE refusals (
+        index_name TEXT NOT NULL, article TEXT NOT NULL, job INTEGER NOT NULL, PRIMARY KEY (index_name, article)
+    ) WITHOUT ROWID;
+    CREATE TABLE searches (
+        browser TEXT NOT NULL, number INTEGER NOT NULL, query TEXT NOT NULL, used TEXT NOT NULL,
+        PRIMARY KEY (browser, number)
+    );
+    CREATE INDEX searches_by_use ON searches (used);
+    """
+    + ACCOUNTS,
+    """
+    -- One import of labels, which can be undone as a whole. `name` is its file's, and `reviewer` sent it.
+    CREATE TABLE label_imports (
+        number INTEGER PRIMARY KEY, topic TEXT NOT NULL REFERENCES topics, name TEXT NOT NULL,
+        reviewer TEXT NOT NULL, created TEXT NOT NULL, token TEXT UNIQUE
+    );
+    ALTER TABLE labels ADD COLUMN import_number INTEGER REFERENCES label_imports;
+    -- `records` is empty in a label of format 1, until `labels/old_labels.py` has worked it out from the library.
+    ALTER TABLE labels ADD COLUMN records TEXT NOT NULL DEFAULT '';
+    CREATE INDEX labels_without_records ON labels (number) WHERE records = '';
+    -- `articles` is a JSON list of the ids that one click took out of a topic's inbox.
+    CREATE TABLE inbox_clearings (
+        number INTEGER PRIMARY KEY AUTOINCREMENT, topic TEXT NOT NULL REFERENCES topics, articles TEXT NOT NULL
+    );
+    -- `majr_catalog.pool.members` says what these mean. A topic of format 1 has no `basis` until its pool is read.
+    CREATE TABLE pools (
+        topic TEXT PRIMARY KEY REFERENCES topics, basis TEXT NOT NULL, change INTEGER NOT NULL,
+        arrival INTEGER NOT NULL, is_held INTEGER NOT NULL, members TEXT NOT NULL
+    );
+    INSERT INTO pools SELECT id, '', 0, 0, 0, '' FROM topics;
+    -- The default rule for headings in format 1 is the one called `add`.
+    UPDATE topics SET content = json_insert(content, '$.options[#]', json_array('headings', 'add'))
+    WHERE NOT EXISTS (
+        SELECT 1 FROM json_each(content, '$.options') WHERE value IN ('["headings","nlm"]', '["headings","predicted"]')
+    );
+    -- Format 1 scored the articles that came after a topic's labels, and every article on request or in a new index.
+    UPDATE topics SET content = json_set(content, '$.scored_after', CASE
+        WHEN json_extract(content, '$.query', '$.collections', '$.options') = '["",[],[["headings","add"]]]' THEN 0
+        WHEN EXISTS (
+            SELECT 1 FROM jobs t WHERE kind = 'train' AND status = 'done'
+            AND json_extract(arguments, '$.topic') = topics.id
+            AND (json_extract(arguments, '$.everything') OR EXISTS (
+                SELECT 1 FROM jobs r WHERE r.kind IN ('reindex', 'rollback') AND r.status = 'done' AND r.id > t.id
+            ))
+        ) THEN 0
+        ELSE coalesce((SELECT min(arrivals) FROM labels WHERE topic = topics.id), json_extract(content, '$.inbox_from'))
+    END);
+    """,
+]
+
+
+class State(Database):
+    def __init__(self, home: Path) -> None:
+        super().__init__(home / "state.sqlite", _MIGRATIONS)
+        self.home = home
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

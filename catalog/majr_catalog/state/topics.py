@@ -1,0 +1,114 @@
+"""Topics: each one's question, pool and choice of model."""
+
+import re
+import sqlite3
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import msgspec
+
+from majr_catalog.errors import InputError, NotFoundError
+from majr_catalog.state.store import State, now
+
+MAX_NAME = 200
+MAX_TEXT = 20_000
+RELEVANT_FROM = 0.5
+
+
+@dataclass(frozen=True)
+class Learning:
+    """Which model a topic learns, and from what text. The last three fields are options of `eirn`.
+
+    It keeps `fixed` of an article's terms, or else those that make up the share `alpha` of their relevance.
+    """
+
+    model: Literal["eirn+", "eirn"] = "eirn+"
+    text: Literal["abstract", "full"] = "abstract"
+    terms: Literal["entities", "words"] = "entities"
+    alpha: float = 1.0
+    fixed: int | None = None
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One question. Its pool is what `query` finds in `collections`, and with neither, every article.
+
+    `options` are that search's other parameters, as in its URL. `reviews` is the number of reviewers that judge each
+    article, and `recall` the share of the relevant ones that they mean to find. `model` is a file in the home's
+    `models`, or "" before the first training, and `trained_to` the number of the last label that it knows. The inbox
+    starts after the record `inbox_from` of the library. The model scores the pool, and every article that came after
+    the record `scored_after`. `widened_at` is the number of the last label before an accepted change widened the pool.
+    """
+
+    id: str
+    name: str
+    question: str = ""
+    criteria: str = ""
+    query: str = ""
+    collections: tuple[str, ...] = ()
+    options: tuple[tuple[str, str], ...] = ()
+    reviews: int = 1
+    recall: float = 0.95
+    learning: Learning = field(default_factory=Learning)
+    model: str = ""
+    trained_to: int = 0
+    inbox_from: int = 0
+    archived: bool = False
+    scored_after: int = 0
+    widened_at: int = 0
+
+
+def topic_id(name: str) -> str:
+    """The name as it stands in a URL: `Crohn's disease` is `crohn-s-disease`."""
+    return "-".join(re.findall(r"\w+", unicodedata.normalize("NFKC", name).casefold()))
+
+
+def create_topic(state: State, name: str, **fields: Any) -> Topic:
+    """`fields` are those of `Topic`."""
+    topic = Topic(topic_id(name), " ".join(name.split()), **fields)
+    if not topic.id or len(name) > MAX_NAME:
+        raise InputError(f"A topic's name needs a letter or a digit, and at most {MAX_NAME} characters.")
+    try:
+        state.sql.execute("INSERT INTO topics VALUES (?, ?, ?)", (topic.id, _checked(topic), now()))
+    except sqlite3.IntegrityError as error:
+        raise InputError(f"There is already a topic {topic.id!r}. Choose another name.") from error
+    return topic
+
+
+def change_topic(state: State, topic: Topic, **fields: Any) -> Topic:
+    """The fields that are not named stay as they are stored, whoever changed them meanwhile."""
+    with state.transaction():
+        return store_topic(state, replace(find_topic(list_topics(state, archived=True), topic.id), **fields))
+
+
+def list_topics(state: State, *, archived: bool = False) -> list[Topic]:
+    """With `archived`, those too."""
+    rows = state.sql.execute("SELECT content FROM topics ORDER BY id")
+    topics = (msgspec.json.decode(row[0], type=Topic) for row in rows)
+    return [topic for topic in topics if archived or not topic.archived]
+
+
+def find_topic(topics: Sequence[Topic], name: str) -> Topic:
+    """The topic with this name or id."""
+    for topic in topics:
+        if topic.id == topic_id(name):
+            return topic
+    known = f"The topics are: {', '.join(topic.id for topic in topics)}." if topics else "There are none yet."
+    raise NotFoundError(f"There is no topic {name[:MAX_NAME]!r}. {known}")
+
+
+def store_topic(state: State, topic: Topic) -> Topic:
+    state.sql.execute("UPDATE topics SET content = ? WHERE id = ?", (_checked(topic), topic.id))
+    return topic
+
+
+def _checked(topic: Topic) -> str:
+    if max(len(topic.question), len(topic.criteria)) > MAX_TEXT:
+        raise InputError(f"A topic's question and its criteria each take at most {MAX_TEXT:,} characters.")
+    if topic.reviews not in (1, 2):
+        raise InputError("Each article is judged by 1 or 2 reviewers.")
+    if not 0.5 <= topic.recall <= 0.99:
+        raise InputError("The recall target is from 50% to 99%. To be sure of more, screen the whole pool.")
+    return msgspec.json.encode(topic).decode()

@@ -1,0 +1,1 @@
+"""Reports how a home and its index are doing."""

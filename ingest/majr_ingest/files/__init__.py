@@ -1,0 +1,1 @@
+"""Brings users' files into the library."""

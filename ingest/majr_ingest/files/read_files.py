@@ -1,0 +1,85 @@
+"""Notes each file that an ingest has stored, so that a resumed one need not read it again."""
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from majr_catalog.library.store import Library, Outcome
+from majr_ingest.files.tally import REPORTED, FileReport, Tally
+from majr_ingest.jobs.records import READ_FILE
+from majr_ingest.jobs.runner import Job
+
+
+@dataclass
+class Findings:
+    """All that an ingest's report says of its files."""
+
+    tally: Tally
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    collections: dict[str, None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class _Note:
+    """What one file added to the findings. `change` is the library's last after it, and `own` are `Naming`'s."""
+
+    identity: str
+    change: int
+    outcomes: dict[str, int]
+    collections: list[str]
+    own: list[str]
+    read: int
+    file_count: int
+    warnings: list[str]
+    files: list[FileReport]
+
+
+def recall(job: Job, library: Library, place: int, file: Path, findings: Findings) -> bool:
+    """If the job has stored this file as it is now, add what it found then, and say so."""
+    note = job.notes.get(f"{READ_FILE}{place}", _Note)
+    if note is None or not file.is_file() or note.identity != _identity(file) or note.change > library.last_change():
+        return False
+    tally = findings.tally
+    findings.outcomes.update({Outcome[name]: count for name, count in note.outcomes.items()})
+    findings.collections.update(dict.fromkeys(note.collections))
+    tally.naming.own.update(note.own)
+    tally.read += note.read
+    tally.file_count += note.file_count
+    for warning in note.warnings:
+        tally.warn(warning)
+    tally.files += note.files[: REPORTED - len(tally.files)]
+    return True
+
+
+@contextmanager
+def noting(job: Job, library: Library, place: int, file: Path, findings: Findings) -> Iterator[None]:
+    """Note what the block, which stores the file, adds to the findings."""
+    tally, identity = findings.tally, _identity(file)
+    outcomes, collections, own = findings.outcomes.copy(), len(findings.collections), set(tally.naming.own)
+    read, rejected, file_count = tally.read, tally.rejected, tally.file_count
+    warnings, files = len(tally.warnings), len(tally.files)
+    yield
+    # A file with a fault is read again, since the cause may pass.
+    if tally.rejected > rejected:
+        return
+    note = _Note(
+        identity,
+        library.last_change(),
+        {outcome.name: count for outcome, count in (findings.outcomes - outcomes).items()},
+        list(findings.collections)[collections:],
+        sorted(tally.naming.own - own),
+        tally.read - read,
+        tally.file_count - file_count,
+        tally.warnings[warnings:],
+        tally.files[files:],
+    )
+    job.notes.put(f"{READ_FILE}{place}", note)
+
+
+def _identity(file: Path) -> str:
+    found = file.stat()
+    return f"{hashlib.sha256(os.fsencode(file.absolute())).hexdigest()[:16]} {found.st_size} {found.st_mtime_ns}"

@@ -1,0 +1,1 @@
+"""Brings the library's articles into an index."""

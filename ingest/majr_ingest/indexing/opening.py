@@ -1,0 +1,35 @@
+"""Finds the index that a job writes to, and makes it on a first run."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from majr_catalog.engine.client import Engine
+from majr_catalog.index.notes import keep_recipe, kept_recipe
+from majr_catalog.index.store import Index, create_index, find_index
+from majr_catalog.library.store import Library
+from majr_catalog.vocabulary.store import load_vocabulary
+from majr_ingest.indexing.recipes import Choice, check_choice, renewed_recipe
+from majr_ingest.jobs.runner import Job
+
+
+def ready_index(job: Job, library: Library, choice: Choice) -> Index:
+    """The index behind the alias, made first if there is none."""
+    job.report("Getting the engine and the vocabulary ready")
+    engine, alias = _set_up(job), job.settings.index
+    index = find_index(engine, alias)
+    if index is None:
+        recipe = renewed_recipe(job.settings, kept_recipe(job.state, alias), choice)
+        index = create_index(engine, alias, library.id, recipe, known_as=alias)
+    if index.stamp.library == library.id:
+        keep_recipe(job.state, alias, index.stamp.recipe)
+    check_choice(index.stamp.recipe, choice)
+    return index
+
+
+def _set_up(job: Job) -> Engine:
+    """On a first run both are downloaded, so they are made ready side by side."""
+    if job.settings.url:
+        return job.engine()
+    with ThreadPoolExecutor(1) as thread:
+        engine = thread.submit(job.engine)
+        load_vocabulary(job.settings)
+        return engine.result()

@@ -1,0 +1,72 @@
+"""The vocabulary, method and model that an index is built with."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from majr_annotate.annotator import Annotator
+from majr_annotate.headings.defaults import DEFAULT_METHOD
+from majr_annotate.headings.methods import load_method, resolve_model
+from majr_catalog.errors import InputError
+from majr_catalog.home.files import keep_copy, sha256
+from majr_catalog.home.settings import Settings
+from majr_catalog.index.store import Recipe
+from majr_catalog.vocabulary.store import load_vocabulary, vocabulary_in_use
+from majr_catalog.wording import for_operator
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What the user asked for. None leaves it to the index, or to the default."""
+
+    method: str | None = None
+    model: Path | None = None
+    major_above: int | None = None
+    shards: int | None = None
+
+
+def new_recipe(settings: Settings, choice: Choice) -> Recipe:
+    """The model is copied into the home, so that neither an upgrade nor a moved file changes the index."""
+    method = choice.method or DEFAULT_METHOD
+    name = vocabulary_in_use(settings)
+    file = resolve_model(settings, method, choice.model)
+    load_method(method, load_vocabulary(settings, name), file)  # A bad file is refused before it is kept.
+    model = keep_copy(file, settings.home / "models").name if file else ""
+    return Recipe(name, method, model, choice.major_above, choice.model is not None, choice.shards or 1)
+
+
+def renewed_recipe(settings: Settings, old: Recipe | None, choice: Choice) -> Recipe:
+    """With the vocabulary and the model now in use. What the user chose for the `old` one stays.
+
+    Naming a method starts its model and its threshold afresh.
+    """
+    if old is None:
+        return new_recipe(settings, choice)
+    choice = replace(choice, shards=choice.shards or old.shards)
+    if choice.method:
+        return new_recipe(settings, choice)
+    major_above = old.major_above if choice.major_above is None else choice.major_above
+    if choice.model or not old.is_model_named:
+        return new_recipe(settings, replace(choice, method=old.method, major_above=major_above))
+    recipe = replace(old, vocabulary=vocabulary_in_use(settings), major_above=major_above, shards=choice.shards or 1)
+    load_annotator(settings, recipe)
+    return recipe
+
+
+def check_choice(recipe: Recipe, choice: Choice) -> None:
+    """Weights from two methods cannot be compared, so an index has only one."""
+    if (
+        choice.method not in (None, recipe.method)
+        or choice.major_above not in (None, recipe.major_above)
+        or (choice.model and not recipe.model.startswith(sha256(choice.model)[:16]))
+    ):
+        step = "Leave out --method, --model and --major-above, or change them for every article with `majr reindex`."
+        raise InputError(
+            f"The index ranks headings with `{recipe.method}` and the options that it was first given. "
+            + for_operator(step)
+        )
+
+
+def load_annotator(settings: Settings, recipe: Recipe) -> Annotator:
+    vocabulary = load_vocabulary(settings, recipe.vocabulary)
+    model = settings.home / "models" / recipe.model if recipe.model else None
+    return Annotator(vocabulary, load_method(recipe.method, vocabulary, model, recipe.major_above))

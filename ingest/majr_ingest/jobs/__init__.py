@@ -1,0 +1,1 @@
+"""Queues, runs and resumes jobs."""

@@ -1,0 +1,72 @@
+"""Jobs, with what each was asked to do."""
+
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+import msgspec
+
+from majr_catalog.state.jobs import JobRow, find_job, job_errors
+from majr_catalog.state.store import State
+from majr_ingest.jobs.records import CHOSEN, Notes
+
+ADDING = ("upload", "fetch", "sync", "ingest", "ingest-index")
+
+
+@dataclass(frozen=True)
+class Asked:
+    """`names` are those of the files to add, `query` is for PubMed, and `topic` is the one to train.
+
+    `collection` is the one to add to, rename or remove, and `new_name` what it is to be called.
+    """
+
+    collection: str | None = None
+    names: tuple[str, ...] = ()
+    query: str = ""
+    topic: str = ""
+    new_name: str = ""
+
+
+@dataclass(frozen=True)
+class _Arguments(Asked):
+    """The arguments for which some tasks have other names than `Asked`."""
+
+    paths: tuple[str, ...] = ()
+    name: str = ""
+    old: str = ""
+    new: str = ""
+
+
+@dataclass(frozen=True)
+class Addition:
+    """`errors` has the messages of the first 1,000 items that failed."""
+
+    job: JobRow
+    asked: Asked
+    errors: tuple[str, ...] = ()
+
+
+def find_addition(state: State, number: int) -> Addition:
+    return replace(brief_addition(state, find_job(state, number)), errors=tuple(job_errors(state, number)))
+
+
+def brief_addition(state: State, job: JobRow) -> Addition:
+    """Return the job with what it was asked, and without its errors."""
+    return Addition(job, asked_of(state, job))
+
+
+def asked_of(state: State, job: JobRow) -> Asked:
+    (arguments,) = state.sql.execute("SELECT arguments FROM jobs WHERE id = ?", (job.id,)).fetchone()
+    if job.kind not in (*ADDING, "train", "rename-collection", "remove-collection"):
+        return Asked()
+    given = msgspec.json.decode(arguments, type=_Arguments)
+    notes = Notes(state, job.id)
+    collection = given.collection or given.name or given.old or notes.get(CHOSEN, str)
+    if collection:
+        collection = notes.collection_now(collection) or collection
+    names = given.names or tuple(PurePath(path).name for path in given.paths)
+    return Asked(collection, names, given.query if job.kind == "fetch" else "", given.topic, given.new)
+
+
+def latest_additions(state: State, index: str, limit: int) -> list[Addition]:
+    query = f"SELECT id FROM jobs WHERE index_name = ? AND kind IN {ADDING} ORDER BY id DESC LIMIT ?"
+    return [find_addition(state, number) for (number,) in state.sql.execute(query, (index, limit)).fetchall()]

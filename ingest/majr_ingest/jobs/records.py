@@ -1,0 +1,127 @@
+"""What a running job writes down: its pace, the items that failed, and how far it came."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import TypeVar
+
+import msgspec
+
+from majr_catalog.state.jobs import SITE_MESSAGE, Progress, find_job
+from majr_catalog.state.store import State
+
+KEPT_ERRORS = 1000
+# The note that has the collection which a job chose, since it was given none.
+CHOSEN = "chosen collection"
+# How the name begins of each note on a file that an ingest has stored.
+READ_FILE = "file "
+
+# Long enough to span a sync's pauses for downloading.
+_WINDOW_SECONDS = 300
+_LEAST_SECONDS = 2
+# The note that has, by the name that a collection had when the job was asked for, its name now, or null if it is gone.
+_COLLECTIONS = "collections now"
+
+Note = TypeVar("Note")
+
+
+class Pace:
+    """The rate and the time left, from the last five minutes of the step."""
+
+    def __init__(self) -> None:
+        self._step = ""
+        self._seen: deque[tuple[float, float, int]] = deque()
+
+    def measure(self, step: str, fraction: float | None, done: int, at: float) -> Progress:
+        if step != self._step or (self._seen and done < self._seen[-1][2]):
+            self._step = step
+            self._seen.clear()
+        if not self._seen or at - self._seen[-1][0] >= 1:
+            self._seen.append((at, fraction or 0, done))
+        while len(self._seen) > 2 and at - self._seen[0][0] > _WINDOW_SECONDS:
+            self._seen.popleft()
+        start, first_fraction, first_done = self._seen[0]
+        if (seconds := at - start) < _LEAST_SECONDS:
+            return Progress(step, fraction, done)
+        gained = (fraction or 0) - first_fraction
+        left = round((1 - fraction) * seconds / gained) if fraction and gained > 0 else None
+        return Progress(step, fraction, done, round((done - first_done) / seconds, 1) if done else None, left)
+
+
+class ErrorLog:
+    """The items that failed. All are counted, and the first 1,000 messages are kept.
+
+    `shorten` takes the job's own folders out of a message.
+    """
+
+    def __init__(self, state: State, number: int) -> None:
+        self.shorten: Callable[[str], str] = lambda message: message
+        self._state = state
+        self._number = number
+        self._unsaved: list[str] = []
+
+    def add(self, message: str) -> None:
+        """It names the item and the cause. One that is kept already, from before a resume, counts once."""
+        self._unsaved.append(self.shorten(message))
+        if len(self._unsaved) >= KEPT_ERRORS:
+            self.save()
+
+    def save(self) -> None:
+        if not self._unsaved:
+            return
+        sql = self._state.sql
+        with self._state.transaction():
+            kept = {row[0] for row in sql.execute("SELECT message FROM job_errors WHERE job = ?", (self._number,))}
+            new = [message for message in dict.fromkeys(self._unsaved) if message not in kept]
+            rows = [(self._number, message) for message in new[: KEPT_ERRORS - len(kept)]]
+            sql.executemany("INSERT INTO job_errors VALUES (?, ?)", rows)
+            sql.execute("UPDATE jobs SET error_count = error_count + ? WHERE id = ?", (len(new), self._number))
+        self._unsaved.clear()
+
+
+class Notes:
+    """What a job must know when it is resumed. All but its collections' names go once it is done."""
+
+    def __init__(self, state: State, number: int) -> None:
+        self._state = state
+        self._number = number
+
+    def get(self, name: str, kind: type[Note]) -> Note | None:
+        query = "SELECT content FROM job_notes WHERE job = ? AND name = ?"
+        row = self._state.sql.execute(query, (self._number, name)).fetchone()
+        return msgspec.json.decode(row[0], type=kind) if row else None
+
+    def put(self, name: str, note: object) -> None:
+        row = (self._number, name, msgspec.json.encode(note).decode())
+        self._state.sql.execute("REPLACE INTO job_notes VALUES (?, ?, ?)", row)
+
+    def collection_now(self, name: str) -> str | None:
+        """Return the present name of what was called `name` when the job was asked for, or None if it was removed."""
+        return self._collections().get(name, name)
+
+    def follow_collection(self, old: str, new: str | None) -> None:
+        """Note that a collection has been renamed, or with no `new` name, removed."""
+        names = {old: old} | self._collections()
+        self.put(_COLLECTIONS, {asked: new if name == old else name for asked, name in names.items()})
+
+    def _collections(self) -> dict[str, str | None]:
+        return self.get(_COLLECTIONS, dict[str, str | None]) or {}
+
+    def inherit(self) -> None:
+        """Take over those of the same command's last run, if that stopped early. Its names were of another time."""
+        query = """
+            SELECT max(other.id) FROM jobs own JOIN jobs other USING (kind, index_name, arguments)
+            WHERE own.id = ? AND other.id < own.id
+        """
+        last = self._state.value(query, self._number)
+        if last and find_job(self._state, last).can_resume:
+            query = "UPDATE OR IGNORE job_notes SET job = ? WHERE job = ? AND name NOT IN (?, ?)"
+            self._state.sql.execute(query, (self._number, last, _COLLECTIONS, SITE_MESSAGE))
+
+    def clear(self) -> None:
+        query = "DELETE FROM job_notes WHERE job = ? AND name NOT IN (?, ?)"
+        self._state.sql.execute(query, (self._number, _COLLECTIONS, CHOSEN))
+
+
+def forget_read_files(state: State) -> None:
+    """Once a collection is renamed or removed, what a stopped ingest had stored may not be there."""
+    state.sql.execute("DELETE FROM job_notes WHERE name LIKE ?", (f"{READ_FILE}%",))

@@ -1,0 +1,236 @@
+"""Runs a job, here or in a process of its own. One job at a time writes to an index."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from dataclasses import asdict, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, Protocol, TypeVar, cast
+
+import msgspec
+
+from majr_catalog.engine.client import Engine
+from majr_catalog.engine.patient import PatientEngine
+from majr_catalog.errors import EXPECTED, CancelledError, InputError, explain
+from majr_catalog.home.running_job import cancel_check, stopped_job
+from majr_catalog.home.settings import Settings
+from majr_catalog.library.collections import checked_name
+from majr_catalog.state.jobs import (
+    SITE_MESSAGE,
+    WRITING,
+    Progress,
+    add_job,
+    cancel_mark,
+    job_lock,
+    join_line,
+    reopen_job,
+)
+from majr_catalog.state.store import State, now
+from majr_catalog.wording import advice, advice_given, for_both_readers, on_site
+from majr_ingest.jobs.queue import turn
+from majr_ingest.jobs.records import ErrorLog, Notes, Pace
+from majr_ingest.jobs.services import resumed_settings, services_of
+
+_SAVE_EVERY = 0.5
+
+Watcher = Callable[[Progress], None]
+Held = TypeVar("Held")
+Report = TypeVar("Report", covariant=True)
+
+
+class Job:
+    """A running job. It is the only writer to its index, unless it is of a kind that runs beside the writer.
+
+    `engine()` waits for one that is busy or restarting.
+    """
+
+    def __init__(self, settings: Settings, state: State, number: int, watcher: Watcher) -> None:
+        self.settings = settings
+        self.state = state
+        self.number = number
+        self.errors = ErrorLog(state, number)
+        self.notes = Notes(state, number)
+        self.resources = ExitStack()
+        self.engine: Callable[[], Engine] = cache(lambda: PatientEngine(settings, self.check))
+        # Set when the job is ending, so that its other threads stop waiting.
+        self.ending = threading.Event()
+        # A task that has a report and yet has failed puts the cause here.
+        self.shortfall = ""
+        self._held: dict[Hashable, Any] = {}
+        self._watcher = watcher
+        self._pace = Pace()
+        self._saved = ("", 0.0)
+
+    def check(self) -> None:
+        """Stop here if the job was cancelled. Any thread may call it."""
+        if self.ending.is_set() or cancel_mark(self.settings.home, self.number).exists():
+            onward = advice(terminal=f"To go on with it: majr jobs resume {self.number}", site="You can resume it.")
+            raise CancelledError(f"Job {self.number} was cancelled. {onward}")
+
+    def collection_now(self, name: str) -> str:
+        """Return the present name of the collection that was called `name` when the job was asked for."""
+        if (present := self.notes.collection_now(name)) is None:
+            raise InputError(
+                f"The collection {name!r} was removed after this job was asked for, so the job cannot go on. "
+                "If you still want it done, start a new one."
+            )
+        return present
+
+    def report(self, step: str, fraction: float | None = None, done: int = 0) -> None:
+        """This is also where a cancelled job stops."""
+        self.check()
+        progress = self._pace.measure(step, fraction, done, time.monotonic())
+        self._watcher(progress)
+        last, at = self._saved
+        if step != last or fraction == 1 or time.monotonic() - at > _SAVE_EVERY:
+            self.errors.save()
+            query = "UPDATE jobs SET (step, fraction, done, rate, seconds_left, updated) = (?,?,?,?,?,?) WHERE id = ?"
+            self.state.sql.execute(query, (*asdict(progress).values(), now(), self.number))
+            self._saved = (step, time.monotonic())
+
+    @contextmanager
+    def as_writer(self) -> Iterator[None]:
+        """For a job that runs beside the index's writer: wait for the jobs ahead, and keep later ones waiting."""
+        self.report("Waiting for other jobs")
+        join_line(self.state, self.number, WRITING)
+        with turn(self.state, self.number, self.check):
+            yield
+        join_line(self.state, self.number, "")
+
+    def hold(self, key: Hashable, opening: Callable[[], AbstractContextManager[Held]]) -> Held:
+        """Return what the job holds under this key. It is opened on first use, and closed when the job ends."""
+        if key not in self._held:
+            self._held[key] = self.resources.enter_context(opening())
+        return cast(Held, self._held[key])
+
+
+class Task(Protocol[Report]):
+    """A job's arguments, as a frozen dataclass. They are stored, so they hold no secret.
+
+    A field `collection` follows a renaming. For any other name, the task calls `Job.collection_now` itself.
+    Running one again finishes what an earlier run left undone. `majr/queued.py` lists the kinds.
+    """
+
+    kind: ClassVar[str]
+
+    def run(self, job: Job) -> Report: ...
+
+
+def run_task(
+    settings: Settings, task: Task[Report], watcher: Watcher = lambda progress: None, number: int | None = None
+) -> Report:
+    """Run the task in this process, and keep its report. `number` is its row, if it was queued."""
+    with run_job(settings, task.kind, task, watcher, number) as job:
+        report = _with_present_collection(task, job).run(job)
+        job.state.sql.execute("UPDATE jobs SET result = ? WHERE id = ?", (_to_json(report), job.number))
+        return report
+
+
+def _with_present_collection(task: Task[Report], job: Job) -> Task[Report]:
+    """Return the task with the present name of the collection that it adds to, if it names one."""
+    if (named := getattr(task, "collection", None)) is None:
+        return task
+    return replace(task, collection=job.collection_now(checked_name(named)))  # type: ignore[type-var]
+
+
+def queue_task(settings: Settings, task: Task[object]) -> int:
+    """Start the task in a process that outlives this one, and give its job's number at once."""
+    with State(settings.home) as state:
+        number = add_job(state, settings.index, task.kind, _to_json(task), services_of(settings))
+    start_process(settings, number)
+    return number
+
+
+def requeue(settings: Settings, number: int) -> Settings:
+    """Queue a job that stopped early again, and give the settings to run it with."""
+    with State(settings.home) as state:
+        settings = resumed_settings(settings, state, number)
+        reopen_job(state, number)
+    return settings
+
+
+def start_process(settings: Settings, number: int) -> None:
+    """The process of a queued job."""
+    variables = {f"MAJR_{name.upper()}": str(value) for name, value in asdict(settings).items()}
+    (settings.home / "jobs").mkdir(exist_ok=True)
+    with (settings.home / "jobs" / f"{number}.log").open("ab") as output:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "majr.queued", str(number), "site" if on_site.get() else "terminal"],
+            env=os.environ | variables,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+    threading.Thread(target=process.wait, daemon=True).start()
+
+
+@contextmanager
+def run_job(
+    settings: Settings,
+    kind: str,
+    arguments: object,
+    watcher: Watcher = lambda progress: None,
+    number: int | None = None,
+) -> Iterator[Job]:
+    """Run the block as a job, after those ahead of it in its line have ended."""
+    with State(settings.home) as state, ExitStack() as held:
+        if number is None:
+            # Others see the row only once its lock is held, so a kill shows at once.
+            with state.transaction():
+                number = add_job(state, settings.index, kind, _to_json(arguments), services_of(settings))
+                held.enter_context(_claimed(state, number))
+        else:
+            held.enter_context(_claimed(state, number))
+        job = Job(settings, state, number, watcher)
+        held.callback(cancel_check.reset, cancel_check.set(job.check))
+        held.callback(advice_given.reset, advice_given.set({}))
+        with _ending_recorded(job), turn(state, number, job.check), job.resources:
+            query = "UPDATE jobs SET status = 'running', updated = ? WHERE id = ?"
+            state.sql.execute(query, (now(), number))
+            yield job
+
+
+@contextmanager
+def _claimed(state: State, number: int) -> Iterator[None]:
+    with job_lock(state.home, number):
+        query = "UPDATE jobs SET claimed = 1 WHERE id = ? AND status = 'queued' AND NOT claimed"
+        if not state.sql.execute(query, (number,)).rowcount:
+            raise InputError(f"Job {number} is no longer queued.")
+        yield
+
+
+@contextmanager
+def _ending_recorded(job: Job) -> Iterator[None]:
+    status, message = "interrupted", ""
+    try:
+        yield
+        status, message = "failed" if job.shortfall else "done", job.shortfall
+    except CancelledError:
+        status = "cancelled"
+        raise
+    except Exception as error:
+        status, message = "failed", explain(error) if isinstance(error, EXPECTED) else f"A fault in majr: {error!r}"
+        raise
+    finally:
+        stopped_job.set(None if status == "done" else job.number)
+        # On a full disk this fails too, and the first error is the one to tell.
+        with suppress(*EXPECTED):
+            job.errors.save()
+            message, on_the_site = for_both_readers(message)
+            if message:
+                job.notes.put(SITE_MESSAGE, on_the_site)
+            query = "UPDATE jobs SET status = ?, message = ?, updated = ? WHERE id = ?"
+            job.state.sql.execute(query, (status, message, now(), job.number))
+            cancel_mark(job.settings.home, job.number).unlink(missing_ok=True)
+            if status == "done":
+                job.notes.clear()
+
+
+def _to_json(value: object) -> str:
+    return msgspec.json.encode(value, enc_hook=lambda path: str(Path(path).absolute())).decode()

@@ -1,0 +1,1 @@
+"""Reads articles from BioC, in XML or JSON."""

@@ -1,0 +1,1 @@
+"""Reads an article from JATS, the XML of PubMed Central."""

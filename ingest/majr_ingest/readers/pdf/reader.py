@@ -1,0 +1,102 @@
+"""An article's PDF: its title, DOI, abstract and body.
+
+pdfium runs in a process of its own for each file. It is not thread-safe, and a PDF can make it crash, or unpack to
+more than the machine's memory.
+"""
+
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from typing import IO
+
+import msgspec
+from msgspec.structs import replace
+
+from majr_catalog.record.article import Article, Origin
+from majr_ingest.readers.pdf.identity import find_doi, find_title, own_citations, without_marks
+from majr_ingest.readers.pdf.layout import lay_out
+from majr_ingest.readers.pdf.pages import Line, Pdf
+from majr_ingest.readers.pdf.paragraphs import body_style, paragraphs_of
+from majr_ingest.readers.pdf.references import with_list_headings, without_references
+from majr_ingest.readers.pdf.sections import read_keywords, read_sections
+from majr_ingest.readers.pdf.words import spelled_out
+from majr_ingest.readers.records import Item, RecordError, Rejection
+
+MAX_PDF_BYTES = 256 << 20
+MAX_MEMORY = 2 << 30
+MAX_SECONDS = 300
+
+_RECOGNISE = "run text recognition (OCR) on it, or get a copy with text"
+# A page of pictures may still carry a caption or a library's stamp.
+_FEW_CHARACTERS = 150
+
+
+def recognises(head: bytes) -> bool:
+    """A few bytes may come first, such as a byte-order mark from a careless server."""
+    return re.match(rb"[^A-Za-z]{0,1024}%PDF-\d", head) is not None
+
+
+def read(stream: IO[bytes]) -> Iterator[Item]:
+    try:
+        yield article_in(_extracted(stream.read(MAX_PDF_BYTES + 1)))
+    except RecordError as error:
+        yield Rejection(str(error))
+
+
+def _extracted(content: bytes) -> Pdf:
+    if len(content) > MAX_PDF_BYTES:
+        raise RecordError(f"it is larger than the limit of {MAX_PDF_BYTES >> 20} MB for a PDF")
+    # pdfium would read what there is of it, and say nothing of the pages that are missing.
+    if content.rfind(b"%%EOF") < max(content.rfind(b" obj"), 0):
+        raise RecordError("the PDF is cut short, so download it again")
+    command = [sys.executable, "-P", "-m", "majr_ingest.readers.pdf.extraction", str(MAX_MEMORY)]
+    try:
+        done = subprocess.run(command, input=content, capture_output=True, timeout=MAX_SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        raise RecordError(f"reading it took more than the limit of {MAX_SECONDS} seconds for a PDF") from None
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200] or f"status {done.returncode}"
+        raise RecordError(
+            f"the PDF is damaged, or needs more than the limit of {MAX_MEMORY >> 20} MB of memory ({said})"
+        )
+    return msgspec.msgpack.decode(done.stdout, type=Pdf)
+
+
+def article_in(pdf: Pdf) -> Article:
+    if pdf.fault:
+        raise RecordError(pdf.fault)
+    rows, heads = lay_out(pdf.pages)
+    lines = [replace(line, text=spelled_out(line.text)) for line in with_list_headings(rows)]
+    _check_text(pdf, lines)
+    body_size, _ = style = body_style(lines)
+    everything = paragraphs_of(lines, style)
+    paragraphs = list(without_references(everything, body_size))
+    heading = find_title(pdf, paragraphs, heads, body_size) if paragraphs else None
+    title = without_marks(heading.text) if heading else ""
+    doi = find_doi(pdf, paragraphs, heads, own_citations(everything, title), body_size)
+    in_title = set(heading.lines if heading else ())
+    abstract, body = read_sections([one for one in paragraphs if one.lines[0] not in in_title], body_size)
+    if not (title or doi or abstract):
+        raise RecordError("the PDF has no title, DOI or abstract that can be told, so it is not taken for an article")
+    return Article(
+        doi=doi, title=title, abstract=abstract, body=body, keywords=read_keywords(paragraphs), origin=Origin.PDF
+    )
+
+
+def _check_text(pdf: Pdf, lines: list[Line]) -> None:
+    characters = [0] * len(pdf.pages)
+    for line in lines:
+        characters[line.page] += len(line.text)
+    written = sum(count >= _FEW_CHARACTERS for count in characters)
+    pictures = sum(
+        page.has_picture and count < _FEW_CHARACTERS for page, count in zip(pdf.pages, characters, strict=True)
+    )
+    # An archive puts a cover with text before the pages that it has scanned.
+    if written <= 1 and pictures > written:
+        raise RecordError(f"the PDF is scanned: its pages are pictures with no text, so {_RECOGNISE}")
+    if not lines:
+        raise RecordError(f"the PDF has no text, so {_RECOGNISE}")
+    text = "".join(line.text for line in lines[:200])
+    if len(text) > 1000 and sum(map(str.isalpha, text)) < 0.3 * len(text):
+        raise RecordError(f"the PDF's fonts do not say which letters they print, so {_RECOGNISE}")

@@ -1,0 +1,1 @@
+"""Reads articles from CSV, TSV and XLSX tables."""

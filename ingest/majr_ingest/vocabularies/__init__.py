@@ -1,0 +1,1 @@
+"""Downloads vocabularies, and brings an index up to them."""

@@ -1,0 +1,111 @@
+"""`majr topic`."""
+
+import click
+
+from majr.cli.options import json_option, print_json, setting_options, settings
+from majr.cli.queries import filter_pairs
+from majr.cli.topic import evaluate as topic_evaluate
+from majr.cli.topic import labels as topic_labels
+from majr.cli.topic import models as topic_models
+from majr.cli.topic import simulate as topic_simulate
+
+
+@click.group(
+    commands=[
+        topic_labels.export,
+        topic_labels.imports,
+        topic_labels.label,
+        topic_labels.undo_import,
+        topic_evaluate.evaluate,
+        topic_simulate.simulate,
+        topic_models.train,
+    ]
+)
+def topic() -> None:
+    """Teach majr a question of your own, and rank articles by it."""
+
+
+@topic.command()
+@click.argument("name")
+@click.option("--question", default="", help="What you want to find. It orders the pool until there are labels.")
+@click.option("--criteria", default="", help="What to include and exclude. Reviewers see it while they screen.")
+@click.option("--query", default="", help="A search that makes the pool. [default: every article]")
+@click.option("--filter", "filters", metavar="FACET=ID", multiple=True, help="Narrow it, such as by year=2015:2025.")
+@click.option("--collection", "collections", metavar="NAME", multiple=True, help="Keep the pool to collections.")
+@click.option("--seed", "seeds", metavar="PMIDS", multiple=True, help="Articles known to be relevant: PMIDs or DOIs.")
+@click.option("--reviews", type=click.IntRange(1, 2), default=1, help="Reviewers for each article. [default: 1]")
+@topic_labels.reviewer_option
+@json_option
+@setting_options
+def create(
+    name: str,
+    query: str,
+    filters: tuple[str, ...],
+    seeds: tuple[str, ...],
+    reviewer: str | None,
+    as_json: bool,
+    **fields: str | int | tuple[str, ...],
+) -> None:
+    """Make a topic."""
+    from majr_catalog.search.request import read_request
+    from majr_catalog.state.store import State
+    from majr_topics.labels.store import default_reviewer
+    from majr_topics.screening.new_topic import split_keys, start_topic
+
+    search = read_request([("q", query), *filter_pairs(filters)])
+    with State(settings().home) as state:
+        made = start_topic(state, name, search, split_keys(" ".join(seeds)), reviewer or default_reviewer(), **fields)
+    if as_json:
+        print_json(made)
+    else:
+        click.echo(f"Made the topic {made.id}. Screen it on the site (`majr serve`), or use `majr topic label`.")
+
+
+@topic.command()
+@click.argument("name", metavar="TOPIC")
+@click.option("--accept", is_flag=True, help="Let the pool be what its search finds now.")
+@json_option
+@setting_options
+def pool(name: str, accept: bool, as_json: bool) -> None:
+    """Show how an upgrade, or another MeSH, would change the topic's pool. It stays as it was until you accept."""
+    from majr_catalog.pool.members import accept_shift
+    from majr_catalog.search.corpus import open_corpus
+    from majr_catalog.state.store import State
+    from majr_catalog.state.topics import find_topic, list_topics
+    from majr_ingest.indexing.healing import connect_and_heal
+    from majr_ingest.indexing.upkeep import UpdateIndex
+    from majr_ingest.jobs.runner import run_task
+    from majr_topics.screening.pool_change import read_pool_change
+
+    with State(settings().home) as state:
+        found, corpus = (
+            find_topic(list_topics(state, archived=True), name),
+            open_corpus(settings(), connect_and_heal(settings())),
+        )
+        change = read_pool_change(state, found, corpus)
+        if accept and accept_shift(state, found, corpus) and found.model:
+            run_task(settings(), UpdateIndex())
+    if as_json:
+        print_json(change)
+    else:
+        click.echo(change.summary(found, is_accepted=accept))
+
+
+@topic.command("list")
+@json_option
+@setting_options
+def list_(as_json: bool) -> None:
+    """List the topics."""
+    from majr_catalog.state.store import State
+    from majr_catalog.state.topics import list_topics
+    from majr_topics.labels.decisions import read_decisions
+
+    with State(settings().home) as state:
+        topics = list_topics(state, archived=True)
+        if as_json:
+            print_json(topics)
+            return
+        for one in topics:
+            judged = sum(decision.is_judged for decision in read_decisions(state, one).values())
+            status = "archived" if one.archived else one.model or "untrained"
+            click.echo(f"{one.id}\t{judged:,} labelled\t{status}\t{one.name}")

@@ -1,0 +1,212 @@
+"""The commands of `majr topic` that take labels in and out."""
+
+import shlex
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+from majr.cli.options import FILE, json_option, opened_output, output_option, print_json, setting_options, settings
+from majr_catalog.wording import counted
+
+if TYPE_CHECKING:
+    from majr_topics.labels.files.reading import Judgement
+    from majr_topics.labels.files.report import LabelReport
+
+reviewer_option = click.option("--reviewer", help="Who gave the labels. [default: your login name]")
+column_option = click.option("--label-column", metavar="NAME", help="The column of labels. [default: by its name]")
+
+
+_CHANGES_SHOWN = 50
+
+
+@click.command()
+@click.argument("name", metavar="TOPIC")
+@click.argument("path", metavar="[FILE]", required=False, type=FILE)
+@click.option("--relevant", metavar="PMIDS", multiple=True, help="PMIDs, DOIs or majr's ids, with commas between.")
+@click.option("--maybe", metavar="PMIDS", multiple=True, help="The same, for articles that you are not sure of.")
+@click.option("--irrelevant", metavar="PMIDS", multiple=True, help="The same, for irrelevant articles.")
+@column_option
+@click.option("--note-column", "notes", metavar="NAME", multiple=True, help="Keep this column in the notes too.")
+@reviewer_option
+@click.option("--me", "own_names", metavar="NAME", multiple=True, help="A name in the file that is the reviewer's.")
+@click.option("--leave-out", "left_out", metavar="NAME", multiple=True, help="Leave out this reviewer's labels.")
+@click.option("--keep-site-labels", is_flag=True, help="Let no label without a time replace one given on the site.")
+@click.option("--pool-only", is_flag=True, help="Leave out the articles that are outside the pool.")
+@click.option("--dry-run", is_flag=True, help="Say what would be done, and do nothing.")
+@json_option
+@setting_options
+def label(
+    name: str,
+    path: Path | None,
+    label_column: str | None,
+    notes: tuple[str, ...],
+    reviewer: str | None,
+    own_names: tuple[str, ...],
+    left_out: tuple[str, ...],
+    keep_site_labels: bool,
+    pool_only: bool,
+    dry_run: bool,
+    as_json: bool,
+    **named: tuple[str, ...],
+) -> None:
+    """Label articles. FILE is a table or a RIS file with labels: your own, or from majr, ASReview or Rayyan."""
+    from majr_catalog.search.corpus import open_corpus
+    from majr_catalog.state.store import State
+    from majr_catalog.state.topics import find_topic, list_topics
+    from majr_ingest.indexing.healing import connect_and_heal
+    from majr_topics.labels.files.columns import ColumnChoices
+    from majr_topics.labels.files.importing import ImportChoices, ImportPlan
+    from majr_topics.labels.files.reading import LabelFile, read_label_file
+    from majr_topics.labels.store import default_reviewer, reviewer_name
+
+    if not (path or any(named.values())):
+        raise click.UsageError("Give a FILE of labels, or --relevant, --maybe and --irrelevant.")
+    who = reviewer_name(reviewer or default_reviewer())
+    choices = ImportChoices(who, own_names, left_out, keep_site_labels, pool_only)
+    with State(settings().home) as state:
+        topic = find_topic(list_topics(state), name)
+        file = read_label_file(path, who, ColumnChoices(label_column, notes)) if path else LabelFile("")
+        file.name = path.name if path else "the command line"
+        file.judgements += _named_judgements(named, who)
+        plan = ImportPlan(state, topic, file, choices, lambda: open_corpus(settings(), connect_and_heal(settings())))
+        report = plan.preview() if dry_run else plan.carry_out()
+    _print_report(report, topic.id, as_json)
+    sys.exit(1 if report.problems else 0)
+
+
+def _named_judgements(named: Mapping[str, Sequence[str]], reviewer: str) -> Iterator["Judgement"]:
+    """Yield the labels that the options give. `named` has the lists of articles by their verdict."""
+    from majr_catalog.record.article import Article
+    from majr_ingest.readers.records import clean_doi
+    from majr_topics.labels.files.reading import Judgement
+    from majr_topics.labels.store import Label
+    from majr_topics.screening.new_topic import split_keys
+
+    for verdict in ("relevant", "maybe", "irrelevant"):
+        given = Label("", verdict, reviewer, source="import")
+        for key in split_keys(" ".join(named[verdict])):
+            yield Judgement(Article(key, doi=clean_doi(key)), (given,), f"--{verdict}")
+
+
+def _print_report(report: "LabelReport", topic_id: str, as_json: bool) -> None:
+    """Print the report. The details are a dry run's result, and else messages."""
+    for problem in report.problems:
+        click.echo(problem, err=True)
+    if as_json:
+        print_json(report)
+    else:
+        click.echo(report.summary())
+        for line in report.details(_CHANGES_SHOWN):
+            click.echo(line, err=not report.dry_run)
+    for warning in report.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    if overturned := sum(one.is_imported for one in report.having("overturns")):
+        did = f"{'would replace' if report.dry_run else 'replaced'} {counted(overturned, 'label')} given on the site"
+        click.echo(f"Warning: This {did}. With --keep-site-labels, those stay as they were.", err=True)
+    if report.number:
+        click.echo(f"To undo it: majr topic undo-import {shlex.quote(topic_id)} {report.number}", err=True)
+
+
+@click.command()
+@click.argument("name", metavar="TOPIC")
+@json_option
+@setting_options
+def imports(name: str, as_json: bool) -> None:
+    """List a topic's imports of labels, the latest first."""
+    from majr_catalog.state.store import State
+    from majr_catalog.state.topics import find_topic, list_topics
+    from majr_topics.labels.files.imports import list_imports
+
+    with State(settings().home) as state:
+        found = list_imports(state, find_topic(list_topics(state, archived=True), name))
+    if as_json:
+        print_json(found)
+        return
+    for one in found:
+        size = counted(one.labels, "label") + (", undone" if one.is_undone else "")
+        click.echo(f"{one.number}\t{one.created}\t{one.reviewer}\t{size}\t{one.name}")
+    if not found:
+        click.echo("The topic has had no imports.", err=True)
+
+
+@click.command("undo-import")
+@click.argument("name", metavar="TOPIC")
+@click.argument("number", type=click.IntRange(1, 1 << 62))
+@click.option("--reviewer", help="Who undoes it. [default: your login name]")
+@json_option
+@setting_options
+def undo_import(name: str, number: int, reviewer: str | None, as_json: bool) -> None:
+    """Undo a whole import. `majr topic imports` gives its NUMBER."""
+    from majr_catalog.state.store import State
+    from majr_catalog.state.topics import find_topic, list_topics
+    from majr_topics.labels.files import imports
+    from majr_topics.labels.files.report import undone_words
+    from majr_topics.labels.store import default_reviewer
+
+    with State(settings().home) as state:
+        topic = find_topic(list_topics(state, archived=True), name)
+        undone = imports.undo_import(state, topic, number, reviewer or default_reviewer())
+    if as_json:
+        print_json(undone)
+    else:
+        click.echo(undone_words(undone))
+
+
+@click.command()
+@click.argument("name", metavar="TOPIC")
+@click.option(
+    "--format",
+    type=click.Choice(["csv", "ris", "prisma"]),
+    help="`prisma` is a CSV of the flow diagram's counts. [default: ris for an output that ends so, else csv]",
+)
+@click.option("--only", type=click.Choice(["labelled", "relevant"]), help="[default: the whole pool]")
+@click.option("--reviewer", help="With two reviewers, leave out what this one may not see yet. [default: every label]")
+@output_option
+@click.option("--json", "as_json", is_flag=True, help="Print the PRISMA counts as JSON. Articles go only to --output.")
+@setting_options
+def export(
+    name: str,
+    format: Literal["csv", "ris", "prisma"] | None,
+    only: Literal["labelled", "relevant"] | None,
+    reviewer: str | None,
+    output: Path,
+    as_json: bool,
+) -> None:
+    """Write a topic's articles with their labels, and give the counts for a PRISMA diagram."""
+    from majr_catalog.library.store import Library
+    from majr_catalog.pool.members import pool_members
+    from majr_catalog.search.corpus import open_corpus
+    from majr_catalog.state.store import State
+    from majr_catalog.state.topics import find_topic, list_topics
+    from majr_ingest.indexing.healing import connect_and_heal
+    from majr_topics.labels.blinding import seen_by
+    from majr_topics.labels.decisions import read_decisions
+    from majr_topics.labels.files.export import export_remarks, exported_ids, write_labels, write_prisma
+    from majr_topics.labels.prisma import count_prisma
+
+    format = format or ("ris" if output.suffix.lower() == ".ris" else "csv")
+    with State(settings().home) as state, Library(state.home) as library:
+        topic = find_topic(list_topics(state, archived=True), name)
+        decisions = read_decisions(state, topic)
+        # Labels alone come from the library, so they can be had whatever has become of the index.
+        needs_pool = not only or as_json or format == "prisma"
+        members = pool_members(topic, open_corpus(settings(), connect_and_heal(settings()))) if needs_pool else {}
+        prisma = count_prisma(topic, members, decisions, library)
+    if reviewer is not None:
+        decisions = seen_by(decisions, reviewer)
+    ids = exported_ids(members, decisions, only or "all")
+    if not (as_json and str(output) == "-"):
+        home = settings().home
+        texts = write_prisma(prisma) if format == "prisma" else write_labels(topic, ids, decisions, home, format)
+        with opened_output(output) as file:
+            file.writelines(text.encode() for text in texts)
+            file.flush()
+    if as_json:
+        print_json(prisma)
+    elif format != "prisma":
+        counts = [f"{count:>9,}  {box}" for box, count in prisma.boxes() if needs_pool]
+        said = " ".join([f"Exported {counted(len(ids), 'article')}.", *export_remarks(ids, decisions)])
+        click.echo("\n".join([said, *counts]), err=True)

@@ -1,0 +1,77 @@
+"""`majr topic train`, and the choice of model that it shares with `evaluate` and `simulate`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from majr.cli.options import Command, json_option, print_json, setting_options, settings
+
+if TYPE_CHECKING:
+    from majr_catalog.state.topics import Learning
+
+_LEARNING_OPTIONS = (
+    click.option("--model", type=click.Choice(["eirn+", "eirn"]), help="[default: eirn+]"),
+    click.option(
+        "--text", type=click.Choice(["abstract", "full"]), help="`full` reads bodies too. [default: abstract]"
+    ),
+    click.option("--terms", type=click.Choice(["entities", "words"]), help="For eirn. [default: entities]"),
+    click.option("--alpha", type=click.FloatRange(0, 1, min_open=True), help="For eirn: the share of relevance kept."),
+    click.option(
+        "--fixed", type=click.IntRange(1, 1 << 30), help="For eirn: keep this many terms, in place of --alpha."
+    ),
+)
+
+
+def learning_options(command: Command) -> Command:
+    for option in reversed(_LEARNING_OPTIONS):
+        command = option(command)
+    return command
+
+
+def chosen_learning(options: Mapping[str, Any]) -> Learning | None:
+    """None if no option was given. One of `eirn`'s own options chooses that model."""
+    from majr_catalog.state.topics import Learning
+
+    given = {name: value for name, value in options.items() if value is not None}
+    if {"alpha", "fixed"} <= given.keys():
+        raise click.UsageError("Give --alpha or --fixed, not both.")
+    if given.keys() & {"terms", "alpha", "fixed"} and given.setdefault("model", "eirn") != "eirn":
+        raise click.UsageError("--terms, --alpha and --fixed are options of --model eirn.")
+    return Learning(**given) if given else None
+
+
+@click.command()
+@click.argument("name", metavar="TOPIC")
+@learning_options
+@click.option("--all", "everything", is_flag=True, help="Score every article, and not only the topic's pool.")
+@json_option
+@setting_options
+def train(name: str, everything: bool, as_json: bool, **options: Any) -> None:
+    """Train the topic on its labels and score its pool. Articles ingested later are scored as they come.
+
+    The topic keeps the model and the options that it was last given.
+    """
+    from majr.cli.progress import progress_bar
+    from majr_catalog.state.topics import topic_id
+    from majr_catalog.wording import counted
+    from majr_ingest.jobs.runner import run_task
+    from majr_topics.screening.training import Train
+
+    task = Train(topic_id(name), chosen_learning(options), everything)
+    with progress_bar() as watcher:
+        report = run_task(settings(), task, watcher)
+    if report.missing:
+        click.echo(f"Labelled articles that are not in the index, and were left out: {report.missing:,}.", err=True)
+    if as_json:
+        print_json(report)
+    else:
+        learned = f"{report.relevant:,} relevant and {counted(report.irrelevant, 'irrelevant article')}"
+        waiting = f", and {report.waiting:,} waiting for a second reviewer" if report.waiting else ""
+        click.echo(f"Trained on {learned}{waiting}. Scored {counted(report.scored, 'article')}.")
+
+
+def shown(value: float | None) -> str:
+    return "n/a" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3f}"

@@ -1,0 +1,44 @@
+"""Makes the counts of usage that ship with majr: python -m majr.train_entities --help"""
+
+from pathlib import Path
+
+import click
+import msgspec
+from msgspec.structs import replace
+
+from majr_annotate.entities.training import count_meanings, count_words
+from majr_annotate.entities.usage import STARTER_USAGE
+from majr_catalog.home.files import atomically
+from majr_catalog.home.settings import load_settings
+from majr_catalog.home.wheels import SAMPLE_OF_2021, fetch_sample
+from majr_catalog.vocabulary.store import load_vocabulary
+from majr_ingest.readers.formats import read_articles
+from majr_ingest.readers.pubtator_corpus import read_corpus
+
+_CREDIT = (
+    "Counts from the annotations of BC5CDR (Li et al., Database 2016) and BioRED (Luo et al., Briefings in "
+    "Bioinformatics 2022), and from PubMed abstracts, courtesy of the U.S. National Library of Medicine."
+)
+
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("corpora", nargs=-1, required=True, type=_FILE)
+@click.option("--hold-out", multiple=True, type=_FILE, help="A corpus whose articles must not be learned from.")
+@click.option("--output", type=click.Path(dir_okay=False, path_type=Path), default=STARTER_USAGE)
+def main(corpora: tuple[Path, ...], hold_out: tuple[Path, ...], output: Path) -> None:
+    """Count usage in annotated PubTator CORPORA and in the PubMed sample, with the vocabulary in use."""
+    settings = load_settings()
+    held_out = {example.article.source_id for path in hold_out for example in read_corpus(path)}
+    examples = [one for path in corpora for one in read_corpus(path) if one.article.source_id not in held_out]
+    sample = read_articles([fetch_sample(SAMPLE_OF_2021, settings.cache)], click.echo)
+    words = count_words(article.abstract_text for article in sample)
+    usage = replace(count_meanings(examples, load_vocabulary(settings), words), credit=_CREDIT)
+    with atomically(output) as draft:
+        draft.write_bytes(msgspec.json.encode(usage, order="deterministic") + b"\n")
+
+
+if __name__ == "__main__":
+    main()

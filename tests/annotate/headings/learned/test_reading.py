@@ -1,0 +1,71 @@
+import re
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from majr_annotate.headings.learned.reading import Reader
+from majr_annotate.headings.learned.thesaurus import build_thesaurus
+from majr_annotate.headings.learned.words import read_text, stem
+from majr_annotate.text.passage import read_passages
+from majr_catalog.record.article import Article, Section
+
+
+@pytest.fixture(scope="module")
+def features(tiny):
+    """Each candidate's features, by its name. All words are equally rare."""
+    reader = Reader(build_thesaurus(tiny, Counter(), 100), tiny)
+
+    def read(title, abstract=""):
+        reading, _, _ = reader.read(read_passages([Article(title=title, abstract=(Section(abstract),))], tiny), [()])
+        return {
+            tiny.name(reader.ids[number]): dict(zip(reading.names, column.tolist(), strict=True))
+            for number, column in zip(reading.descriptors, reading.features.T, strict=True)
+        }
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [("arthroscopic", "Arthroscopy"), ("stenosis", "stenotic"), ("tumours", "Tumor"), ("bacteria", "bacterial")],
+)
+def test_derived_forms_share_a_stem(forms):
+    assert stem(forms[0]) == stem(forms[1]) != ""
+
+
+def test_a_terms_words_are_found_apart(features):
+    found = features("The kidney.", "It was then transplanted.")["Kidney Transplantation"]
+    assert [found[name] for name in ("term_count", "cover", "title_cover", "in_sentences")] == [0, 1, 0.5, 0]
+
+
+def test_mesh_itself_shows_which_words_stand_in_for_others(features):
+    found = features("Renal transplants.")["Kidney Transplantation"]
+    assert (found["covered"], found["literal_cover"]) == (1, 0.5)
+
+
+def test_a_match_inside_a_longer_one_is_not_whole(features):
+    found = features("Kidney transplantation.")
+    assert (found["Kidney"]["term_in_title"], found["Kidney"]["whole_in_title"]) == (1, 0)
+    assert found["Kidney Transplantation"]["whole_in_title"] == 1
+
+
+def test_a_parent_in_the_tree_is_a_candidate(features):
+    assert features("The liver.")["Viscera"]["child_in_title"] == 1
+
+
+def test_medranks_scores_are_among_the_features(features):
+    # The star of test_medrank.py.
+    found = features("Liver and aspirin.", "Aspirin and kidney. Aspirin and spleen.")
+    assert [found[name]["medrank"] for name in ("Aspirin", "Liver", "Spleen")] == pytest.approx(
+        [1, 0.3615, 0.3615], 0.01
+    )
+    assert found["Liver"]["medrank_from_title"] > found["Spleen"]["medrank_from_title"]
+
+
+@given(st.lists(st.text(max_size=30), min_size=1, max_size=3))
+def test_words_and_offsets_are_those_of_the_regular_expression(tiny, titles):
+    text = read_text(read_passages([Article(title=title) for title in titles], tiny), len)
+    expected = [(word[0], *word.span()) for word in re.finditer(r"[^\W_]+", " \n".join(titles))]
+    assert list(zip(text.tokens, text.token_starts, text.token_ends, strict=True)) == expected

@@ -1,0 +1,90 @@
+"""Two homes differ only in what the first reviewer said. No route may let the second tell them apart."""
+
+import re
+import shutil
+from dataclasses import replace
+from urllib.parse import urlencode
+
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import create_topic
+from majr_ingest.jobs.runner import run_task
+from majr_topics.labels.judging import give_labels, undo_label
+from majr_topics.labels.store import Label
+from majr_topics.screening.training import Train
+from majr_webui.app import create_app
+from tests.support.engine import ingest
+from tests.support.records import write_xml
+from tests.support.reviews import review_records
+from tests.support.site import VALUES, send_form
+
+_VALUES = VALUES | {"topic_id": "t", "article_id": "106", "name": "topics", "concept_id": "D003920", "number": "2"}
+_SCORED = [
+    {},
+    {"sort": "topic:t"},
+    {"topics": "t"},
+    {"not_topics": "t"},
+    {"q": "t[topic]"},
+    {"topics": "t", "threshold": 0},
+]
+# Beside its bare address, a route that ends so is asked with each of these.
+_ASKED = {
+    "/search": _SCORED,
+    "/advanced": [{"q": "t[topic]"}],
+    "/topics/new": _SCORED,
+    "/api/export": [{"format": format, **one} for format in ("csv", "jsonl") for one in (*_SCORED, {"id": "106"})],
+    "<topic_id>/export": [
+        {"format": format, "only": only} for format in ("csv", "ris", "prisma") for only in ("labelled", "relevant")
+    ],
+    "/labels": [{"show": show} for show in ("relevant", "maybe", "irrelevant", "waiting", "skipped")],
+    "/screen": [{"article": "106"}, {"article": "101"}],
+    "/map": [{"class": "words"}],
+    "/inbox": [{"threshold": 0}],
+}
+# The second reviewer tries every route. The first shows that the two homes can be told apart.
+_WALKS = {"Ben": "", "": "^/api/(topic/|article)", "ann": "/t/labels|/api/.*(/map|/106)$"}
+# Tokens, times, rates and the hash in a model's name differ between any two homes.
+_INCIDENTAL = re.compile(
+    r'name="csrf_token" value="[^"]*"|\d{4}-\d\d-\d\d[T ]\d\d:\d\d[:+\d]*|eirn\+-[0-9a-f]{12}|"rate":[^,]*'
+)
+
+
+def first_review(settings, verdicts, note, order):
+    with State(settings.home) as state:
+        topic = create_topic(state, "T", question="Metformin trials", reviews=2)
+        labels = [Label(str(101 + row), verdicts[row], "Ann", note, "screening") for row in order]
+        give_labels(state, topic, [Label("101", "skip", "Ann", note), Label("102", verdicts[1], "Ann", note)])
+        undo_label(state, topic, 2, "Ann")
+        give_labels(state, topic, labels)
+    run_task(settings, Train("t"))
+
+
+def replies(app, name, part):
+    """Return the reply of every route that a browser with this name, or with none, can GET, if it has `part`."""
+    client, found = app.test_client(), {}
+    if name:
+        send_form(client, "/topic/t/screen", "/topic/t/reviewer", reviewer=name)
+    for rule in app.url_map.iter_rules():
+        address = re.sub(r"<(?:\w+:)?(\w+)>", lambda one: _VALUES[one[1]], rule.rule)
+        variants = [one for end, some in _ASKED.items() if rule.rule.endswith(end) for one in some]
+        for query in ({}, *variants) if "GET" in rule.methods and re.search(part, address) else ():
+            reply = client.get(address, query_string=query)
+            assert reply.status_code < 500, (address, reply.text)
+            found[f"{address}?{urlencode(query)}"] = (reply.status_code, _INCIDENTAL.sub("", reply.text))
+    return found
+
+
+def test_no_route_gives_the_first_reviewers_verdicts_away(engine, tmp_path):
+    ingest(engine, write_xml(tmp_path / "trials.xml", *review_records(8)))
+    other = replace(engine, home=shutil.copytree(engine.home, tmp_path / "other"))
+    seen = []
+    for settings, verdicts, note, order in (
+        (engine, ["irrelevant"] * 5 + ["relevant"] + ["irrelevant"] * 2, "A note", range(8)),
+        (other, ["maybe"] + ["relevant"] * 4 + ["irrelevant"] + ["relevant"] * 2, "Another", range(7, -1, -1)),
+    ):
+        first_review(settings, verdicts, note, order)
+        app = create_app(settings)
+        seen.append({name: replies(app, name, part) for name, part in _WALKS.items()})
+    differing = {name: [key for key, reply in seen[0][name].items() if reply != seen[1][name][key]] for name in seen[0]}
+    assert not differing["Ben"] + differing[""], "\n".join(differing["Ben"] + differing[""])
+    assert {key for key, (status, _) in seen[0]["Ben"].items() if status != 200} <= {"/login?"}
+    assert {"/topic/t/labels?", "/api/topic/t/map?", "/api/article/106?"} <= {*differing["ann"]}

@@ -1,0 +1,1 @@
+"""Measures the models of relevance on finished reviews."""

@@ -1,0 +1,1 @@
+"""Reviewers' labels, and the decisions that they add up to."""

@@ -1,0 +1,102 @@
+"""Giving labels and undoing them. The pages, the API and the commands all come through here."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from majr_catalog.errors import InputError, NotFoundError
+from majr_catalog.library.store import Library
+from majr_catalog.record.article import Article
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import Topic
+from majr_ingest.readers.records import clean_doi
+from majr_topics.labels.decisions import Decision, decisions_in
+from majr_topics.labels.records_read import records_shown, related_records
+from majr_topics.labels.store import Label, add_labels, checked, read_labels, undoing, writing
+
+
+def give_labels(state: State, topic: Topic, labels: Sequence[Label]) -> None:
+    """Store all of the labels or none, on disk when it returns. A label that stands already is not repeated."""
+    with writing(state):
+        add_labels(state, topic, new_labels(state, topic, labels))
+
+
+def new_labels(state: State, topic: Topic, labels: Sequence[Label]) -> list[Label]:
+    """Return the rows to append for those of the labels that say something new. Call it in a transaction."""
+    with Library(state.home) as library:
+        arrivals = library.last_record()
+        given = [_placed(checked(label), library, arrivals) for label in labels]
+        # Screening gives one label at a time, and need not wait for thousands of others to be read.
+        decisions = decisions_in(library, state, topic, given[0].article if len(given) == 1 else None)
+    number = state.value("SELECT max(number) FROM labels")
+    news: list[Label] = []
+    for label in given:
+        decision = decisions.setdefault(label.article, Decision(topic.reviews))
+        # To give the same verdict on reading another record of the article is news, but to import it is not.
+        is_reread = label.import_number is None and any(one.records != label.records for one in _held(label, decision))
+        if is_reread or not is_known(label, decision):
+            news.append(replace(label, number=number + len(news) + 1))
+            decision.take(news[-1])
+    return news
+
+
+def _placed(label: Label, library: Library, arrivals: int) -> Label:
+    """Return the label under the article that now holds the record which its reviewer read."""
+    article = library.article_id(label.article)
+    if article is None:
+        raise NotFoundError(f"There is no article {label.article[:40]!r} in the library. Add it first.")
+    names, read = set(library.ids_of(article)), label.records.split()
+    if not (read and (names.issuperset(read) or set(related_records(library, article)).issuperset(read))):
+        read = records_shown(library, article).split()
+    if read[0] not in names:
+        article = library.article_id(read[0]) or article
+        names = set(library.ids_of(article))
+    covers = " ".join(sorted(names - {read[0]}))
+    return replace(label, article=article, records=" ".join(read), covers=covers, arrivals=arrivals)
+
+
+def _held(label: Label, decision: Decision) -> list[Label]:
+    """Return the standing labels that this one would replace."""
+    if label.source == "settlement":
+        return list(decision.settlements)
+    return [one for one in decision.standing if one.is_by(label.reviewer)]
+
+
+def is_known(label: Label, decision: Decision) -> bool:
+    """Return whether the label stands already. A second skip while screening sends its article to the back again."""
+    held = _held(label, decision)
+    if label.verdict == "none":
+        return not held
+    if label.source == "settlement" and decision.settlement is None:
+        return False
+    is_same = {(one.verdict, one.note) for one in held} == {(label.verdict, label.note)}
+    return is_same and (label.verdict, label.source) != ("skip", "screening")
+
+
+def undoable(decisions: Mapping[str, Decision], reviewer: str) -> Label | None:
+    """Return the reviewer's last label that has not been undone. Seeds, imports and settlements are passed over."""
+    every = (label for decision in decisions.values() for label in decision.history)
+    own = [label for label in every if label.source in ("screening", "page") and label.is_by(reviewer)]
+    undone = {label.undoes for label in own}
+    standing = (label for label in own if label.undoes is None and label.number not in undone)
+    return max(standing, key=lambda label: label.number, default=None)
+
+
+def undo_label(state: State, topic: Topic, number: int, reviewer: str) -> Label:
+    """Undo a label and return it. It is named by its number, so that a request sent twice undoes one label."""
+    with writing(state):
+        stored = read_labels(state, topic)
+        label = next((one for one in stored if one.number == number and one.undoes is None), None)
+        if label is None or not label.is_by(reviewer):
+            raise InputError(f"{reviewer} has given no label with the number {number} in this topic.")
+        if all(one.undoes != number for one in stored):
+            add_labels(state, topic, [undoing(label, label.reviewer)])
+    return label
+
+
+def named_articles(library: Library, keys: Iterable[str]) -> tuple[list[str], list[str]]:
+    """Return the articles that PMIDs, DOIs or majr's ids name, and the keys that name none."""
+    found = {
+        key: library.find(Article(doi=clean_doi(key))) if clean_doi(key) else library.article_id(key) for key in keys
+    }
+    return list(dict.fromkeys(filter(None, found.values()))), [key for key, one in found.items() if not one]

@@ -1,0 +1,96 @@
+"""A topic's pool, read from the index and made ready to be ranked."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
+
+from majr_annotate.relevance.rankers import Ranker, prepare_ranker
+from majr_catalog.batches import batches
+from majr_catalog.home.settings import Settings
+from majr_catalog.index.document import from_document
+from majr_catalog.pool.members import pool_members, pool_query
+from majr_catalog.pool.request import pool_request
+from majr_catalog.query.strategy import is_strategy, read_strategy
+from majr_catalog.record.annotation import Annotated
+from majr_catalog.search.corpus import Corpus
+from majr_catalog.search.matching import read_query
+from majr_catalog.search.request import SearchRequest
+from majr_catalog.state.topics import Learning, Topic
+from majr_ingest.files.texts import article_of, chosen_annotator
+from majr_ingest.indexing.recipes import Choice
+
+_READ = ("id", "title", "abstract", "abstract_sections", "mentions", "predicted_headings")
+
+
+@dataclass(frozen=True)
+class Pool:
+    """`rows` has the ranker's row for each member, and for each labelled article from elsewhere.
+
+    `members` are those that the topic's search finds, each with the number of its first record in the library.
+    """
+
+    members: dict[str, int]
+    rows: dict[str, int]
+    ranker: Ranker
+
+
+def pool_with_word(topic: Topic, word: str) -> SearchRequest:
+    """A plain question takes no operator, so there only its filters stay."""
+    request = pool_request(topic)
+    query = read_strategy(request.q)[-1].query if is_strategy(request.q) else request.q.strip()
+    before = f"({query}) AND " if query and request.match == "all" else ""
+    return replace(request, q=f'{before}"{word}"[tiab]', match="all")
+
+
+def pool_sample(topic: Topic, corpus: Corpus, size: int) -> list[str]:
+    """At most `size` members, drawn at random and the same each time, however large the pool is."""
+    drawn = {
+        "function_score": {
+            "query": pool_query(topic, corpus),
+            "random_score": {"seed": 0, "field": "arrival"},
+            "boost_mode": "replace",
+        }
+    }
+    request = {"query": drawn, "sort": ["_score", "id"], "size": size, "stored_fields": "_none_"}
+    return [hit["sort"][1] for hit in corpus.index.search(request)["hits"]["hits"]]
+
+
+def read_annotated(ids: Collection[str], corpus: Corpus, learning: Learning) -> Iterator[Annotated]:
+    """Those that are in the index, with just what a model reads."""
+    fields = (*_READ, *(("body", "body_sections") if learning.text == "full" else ()))
+    for batch in batches(ids, 1000):
+        yield from map(from_document, corpus.index.get(batch, fields))
+
+
+def load_pool(
+    topic: Topic,
+    corpus: Corpus,
+    settings: Settings,
+    labelled: Collection[str],
+    on_progress: Callable[[float], None] = lambda fraction: None,
+) -> Pool:
+    corpus.index.refresh()
+    members = pool_members(topic, corpus)
+    wanted = sorted({*members, *labelled})
+    rows: dict[str, int] = {}
+
+    def articles() -> Iterator[Annotated]:
+        for annotated in read_annotated(wanted, corpus, topic.learning):
+            rows[annotated.article.id] = len(rows)
+            on_progress(len(rows) / len(wanted))
+            yield annotated
+
+    ranker = prepare_ranker(articles(), topic.learning, corpus.vocabulary, _question(topic, corpus, settings))
+    return Pool({article: arrival for article, arrival in members.items() if article in rows}, rows, ranker)
+
+
+def _question(topic: Topic, corpus: Corpus, settings: Settings) -> Annotated | None:
+    """The criteria are left out, since they name what to exclude as well."""
+    reading = read_query(pool_request(topic), corpus)
+    sought = ". ".join(dict.fromkeys((*reading.wanted, *map(corpus.vocabulary.name, reading.concepts))))
+    return annotated_question(settings, topic.question or topic.name, sought)
+
+
+def annotated_question(settings: Settings, question: str, more: str = "") -> Annotated | None:
+    if not question.strip():
+        return None
+    return chosen_annotator(settings, Choice()).annotate([article_of(question, more)])[0]

@@ -1,0 +1,135 @@
+"""Trains a topic's model on its labels, and writes its scores into the index."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from majr_annotate.relevance.models import NetworkModel, model_path, save_model
+from majr_annotate.relevance.trainers import prepare_trainer
+from majr_catalog.errors import InputError
+from majr_catalog.home.settings import Settings
+from majr_catalog.search.corpus import open_corpus
+from majr_catalog.state.jobs import active_jobs, find_job
+from majr_catalog.state.store import State
+from majr_catalog.state.topics import Learning, Topic, change_topic, find_topic, list_topics
+from majr_catalog.wording import advice
+from majr_ingest.indexing.repair import refill_index
+from majr_ingest.indexing.rescoring import catch_up_topics, scored_articles
+from majr_ingest.jobs.runner import Job, queue_task
+from majr_topics.labels.decisions import Decision, last_label, read_decisions
+from majr_topics.screening.pool import pool_sample, read_annotated
+
+# Screening queues the first training at this many labels, and another whenever they have doubled.
+FIRST_TRAINING = 20
+
+# This much of a pool tells how rare each word is.
+_SAMPLE = 3000
+
+
+@dataclass(frozen=True)
+class TrainingReport:
+    """`missing` counts labelled articles that are no longer in the index.
+
+    Those that are `waiting` for a second reviewer were learned from too. They are counted apart, to keep her blind.
+    """
+
+    topic: str
+    model: str
+    relevant: int
+    irrelevant: int
+    missing: int
+    scored: int
+    waiting: int = 0
+
+
+@dataclass(frozen=True)
+class Train:
+    """`topic` is a topic's name or id. A `learning` replaces the topic's own."""
+
+    kind: ClassVar[str] = "train"
+
+    topic: str
+    learning: Learning | None = None
+    everything: bool = False
+
+    def run(self, job: Job) -> TrainingReport:
+        return train_topic(job, find_topic(list_topics(job.state), self.topic), self.learning, self.everything)
+
+
+def can_train(decisions: Mapping[str, Decision]) -> bool:
+    return len({decision.is_included for decision in decisions.values() if decision.is_judged}) == 2
+
+
+def is_training_due(state: State, topic: Topic) -> bool:
+    """It counts the articles that were ever judged, which is near enough and quick."""
+    query = """
+        SELECT count(DISTINCT article) FROM labels
+        WHERE topic = ? AND verdict IN ('relevant', 'maybe', 'irrelevant') AND number <= coalesce(?, number)
+    """
+    judged, known = (state.value(query, topic.id, up_to) for up_to in (None, topic.trained_to))
+    return judged >= max(FIRST_TRAINING, 2 * known) and can_train(read_decisions(state, topic))
+
+
+def queue_training(settings: Settings, state: State, topic: Topic, *, retry: bool = True) -> int:
+    """The job that will train the topic. One that is waiting or running is not doubled.
+
+    Without `retry`, neither is one that has failed or was cancelled.
+    """
+    query = (
+        "SELECT max(id) FROM jobs WHERE kind = 'train' AND index_name = ? AND json_extract(arguments, '$.topic') = ?"
+    )
+    if number := state.value(query, settings.index, topic.id):
+        job = find_job(state, number)
+        if job.is_active or (job.status in ("failed", "cancelled") and not retry):
+            return number
+    return queue_task(settings, Train(topic.id))
+
+
+def train_topic(job: Job, topic: Topic, learning: Learning | None = None, everything: bool = False) -> TrainingReport:
+    """Train the topic and score its articles. With `everything`, those are all articles, now and from then on."""
+    job.report(f"Training {topic.name}")
+    refill_index(job)
+    corpus = open_corpus(job.settings, job.engine())
+    decisions = read_decisions(job.state, topic)
+    judged = [article for article, decision in decisions.items() if decision.is_judged]
+    topic = replace(topic, learning=learning or topic.learning)
+    corpus.index.refresh()
+    articles = list(read_annotated(sorted({*judged, *pool_sample(topic, corpus, _SAMPLE)}), corpus, topic.learning))
+    rows = {one.article.id: row for row, one in enumerate(articles)}
+    labels = {rows[article]: decisions[article].is_included for article in judged if article in rows}
+    if len(set(labels.values())) < 2:
+        raise InputError(
+            f"The topic {topic.id!r} lacks a relevant or an irrelevant article, and training needs one of each. "
+            + advice(terminal="Screen some, or add labels with `majr topic label`.", site="Screen some more.")
+        )
+    model = prepare_trainer(articles, topic.learning, corpus.vocabulary).train(labels).model
+    if isinstance(model, NetworkModel) and not model.network.cases.nnz:
+        raise InputError(
+            f"The labelled articles hold no {topic.learning.terms} to learn from. Label more, or "
+            + advice(terminal="try other --terms.", site="choose another model under Settings.")
+        )
+    job.check()
+    name = save_model(model, job.settings.home)
+    chosen: dict[str, object] = {"learning": learning} if learning else {}
+    if everything:
+        chosen["scored_after"] = 0
+    topic = change_topic(job.state, topic, model=name, **chosen)
+    # Articles that have this model's score are passed over, so a second run finishes a killed one.
+    catch_up_topics(job, corpus.index)
+    change_topic(job.state, topic, trained_to=last_label(decisions))
+    _remove_unused_models(job)
+    scored = corpus.index.count(scored_articles(topic, corpus))
+    final = [decisions[one].is_included for one in judged if one in rows and decisions[one].outcome != "waiting"]
+    counts = (sum(final), len(final) - sum(final), len(judged) - len(labels))
+    return TrainingReport(topic.id, name, *counts, scored, len(labels) - len(final))
+
+
+def _remove_unused_models(job: Job) -> None:
+    """Not while another job runs, such as a reindex, which may be about to load one."""
+    if any(other.id != job.number and other.status == "running" for other in active_jobs(job.state)):
+        return
+    used = {topic.model for topic in list_topics(job.state, archived=True)}
+    for file in model_path("", job.settings.home).parent.glob("eirn*.npz"):
+        if re.fullmatch(r"eirn\+?-[0-9a-f]{12}", file.stem) and file.stem not in used:
+            file.unlink(missing_ok=True)

@@ -1,0 +1,78 @@
+"""Signing in and out."""
+
+import logging
+import re
+
+from flask import Blueprint, current_app, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import TooManyRequests
+
+from majr_catalog.state.accounts import account_key
+from majr_catalog.state.credentials import end_session, start_session
+from majr_webui.context import state, visitor
+from majr_webui.guard.access import needs_sign_in
+from majr_webui.guard.addresses import network_of
+
+blueprint = Blueprint("login", __name__)
+
+log = logging.getLogger("majr")
+
+# A path of this site, in printable ASCII. Browsers read //host and /\host as another site, and drop tabs and line ends.
+_OWN_PATH = re.compile(r"/(?!/)[!-\[\]-~]*")
+
+
+def enter(name: str, password: str) -> bool:
+    """Give this browser a new session if the password is right, within the limits on attempts."""
+    address, is_known = network_of(request.remote_addr or ""), session.get("known") == account_key(name)
+    with current_app.extensions["attempts"].attempt(name, address, is_known) as attempt:
+        secret = start_session(state(), name, password)
+        attempt.is_right = secret is not None
+    if secret is None:
+        # Without the name, since people type their passwords there.
+        log.warning("A wrong name or password came from %s.", address)
+        return False
+    _leave()
+    session.update(session=secret, known=account_key(name))
+    session.permanent = True
+    return True
+
+
+def _leave() -> None:
+    """The forms' token goes too, so that a page left open cannot act for whoever signs in next."""
+    if "session" in session:
+        end_session(state(), session.pop("session"))
+    session.pop("csrf_token", None)
+
+
+def _onward() -> ResponseReturnValue:
+    wanted = request.args.get("next", "")
+    return redirect(request.script_root + (wanted if _OWN_PATH.fullmatch(wanted) else "/"), 303)
+
+
+@blueprint.get("/login")
+def page() -> ResponseReturnValue:
+    return render_template("login.html") if needs_sign_in() and not visitor().is_admitted else _onward()
+
+
+@blueprint.post("/login")
+def sign_in() -> ResponseReturnValue:
+    if not needs_sign_in():
+        return _onward()
+    try:
+        if enter(request.form["name"], request.form["password"]):
+            return _onward()
+    except TooManyRequests as error:
+        return _again(error.description), 429, {"Retry-After": str(error.retry_after)}
+    return _again("The name or the password is wrong."), 400
+
+
+def _again(mistake: str) -> str:
+    """Return the form with the name that was typed, unless the password was typed there too."""
+    name = request.form["name"]
+    return render_template("login.html", mistake=mistake, name="" if name == request.form["password"] else name)
+
+
+@blueprint.post("/logout")
+def sign_out() -> ResponseReturnValue:
+    _leave()
+    return redirect(url_for(".page"), 303)

@@ -1,0 +1,48 @@
+"""Who gives a label, and which labels they may see."""
+
+from flask import request, session
+
+from majr_catalog.errors import InputError
+from majr_catalog.state.topics import Topic
+from majr_topics.labels.blinding import seen_by
+from majr_topics.labels.decisions import Decision, read_decisions
+from majr_topics.labels.store import reviewer_name
+from majr_webui.context import has_reviewer, remember_reviewer, reviewer, state, visitor, wants_json
+from majr_webui.described import in_query
+
+REVIEWER = in_query(
+    "reviewer", "Who is asking, on a site with no accounts. With two reviewers, each sees only what they have judged."
+)
+
+
+class NoNameError(InputError):
+    """A form needs a reviewer, and its browser has given no name. The site asks for one and sends the form again."""
+
+    def __init__(self) -> None:
+        super().__init__("Give your name first. Each label is kept with its reviewer's name.")
+
+
+def acting_reviewer() -> str:
+    """Return the reviewer of the form that was sent, or raise `NoNameError`.
+
+    With no account the form's own name comes first, since another tab may have changed the browser's.
+    """
+    if account := visitor().account:
+        return account
+    named = request.form.get("reviewer", "").strip() or session.get("reviewer")
+    if not named:
+        raise NoNameError
+    if not has_reviewer():
+        remember_reviewer(named)
+    return reviewer_name(named)
+
+
+def asking_reviewer() -> str:
+    """Return the name of whoever asks for a page, or "". A program has no cookie, and may give it in the address."""
+    named = request.args.get("reviewer", "").strip() if wants_json() else ""
+    return reviewer(reviewer_name(named) if named else None)
+
+
+def seen_decisions(topic: Topic, article: str | None = None) -> dict[str, Decision]:
+    """Return the topic's decisions as far as whoever asks may see them."""
+    return seen_by(read_decisions(state(), topic, article), asking_reviewer())

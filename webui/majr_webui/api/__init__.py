@@ -1,0 +1,1 @@
+"""The routes that only programs call, and the OpenAPI document."""

@@ -1,0 +1,80 @@
+"""The fields of `majr enrich` for a batch of texts. Nothing is stored, and no engine is needed."""
+
+from typing import Annotated, Any
+
+import msgspec
+from flask import Blueprint, Response, request
+
+from majr_catalog.errors import InputError
+from majr_catalog.record.article import Article
+from majr_ingest.enrich import fields
+from majr_ingest.indexing.recipes import Choice
+from majr_ingest.indexing.workers import trained_topics
+from majr_webui.context import as_json, settings, state
+from majr_webui.described import Route, in_query
+from majr_webui.guard.security import csrf
+
+blueprint = Blueprint("annotate", __name__)
+
+MAX_DOCUMENTS = 1000
+MAX_BATCH_CHARACTERS = 2_000_000
+
+Texts = str | list[str | None] | None
+
+
+class DocumentText(msgspec.Struct, forbid_unknown_fields=True):
+    """As `--title`, `--abstract` and `--body` of `majr enrich`. A list holds the texts of several fields."""
+
+    title: Texts = None
+    abstract: Texts = None
+    body: Texts = None
+
+
+class TextBatch(msgspec.Struct, forbid_unknown_fields=True):
+    documents: Annotated[list[DocumentText], msgspec.Meta(max_length=MAX_DOCUMENTS)]
+    method: str | None = None
+    major_above: Annotated[int, msgspec.Meta(ge=0, le=1000)] | None = None
+
+
+class AnnotatedBatch(msgspec.Struct):
+    """In the order of the request."""
+
+    documents: list[fields.Enrichment]
+
+
+ROUTES = {
+    "/api/annotate": Route("The fields that `majr enrich` writes, for a batch", AnnotatedBatch, body=TextBatch),
+    "/api/annotate/mapping": Route(
+        "The mapping of those fields", dict[str, Any], (in_query("key", "The field to hold them. By default `majr`."),)
+    ),
+}
+
+
+@blueprint.post("/api/annotate")
+def batch() -> Response:
+    try:
+        asked = msgspec.json.decode(request.get_data(), type=TextBatch)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f'Send JSON such as {{"documents": [{{"title": "…", "abstract": "…"}}]}}. {error}.') from error
+    articles = [_article(document, place) for place, document in enumerate(asked.documents)]
+    if sum(len(article.full_text) - 1 for article in articles) > MAX_BATCH_CHARACTERS:
+        raise InputError(f"`$.documents` hold more than the limit of {MAX_BATCH_CHARACTERS:,} characters. Send fewer.")
+    choice = Choice(asked.method, None, asked.major_above)
+    return as_json(AnnotatedBatch(fields.enrich_in_place(settings(), choice, trained_topics(state()), articles)))
+
+
+@blueprint.get("/api/annotate/mapping")
+def mapping() -> Response:
+    return as_json(fields.mapping(request.args.get("key", fields.DEFAULT_KEY)))
+
+
+def _article(document: DocumentText, place: int) -> Article:
+    parts = ([texts] if isinstance(texts, str) else texts or [] for texts in msgspec.structs.astuple(document))
+    try:
+        return fields.article_from(*([text for text in texts if text] for texts in parts))
+    except InputError as error:
+        raise InputError(f"`$.documents[{place}]`: {error}.") from error
+
+
+# It changes nothing, so programs need no CSRF token for it.
+csrf.exempt(batch)

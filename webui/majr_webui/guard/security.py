@@ -1,0 +1,128 @@
+"""What guards every route: a Host check, CSRF tokens, one answer to a form sent twice, and security headers."""
+
+import hashlib
+import secrets
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, g, request
+from flask.sessions import SecureCookieSessionInterface, SessionMixin
+from flask_wtf.csrf import CSRFError, generate_csrf, validate_csrf
+from werkzeug.exceptions import SecurityError
+
+from majr_catalog.home.files import made_once
+from majr_webui.context import visitor
+from majr_webui.guard.addresses import parsed_address
+from majr_webui.guard.repeats import TOKEN_HEADERS, answer_repeats
+
+
+def form_token() -> str:
+    """Return the token for a page's forms. Its end is the page's own, which tells a fresh form from one sent twice."""
+    return f"{generate_csrf()}~{g.setdefault('page_mark', secrets.token_urlsafe(9))}"
+
+
+def check_token(sent: str) -> None:
+    """Refuse a form that no page of this site gave to this browser. No browser adds an API token by itself."""
+    if visitor().has_token:
+        return
+    try:
+        validate_csrf(sent.partition("~")[0])
+    except ValueError as error:
+        raise CSRFError(str(error)) from error
+    if request.is_secure and not f"{request.referrer}/".startswith(f"https://{request.host}/"):
+        raise CSRFError("The referrer does not match the host.")
+
+
+class _Protection:
+    """Checks the token of each form. A view that is exempt changes nothing, or checks the token itself."""
+
+    def __init__(self) -> None:
+        self._exempt: set[Callable[..., object]] = set()
+
+    def init_app(self, app: Flask) -> None:
+        app.config.setdefault("WTF_CSRF_ENABLED", True)
+        app.add_template_global(form_token, "csrf_token")
+
+        @app.before_request
+        def check_form() -> None:
+            is_change = request.method not in ("GET", "HEAD", "OPTIONS")
+            view = app.view_functions.get(request.endpoint or "")
+            if is_change and view and view not in self._exempt and app.config["WTF_CSRF_ENABLED"]:
+                self.protect()
+
+    def exempt(self, view: Callable[..., object]) -> None:
+        self._exempt.add(view)
+
+    def protect(self) -> None:
+        # A program's body is left for its view to read.
+        if not visitor().has_token:
+            sent = (request.form.get("csrf_token"), *map(request.headers.get, TOKEN_HEADERS))
+            check_token(next(filter(None, sent), ""))
+
+
+csrf = _Protection()
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    # An address holds the user's query, which is no business of the sites that articles link to.
+    "Referrer-Policy": "same-origin",
+}
+
+
+class _Sessions(SecureCookieSessionInterface):
+    def get_cookie_path(self, app: Flask) -> str:
+        return request.script_root or "/"
+
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+    def should_set_cookie(self, app: Flask, session: SessionMixin) -> bool:
+        """With accounts it is not renewed, since a slow reply to another tab could put back an ended session."""
+        return session.modified if "known" in session else super().should_set_cookie(app, session)
+
+
+def guard(app: Flask, home: Path, names: Sequence[str]) -> None:
+    """`names` are the host names that the site answers to, beside `localhost`."""
+    known = {"localhost", *(_host_name(name) for name in names)}
+    key = made_once(home / "site.key", _write_key).read_text()
+    app.config.update(
+        SECRET_KEY=key,
+        # Browsers share cookies between ports, so each home has its own name.
+        SESSION_COOKIE_NAME=f"majr-{hashlib.sha256(key.encode()).hexdigest()[:8]}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        WTF_CSRF_TIME_LIMIT=None,
+    )
+    app.session_interface = _Sessions()
+
+    @app.before_request
+    def check_host() -> None:
+        """Another site can point a name of its own at this machine. It cannot do that with a bare address."""
+        name = _host_name(request.host)
+        if name not in known and parsed_address(name) is None:
+            raise SecurityError(
+                f"This site does not answer to the name {name!r}. Whoever runs it can add that with --allow-host NAME."
+            )
+
+    answer_repeats(app)
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+
+def _write_key(path: Path) -> None:
+    path.touch(mode=0o600)
+    path.write_text(secrets.token_hex(36))
+
+
+def _host_name(host: str) -> str:
+    try:
+        return urlsplit(f"//{host}").hostname or ""
+    except ValueError:
+        return ""

@@ -1,0 +1,1 @@
+"""The pages that add to the library and look after it."""

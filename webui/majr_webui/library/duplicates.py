@@ -1,0 +1,98 @@
+"""What was merged and why, and the near misses that wait for a decision."""
+
+from collections.abc import Callable
+from typing import Any
+
+from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from majr_catalog.errors import InputError
+from majr_catalog.library import decisions
+from majr_catalog.library.collections import collection_names
+from majr_catalog.library.merges import Duplicates, View, list_duplicates
+from majr_catalog.library.store import Library
+from majr_catalog.wording import counted
+from majr_ingest.indexing.upkeep import queue_update
+from majr_topics.labels.merges import change_merges
+from majr_webui.context import as_json, settings, state
+from majr_webui.described import Route, in_query
+from majr_webui.paging import PAGING, asked_paging
+
+blueprint = Blueprint("duplicates", __name__)
+
+# A message travels in the browser's cookie, which holds 4 kB.
+_TOPICS_NAMED = 5
+
+ROUTE = Route(
+    "Merged articles, near misses, or articles that were kept apart",
+    Duplicates,
+    (
+        in_query("view", "Which list.", {"enum": list(View), "default": View.MERGED}),
+        in_query("collection", "Keep the cases that have a record from this collection."),
+        *PAGING,
+    ),
+)
+
+
+def _listed(library: Library) -> Duplicates:
+    view = request.args.get("view") or View.MERGED
+    if view not in list(View):
+        raise InputError(f"The view is one of: {', '.join(View)}.")
+    return list_duplicates(library, View(view), request.args.get("collection", ""), asked_paging())
+
+
+@blueprint.get("/duplicates")
+def page() -> str:
+    with Library(settings().home) as library:
+        return render_template("duplicates.html", listed=_listed(library), names=collection_names(library))
+
+
+@blueprint.get("/api/duplicates")
+def api() -> Response:
+    with Library(settings().home) as library:
+        return as_json(_listed(library))
+
+
+@blueprint.post("/duplicates/undo")
+def undo() -> ResponseReturnValue:
+    record = request.form.get("record", type=int)
+    if record is None and "record" in request.form:
+        abort(400, "A record is named by its number.")
+    return _decide(
+        lambda library: decisions.undo(library, request.form["article"], record),
+        "The records are now {articles}. You can merge them again under Kept apart.",
+        "That merge has been undone already. You can merge the records again under Kept apart.",
+    )
+
+
+@blueprint.post("/duplicates/merge")
+def merge() -> ResponseReturnValue:
+    return _decide(
+        lambda library: decisions.merge(library, request.form["one"], request.form["other"]),
+        "The two are now one article. You can undo this under Merged.",
+        "The two are one article already. You can undo this under Merged.",
+    )
+
+
+@blueprint.post("/duplicates/keep-apart")
+def keep_apart() -> ResponseReturnValue:
+    return _decide(
+        lambda library: decisions.keep_apart(library, request.form["one"], request.form["other"]),
+        "The two stay apart. You can still merge them under Kept apart.",
+        "The two have been merged meanwhile. To part them, undo the merge under Merged.",
+    )
+
+
+def _decide(change: Callable[[Library], list[str]], done: str, too_late: str) -> ResponseReturnValue:
+    """Make the change, and go back to the list with one of the two messages."""
+    try:
+        ids, consequences = change_merges(state(), change)
+    except decisions.AlreadySoError:
+        flash(too_late, "duplicates")
+    else:
+        queue_update(settings())
+        flash(
+            " ".join([done.format(articles=counted(len(ids), "article")), *consequences[:_TOPICS_NAMED]]), "duplicates"
+        )
+    kept: dict[str, Any] = {name: request.args.get(name) for name in ("view", "collection", "page", "size")}
+    return redirect(url_for(".page", **kept), 303)

@@ -1,0 +1,89 @@
+"""The list of jobs, and each job's page with its Cancel and Resume. They need neither an index nor an engine."""
+
+from dataclasses import dataclass
+
+from flask import Blueprint, Response, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from majr_catalog.library.collections import collection_names
+from majr_catalog.library.merges import Overlap, count_duplicates
+from majr_catalog.library.store import Library
+from majr_catalog.state.jobs import JobRow, cancel_job, find_job, list_jobs
+from majr_catalog.state.topics import list_topics, topic_id
+from majr_ingest.jobs.listing import ADDING, Addition, brief_addition, find_addition
+from majr_ingest.jobs.runner import requeue, start_process
+from majr_webui.context import as_json, settings, state, visitor
+from majr_webui.described import Route
+from majr_webui.paging import PAGING, asked_paging
+
+blueprint = Blueprint("jobs", __name__)
+
+
+@dataclass(frozen=True)
+class JobList:
+    """Those that are running or queued come first. Each job's result and errors are at /api/jobs/{number}."""
+
+    total: int
+    page: int
+    pages: int
+    jobs: list[JobRow]
+
+
+ROUTE = Route("The jobs, with their progress", JobList, PAGING)
+
+
+def _listed() -> JobList:
+    total = state().value("SELECT count(*) FROM jobs")
+    paging = asked_paging().within(total)
+    return JobList(total, paging.page, paging.pages(total), list_jobs(state(), paging))
+
+
+def _overlaps(addition: Addition) -> list[Overlap]:
+    """Of a finished job's collections that still have their names, as they are now."""
+    if not (addition.job.kind in ADDING and (report := addition.job.result)):
+        return []
+    searched = (one["collection"] for one in report.get("searches", ()))
+    named = [*report.get("collections", ()), *searched, addition.asked.collection]
+    with Library(settings().home) as library:
+        existing = set(collection_names(library))
+        return count_duplicates(library, [name for name in named if name in existing])
+
+
+@blueprint.get("/jobs")
+def listing() -> str:
+    listed = _listed()
+    rows = [brief_addition(state(), job) for job in listed.jobs]
+    return render_template("jobs.html", listed=listed, rows=rows, adding=ADDING, index=settings().index)
+
+
+@blueprint.get("/api/jobs")
+def api() -> Response:
+    return as_json(_listed())
+
+
+@blueprint.get("/jobs/<int:number>")
+def job_page(number: int) -> str:
+    addition = find_addition(state(), number)
+    topics = (one for one in list_topics(state(), archived=True) if one.id == topic_id(addition.asked.topic))
+    values = {"overlaps": _overlaps(addition), "topic": next(topics, None)}
+    return render_template("job.html", addition=addition, adding=ADDING, **values)
+
+
+@blueprint.get("/api/jobs/<int:number>")
+def job_api(number: int) -> Response:
+    return as_json(find_addition(state(), number))
+
+
+@blueprint.post("/jobs/<int:number>/cancel")
+def cancel(number: int) -> ResponseReturnValue:
+    """Ask the job to stop. If it has ended meanwhile, a person sees that on its page, and a program gets an error."""
+    if visitor().has_token or find_job(state(), number).is_active:
+        cancel_job(state(), number)
+    return redirect(url_for("jobs.job_page", number=number), 303)
+
+
+@blueprint.post("/jobs/<int:number>/resume")
+def resume(number: int) -> ResponseReturnValue:
+    if visitor().has_token or find_job(state(), number).can_resume:
+        start_process(requeue(settings(), number), number)
+    return redirect(url_for("jobs.job_page", number=number), 303)

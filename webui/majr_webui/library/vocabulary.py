@@ -1,0 +1,62 @@
+"""The year of MeSH that searches use, what it lacks, and the job that updates it."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from flask import Blueprint, Response, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from majr_catalog.index.store import NoIndexError
+from majr_catalog.search.unknown_terms import unknown_headings, unknown_publication_types
+from majr_catalog.state.jobs import active_jobs
+from majr_catalog.vocabulary.mesh_year import Mesh, UnknownTerms, mesh_of
+from majr_catalog.vocabulary.sources import Source, sources_of
+from majr_ingest.jobs.runner import queue_task
+from majr_ingest.vocabularies.mesh_update import UpdateMesh
+from majr_webui.context import as_json, corpus, settings, state
+from majr_webui.described import Route
+
+blueprint = Blueprint("vocabulary", __name__)
+
+
+@dataclass(frozen=True)
+class VocabularyReply:
+    """`mesh` and `files` are those of the index, or with none, those that it will get. `job` is an update under way."""
+
+    mesh: Mesh
+    files: list[Source]
+    unknown: UnknownTerms
+    job: int | None
+
+
+ROUTE = Route("The year of MeSH, and the articles' headings and types that it lacks", VocabularyReply)
+
+
+def _running_update() -> int | None:
+    updates = (job for job in active_jobs(state()) if job.kind == UpdateMesh.kind and job.index == settings().index)
+    return next((job.id for job in updates), None)
+
+
+def _reply() -> VocabularyReply:
+    try:
+        name = corpus().index.stamp.recipe.vocabulary
+        unknown = unknown_headings(corpus()) + unknown_publication_types(corpus())
+    except NoIndexError:
+        return VocabularyReply(mesh_of(settings()), sources_of(settings()), UnknownTerms(), _running_update())
+    return VocabularyReply(mesh_of(settings(), name), sources_of(settings(), name), unknown, _running_update())
+
+
+@blueprint.get("/vocabulary")
+def page() -> str:
+    return render_template("vocabulary.html", vocabulary=_reply(), this_year=date.today().year)
+
+
+@blueprint.get("/api/vocabulary")
+def api() -> Response:
+    return as_json(_reply())
+
+
+@blueprint.post("/vocabulary/update")
+def update() -> ResponseReturnValue:
+    number = _running_update() or queue_task(settings(), UpdateMesh())
+    return redirect(url_for("jobs.job_page", number=number), 303)

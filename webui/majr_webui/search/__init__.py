@@ -1,0 +1,1 @@
+"""The pages that search and show articles."""

@@ -1,0 +1,50 @@
+"""The history, and a pasted strategy, each with a count for every line."""
+
+from flask import Blueprint, Response, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from majr_catalog.errors import QueryError
+from majr_catalog.query.strategy import Line, read_strategy
+from majr_catalog.search.details import CountedLine, count_lines
+from majr_catalog.search.request import SearchRequest
+from majr_webui.context import as_json, corpus, search_request
+from majr_webui.search.history import clear_history, earlier_searches
+from majr_webui.search.replies import Strategy
+
+blueprint = Blueprint("advanced", __name__)
+
+
+def _strategy(asked: SearchRequest) -> list[CountedLine]:
+    return count_lines(read_strategy(asked.q), asked, corpus()) if asked.q.strip() else []
+
+
+def _history(asked: SearchRequest) -> list[CountedLine]:
+    """The latest first. Each is counted now, so the counts follow the index."""
+    lines = [Line(number, query, query) for number, query in reversed(earlier_searches().items())]
+    try:
+        return count_lines(lines, asked, corpus())
+    except QueryError:
+        return [CountedLine(line.number, line.text, line.query) for line in lines]
+
+
+@blueprint.get("/advanced")
+def page() -> ResponseReturnValue:
+    asked = search_request()
+    try:
+        lines, mistake = _strategy(asked), None
+    except QueryError as error:
+        lines, mistake = [], error
+    html = render_template("advanced.html", search=asked, lines=lines, mistake=mistake, history=_history(asked))
+    return html, 400 if mistake else 200
+
+
+@blueprint.get("/api/advanced")
+def api() -> Response:
+    asked = search_request()
+    return as_json(Strategy(corpus().index.count(), _strategy(asked), _history(asked)))
+
+
+@blueprint.post("/advanced/clear")
+def clear() -> ResponseReturnValue:
+    clear_history()
+    return redirect(url_for(".page"), 303)

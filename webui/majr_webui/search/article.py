@@ -1,0 +1,76 @@
+"""One article."""
+
+import io
+
+import networkx as nx
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from majr_catalog.library.store import Library
+from majr_catalog.record.citation import cited_source
+from majr_catalog.search.similar import similar_articles
+from majr_topics.labels.decisions import Decision
+from majr_topics.labels.records_read import records_shown
+from majr_webui.account.reviewers import seen_decisions
+from majr_webui.context import as_json, corpus, may_change, reviewer, settings
+from majr_webui.search.findings import entities_of, findings_of, graph_of
+from majr_webui.search.replies import ArticleReply, Similar
+
+blueprint = Blueprint("article", __name__)
+
+
+@blueprint.before_request
+def follow_merge() -> ResponseReturnValue | None:
+    """Redirect a PMID, or an id that was merged away, to its article. Not for good, since a merge can be undone."""
+    asked = (request.view_args or {})["article_id"]
+    with Library(settings().home) as library:
+        current = library.article_id(asked)
+    if current in (None, asked):
+        return None
+    query = f"?{request.query_string.decode(errors='replace')}" if request.query_string else ""
+    return redirect(url_for(str(request.endpoint), article_id=current) + query)
+
+
+@blueprint.get("/article/<article_id>")
+def page(article_id: str) -> str:
+    annotated, topics = corpus().article(article_id), corpus().topics if may_change() else ()
+    decisions = {one.id: seen_decisions(one, article_id).get(article_id, Decision()) for one in topics}
+    with Library(settings().home) as library:
+        records = records_shown(library, article_id, annotated.article) if topics else ""
+    return render_template(
+        "article.html",
+        annotated=annotated,
+        article=annotated.article,
+        source=cited_source(annotated.article),
+        findings=findings_of(annotated, corpus().vocabulary),
+        similar=similar_articles(annotated, corpus()),
+        scores={score.id: score.score for score in annotated.topics},
+        labels={topic: decision.of(reviewer()) for topic, decision in decisions.items()},
+        blind={topic for topic, decision in decisions.items() if decision.is_hidden},
+        records=records,
+    )
+
+
+@blueprint.get("/api/article/<article_id>")
+def api(article_id: str) -> Response:
+    annotated = corpus().article(article_id)
+    return as_json(
+        ArticleReply(
+            headings=annotated.headings,
+            mentions=annotated.mentions,
+            entities=entities_of(annotated, corpus().vocabulary),
+            article=annotated.article,
+            text=annotated.article.full_text,
+            retracted=annotated.article.retracted,
+            topics=annotated.topics,
+            similar=[Similar(*one) for one in similar_articles(annotated, corpus())],
+        )
+    )
+
+
+@blueprint.get("/api/article/<article_id>/graph.graphml")
+def graph(article_id: str) -> Response:
+    article, file = corpus().article(article_id).article, io.BytesIO()
+    nx.write_graphml(graph_of(article, corpus().vocabulary), file)
+    headers = {"Content-Disposition": f'attachment; filename="concepts-{article.id}.graphml"'}
+    return Response(file.getvalue(), headers=headers, mimetype="application/graphml+xml")

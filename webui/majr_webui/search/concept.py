@@ -1,0 +1,29 @@
+"""One heading or entity."""
+
+from flask import Blueprint, Response, render_template
+
+from majr_catalog.search.profile import concept_profile
+from majr_catalog.search.request import SearchRequest
+from majr_webui.context import as_json, corpus
+from majr_webui.search.histogram import year_bars
+
+blueprint = Blueprint("concept", __name__)
+
+_BARS = 12
+
+
+@blueprint.get("/concept/<facet>/<path:concept_id>")
+def page(facet: str, concept_id: str) -> str:
+    profile = concept_profile(facet, concept_id, corpus())
+    return render_template(
+        "concept.html",
+        profile=profile,
+        concept=corpus().vocabulary.concepts.get(concept_id),
+        its_search=SearchRequest().narrowed(facet, concept_id),
+        bars=year_bars(profile.years, _BARS),
+    )
+
+
+@blueprint.get("/api/concept/<facet>/<path:concept_id>")
+def api(facet: str, concept_id: str) -> Response:
+    return as_json(concept_profile(facet, concept_id, corpus()))

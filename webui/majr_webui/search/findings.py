@@ -1,0 +1,57 @@
+"""What majr found in a text, made ready for the article page and the page for pasted text."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import networkx as nx
+
+from majr_annotate.entities.species import gene_list_advice, species_without_genes
+from majr_annotate.headings.graph import concept_graph
+from majr_annotate.text.passage import read_passages
+from majr_catalog.record.annotation import Annotated, Kind
+from majr_catalog.record.article import Article
+from majr_catalog.vocabulary.compiled import Vocabulary
+from majr_webui.search.drawing import DRAWN_CONCEPTS, Drawing, draw
+from majr_webui.search.marking import MarkedText, mark_text
+
+
+@dataclass(frozen=True)
+class Entity:
+    id: str
+    name: str
+    kind: Kind
+    mentions: int
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`advice` says how to add a gene list, if the text is about a species that has none."""
+
+    marked: MarkedText
+    entities: list[Entity]
+    drawing: Drawing
+    advice: str
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return {entity.id: entity.name for entity in self.entities}
+
+
+def entities_of(annotated: Annotated, vocabulary: Vocabulary) -> list[Entity]:
+    counts = Counter((mention.id, mention.kind) for mention in annotated.mentions)
+    return [Entity(one, vocabulary.name(one), kind, count) for (one, kind), count in counts.most_common()]
+
+
+def graph_of(article: Article, vocabulary: Vocabulary, limit: int | None = None) -> nx.Graph:
+    return concept_graph(read_passages([article], vocabulary)[0], vocabulary, limit)
+
+
+def findings_of(annotated: Annotated, vocabulary: Vocabulary) -> Findings:
+    species = species_without_genes(annotated.mentions, vocabulary)
+    return Findings(
+        mark_text(annotated.article, annotated.mentions),
+        entities_of(annotated, vocabulary),
+        draw(graph_of(annotated.article, vocabulary, DRAWN_CONCEPTS)),
+        gene_list_advice([species], vocabulary) if species else "",
+    )

@@ -1,0 +1,47 @@
+"""The search history of the account that is asking, or else of the browser. A read-only site keeps none."""
+
+import secrets
+import sqlite3
+from contextlib import suppress
+from dataclasses import replace
+
+from flask import session
+
+from majr_catalog.query.strategy import expand_references, is_strategy, read_strategy
+from majr_catalog.search.request import SearchRequest
+from majr_catalog.state.accounts import history_owner
+from majr_catalog.state.histories import forget, read_history, remember
+from majr_webui.context import may_change, state, visitor
+
+
+def _owner() -> str:
+    account = visitor().account
+    return history_owner(account) if account else str(session.get("browser", ""))
+
+
+def earlier_searches() -> dict[int, str]:
+    return read_history(state(), _owner()) if may_change() else {}
+
+
+def written_out(request: SearchRequest) -> SearchRequest:
+    """With each `#N` replaced by that search, so that its address means the same in any browser."""
+    if request.match == "any" or "#" not in request.q:
+        return request
+    return replace(request, q=expand_references(request.q, earlier_searches()))
+
+
+def add_to_history(request: SearchRequest) -> int | None:
+    """The search's number. A plain question gets none, since it is not in the language that `#N` is part of."""
+    if may_change() and request.match == "all" and request.q.strip():
+        query = read_strategy(request.q)[-1].query if is_strategy(request.q) else request.q.strip()
+        if not visitor().account:
+            session.setdefault("browser", secrets.token_hex(16))
+            session.permanent = True
+        # A full disk should not stop anyone from searching.
+        with suppress(sqlite3.OperationalError):
+            return remember(state(), _owner(), query)
+    return None
+
+
+def clear_history() -> None:
+    forget(state(), _owner())

@@ -1,0 +1,65 @@
+"""The first page, the results and completion."""
+
+from urllib.parse import parse_qsl
+
+from flask import Blueprint, Response, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from majr_catalog.search.answer import answer
+from majr_catalog.search.completion import complete
+from majr_catalog.search.profile import CONCEPT_FACETS
+from majr_catalog.search.request import MAX_RESULTS, SearchRequest, read_request
+from majr_catalog.search.results import Results, search
+from majr_webui.context import as_json, corpus, search_request
+from majr_webui.search.histogram import year_bars
+from majr_webui.search.history import add_to_history, written_out
+from majr_webui.search.links import search_url
+from majr_webui.search.replies import Completions
+
+blueprint = Blueprint("search", __name__)
+
+
+def _overview() -> Results:
+    return search(SearchRequest(size=0, facet_size=8), corpus(), (*CONCEPT_FACETS, "topics"))
+
+
+@blueprint.get("/")
+def home() -> str:
+    results = _overview()
+    return render_template("home.html" if results.articles else "empty.html", results=results)
+
+
+@blueprint.get("/api/")
+def home_api() -> Response:
+    return as_json(_overview())
+
+
+@blueprint.get("/search")
+def page() -> ResponseReturnValue:
+    asked = search_request()
+    whole = written_out(asked)
+    if whole != asked:
+        return redirect(search_url(whole), 303)
+    results = answer(asked, corpus())
+    if not results.articles:
+        return render_template("empty.html")
+    size = max(asked.size, 1)
+    return render_template(
+        "search.html",
+        search=asked,
+        results=results,
+        number=add_to_history(asked),
+        bars=year_bars(results.facets.get("year", [])),
+        pages=min(-(-results.total // size), MAX_RESULTS // size),
+    )
+
+
+@blueprint.get("/api/search")
+def api() -> Response:
+    return as_json(answer(written_out(search_request()), corpus()))
+
+
+@blueprint.get("/api/complete")
+def completions() -> Response:
+    within = read_request(parse_qsl(request.args.get("within", "")))
+    return as_json(Completions(complete(request.args.get("q", ""), corpus(), within)))

@@ -1,0 +1,69 @@
+"""Headings and entities for pasted text. Nothing is stored, and no engine is needed."""
+
+from dataclasses import dataclass
+from typing import Annotated as Constrained
+
+import msgspec
+from flask import Blueprint, Response, render_template, request
+
+from majr_annotate.headings.defaults import LIST_LENGTH
+from majr_catalog.errors import InputError
+from majr_catalog.record.annotation import Annotated
+from majr_catalog.vocabulary.compiled import Vocabulary
+from majr_ingest.files.texts import article_of, chosen_annotator
+from majr_ingest.indexing.recipes import Choice
+from majr_webui.context import as_json, settings
+from majr_webui.guard.security import csrf
+from majr_webui.search.findings import entities_of, findings_of
+from majr_webui.search.replies import Suggestions
+
+blueprint = Blueprint("suggest", __name__)
+
+MAX_CHARACTERS = 200_000
+
+
+@dataclass(frozen=True)
+class PastedText:
+    """`text` is another name for `abstract`."""
+
+    title: str = ""
+    abstract: str = ""
+    text: str = ""
+    method: str | None = None
+    limit: Constrained[int, msgspec.Meta(ge=1, le=1000)] = LIST_LENGTH
+
+
+def _annotate(pasted: PastedText) -> tuple[Annotated, Vocabulary]:
+    abstract = " ".join(filter(None, (pasted.abstract, pasted.text)))
+    if not (pasted.title + abstract).strip():
+        raise InputError("There is no text. Give a title, an abstract or both.")
+    if len(pasted.title) + len(abstract) > MAX_CHARACTERS:
+        raise InputError(f"The text is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    annotator = chosen_annotator(settings(), Choice(pasted.method), pasted.limit)
+    return annotator.annotate([article_of(pasted.title, abstract)])[0], annotator.vocabulary
+
+
+@blueprint.route("/suggest", methods=["GET", "POST"])
+def page() -> str:
+    """Show the form, and what is suggested for its text. That comes in the address, so that Back returns to it."""
+    pasted = PastedText(request.values.get("title", ""), request.values.get("abstract", ""))
+    if not (pasted.title + pasted.abstract).strip():
+        return render_template("suggest.html", pasted=pasted, annotated=None)
+    annotated, vocabulary = _annotate(pasted)
+    return render_template(
+        "suggest.html", pasted=pasted, annotated=annotated, findings=findings_of(annotated, vocabulary)
+    )
+
+
+@blueprint.post("/api/suggest")
+def api() -> Response:
+    try:
+        pasted = msgspec.json.decode(request.get_data(), type=PastedText)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f'Send JSON such as {{"title": "…", "abstract": "…"}}. {error}.') from error
+    annotated, vocabulary = _annotate(pasted)
+    return as_json(Suggestions(annotated.headings, annotated.mentions, entities_of(annotated, vocabulary)))
+
+
+# It changes nothing and reads no cookie, so programs need no token for it.
+csrf.exempt(api)

@@ -1,0 +1,141 @@
+"""A topic's labels with their history, its disagreements, and labels given outside screening."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from msgspec.structs import replace
+
+from majr_catalog.errors import InputError
+from majr_catalog.library.store import Library
+from majr_catalog.record.article import Article
+from majr_catalog.record.citation import cited_source
+from majr_catalog.state.topics import Topic
+from majr_topics.labels.decisions import Decision, Outcome, last_label, read_decisions
+from majr_topics.labels.judging import give_labels
+from majr_topics.labels.records_read import records_shown
+from majr_topics.labels.store import Label, Verdict
+from majr_webui.account.reviewers import REVIEWER, asking_reviewer, seen_decisions
+from majr_webui.context import as_json, settings, state, topic_named
+from majr_webui.described import TOPIC, Route, in_query
+from majr_webui.paging import PAGING, asked_paging
+from majr_webui.topics.screening import sent_label
+
+blueprint = Blueprint("topic_labels", __name__)
+
+_VIEWS: dict[str, Callable[[Decision], bool]] = {
+    "all": lambda decision: decision.is_hidden or bool(decision.without_undone_imports),
+    "relevant": lambda decision: decision.outcome == "relevant",
+    "maybe": lambda decision: decision.outcome == "maybe",
+    "irrelevant": lambda decision: decision.outcome == "irrelevant",
+    "waiting": lambda decision: decision.outcome == "waiting",
+    "disputed": lambda decision: decision.outcome == "disputed",
+    "settled": lambda decision: decision.settlement is not None,
+    "skipped": lambda decision: decision.outcome == "open" and bool(decision.standing),
+    "unsure": lambda decision: bool(decision.unsure),
+}
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """`standing` has each reviewer's label, and `history` every one ever given. An article that is `gone` has been
+    deleted from PubMed, or removed with its collection. One that is `hidden` awaits the second opinion of whoever asks,
+    and shows no label but theirs. One that is `unsure` may have had another text when it was judged, and its label
+    needs a check. `own` is their verdict, and `records` goes back with a new label.
+    """
+
+    id: str
+    title: str
+    source: str
+    abstract: str
+    gone: bool
+    outcome: Outcome
+    standing: list[Label]
+    settlement: Label | None
+    history: list[Label]
+    hidden: bool
+    unsure: bool
+    own: Verdict | None
+    records: str
+
+
+@dataclass(frozen=True)
+class Labels:
+    """`counts` has the number of articles in each view. The last labelled comes first, and the `hidden` last."""
+
+    show: str
+    counts: dict[str, int]
+    page: int
+    pages: int
+    articles: list[Labelled]
+    hidden: int
+
+
+ROUTES = {
+    "/api/topic/{topic_id}/labels": Route(
+        "A topic's labels",
+        Labels,
+        (TOPIC, in_query("show", "Which articles.", {"enum": list(_VIEWS)}), REVIEWER, *PAGING),
+    )
+}
+
+
+def _labels(topic: Topic) -> Labels:
+    show, decisions = request.args.get("show") or "all", seen_decisions(topic)
+    if show not in _VIEWS:
+        raise InputError(f"`show` must be one of {', '.join(_VIEWS)}, not {show[:40]!r}.")
+    counts = {name: sum(map(fits, decisions.values())) for name, fits in _VIEWS.items()}
+    shown = [article for article, decision in decisions.items() if _VIEWS[show](decision)]
+    shown.sort(key=lambda article: (-last_label({article: decisions[article]}), article))
+    paging = asked_paging().within(len(shown))
+    with Library(settings().home) as library:
+        listed = [_labelled(one, decisions[one], library) for one in shown[paging.offset : paging.offset + paging.size]]
+    hidden = sum(decision.is_hidden for decision in decisions.values())
+    return Labels(show, counts, paging.page, paging.pages(len(shown)), listed, hidden)
+
+
+def _labelled(key: str, decision: Decision, library: Library) -> Labelled:
+    article = library.last_known(key) or Article(key)
+    own = {label.verdict for label in decision.standing if label.is_by(asking_reviewer())}
+    return Labelled(
+        *(key, article.title, cited_source(article), article.abstract_text, not library.exists(key)),
+        *(decision.outcome, decision.standing, decision.settlement, decision.history),
+        *(decision.is_hidden, bool(decision.unsure), own.pop() if len(own) == 1 else None),
+        records_shown(library, key),
+    )
+
+
+@blueprint.get("/topic/<topic_id>/labels")
+def page(topic_id: str) -> str:
+    topic = topic_named(topic_id)
+    return render_template("topics/labels.html", topic=topic, labels=_labels(topic))
+
+
+@blueprint.get("/api/topic/<topic_id>/labels")
+def api(topic_id: str) -> Response:
+    return as_json(_labels(topic_named(topic_id)))
+
+
+@blueprint.post("/topic/<topic_id>/labels")
+def give(topic_id: str) -> ResponseReturnValue:
+    """Store a label, and go `back` to the page that its form was on, with the address's parameters."""
+    topic, form = topic_named(topic_id), request.form
+    label = sent_label(form.get("note", ""), "settlement" if "settles" in form else "page")
+    decision = _decision_on(topic, label)
+    if label.source == "settlement" and label.verdict != "none" and decision.outcome in ("open", "waiting"):
+        raise InputError("There is nothing to settle, since this article still waits for a reviewer's label.")
+    if "note" not in form and (own := decision.of(label.reviewer)):
+        label = replace(label, note=own.note)
+    give_labels(state(), topic, [label])
+    if form.get("back") == "article":
+        return redirect(url_for("article.page", article_id=form["article"], _anchor="topics"), 303)
+    kept = {name: request.args.get(name) for name in ("show", "page", "threshold")}
+    endpoint = "topic.inbox" if form.get("back") == "inbox" else ".page"
+    return redirect(url_for(endpoint, topic_id=topic.id, **kept), 303)  # type: ignore[arg-type]
+
+
+def _decision_on(topic: Topic, label: Label) -> Decision:
+    with Library(settings().home) as library:
+        article = library.article_id(label.record) or label.article
+    return read_decisions(state(), topic, article).get(article, Decision())

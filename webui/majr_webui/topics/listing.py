@@ -1,0 +1,124 @@
+"""The list of topics, and the form that makes one."""
+
+from dataclasses import dataclass
+
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from majr_catalog.errors import InputError
+from majr_catalog.library.collections import collection_names
+from majr_catalog.library.store import Library
+from majr_catalog.pool.members import MAX_POOL
+from majr_catalog.pool.request import within_collections
+from majr_catalog.search.matching import matching
+from majr_catalog.search.request import SearchRequest
+from majr_catalog.state.topics import Topic, list_topics
+from majr_topics.labels.decisions import count_outcomes, read_decisions
+from majr_topics.screening.new_topic import split_keys, start_topic
+from majr_webui.context import as_json, corpus, remember_reviewer, reviewer, search_request, settings, state
+from majr_webui.described import TEXTS, Route, in_query
+from majr_webui.search.history import written_out
+
+blueprint = Blueprint("topics", __name__)
+
+_OFFERED_COLLECTIONS = 200
+
+
+@dataclass(frozen=True)
+class ListedTopic:
+    topic: Topic
+    relevant: int
+    irrelevant: int
+    disputed: int
+    maybe: int
+    waiting: int
+
+
+@dataclass(frozen=True)
+class Topics:
+    topics: list[ListedTopic]
+
+
+@dataclass(frozen=True)
+class NewTopic:
+    """`pool` counts what the search finds. `collections` are the latest."""
+
+    pool: int
+    max_pool: int
+    collections: list[str]
+
+
+ROUTES = {
+    "/api/topics": Route("The topics", Topics),
+    "/api/topics/new": Route(
+        "The pool that a search would give",
+        NewTopic,
+        (in_query("q", "As in /api/search."), in_query("collection", "Keep it to these collections.", TEXTS)),
+    ),
+}
+
+
+def _listed() -> Topics:
+    return Topics(list(map(_with_counts, list_topics(state(), archived=True))))
+
+
+def _with_counts(topic: Topic) -> ListedTopic:
+    counts = count_outcomes(read_decisions(state(), topic))
+    return ListedTopic(topic, *(counts[one] for one in ("relevant", "irrelevant", "disputed", "maybe", "waiting")))
+
+
+def _search() -> SearchRequest:
+    return written_out(search_request(also=["collection"]))
+
+
+def _pool() -> SearchRequest:
+    return within_collections(_search(), tuple(request.values.getlist("collection")))
+
+
+def _new() -> NewTopic:
+    with Library(settings().home) as library:
+        names = collection_names(library)[:_OFFERED_COLLECTIONS]
+    return NewTopic(corpus().index.count(matching(_pool(), corpus())), MAX_POOL, names)
+
+
+@blueprint.get("/topics")
+def page() -> str:
+    return render_template("topics/list.html", listed=_listed().topics)
+
+
+@blueprint.get("/api/topics")
+def api() -> Response:
+    return as_json(_listed())
+
+
+@blueprint.get("/topics/new")
+def new(mistake: InputError | None = None) -> str:
+    values = {"pool_search": _search(), "pool": _pool(), "ticked": request.values.getlist("collection")}
+    return render_template("topics/new.html", new=_new(), typed=request.form, mistake=mistake, **values)
+
+
+@blueprint.get("/api/topics/new")
+def new_api() -> Response:
+    return as_json(_new())
+
+
+@blueprint.post("/topics/new")
+def create() -> ResponseReturnValue:
+    """The search is in the address, and the rest in the form."""
+    form = request.form
+    try:
+        remember_reviewer(form.get("reviewer", ""))
+        topic = start_topic(
+            state(),
+            form.get("name", ""),
+            _search(),
+            split_keys(form.get("seeds", "")),
+            reviewer(),
+            question=form.get("question", "").strip(),
+            criteria=form.get("criteria", "").strip(),
+            collections=tuple(form.getlist("collection")),
+            reviews=form.get("reviews", 1, int),
+        )
+    except InputError as error:
+        return new(error), 400
+    return redirect(url_for("screening.page", topic_id=topic.id), 303)

@@ -1,0 +1,48 @@
+"""A change to a topic's pool that waits for its reviewer."""
+
+from flask import Blueprint, Response, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from majr_catalog.errors import EXPECTED
+from majr_catalog.pool.members import accept_shift, pool_shift
+from majr_catalog.state.topics import Topic
+from majr_ingest.indexing.upkeep import queue_update
+from majr_topics.screening.pool_change import PoolChange, read_pool_change
+from majr_webui.context import as_json, corpus, settings, state, topic_named
+from majr_webui.described import TOPIC, Route
+
+blueprint = Blueprint("topic_pool", __name__)
+
+ROUTES = {
+    "/api/topic/{topic_id}/pool": Route("A change to a topic's pool that waits to be accepted", PoolChange, (TOPIC,))
+}
+
+
+@blueprint.app_template_global()
+def shift_counts(topic: Topic) -> tuple[int, int] | None:
+    """Return how many articles would join and leave the pool. A page that needs no engine works without one."""
+    try:
+        shift = pool_shift(topic, corpus())
+        counts = (corpus().index.count(shift.joining), corpus().index.count(shift.leaving)) if shift else (0, 0)
+    except EXPECTED:
+        return None
+    return counts if any(counts) else None
+
+
+@blueprint.get("/topic/<topic_id>/pool")
+def page(topic_id: str) -> str:
+    topic = topic_named(topic_id)
+    return render_template("topics/pool.html", topic=topic, change=read_pool_change(state(), topic, corpus()))
+
+
+@blueprint.get("/api/topic/<topic_id>/pool")
+def api(topic_id: str) -> Response:
+    return as_json(read_pool_change(state(), topic_named(topic_id), corpus()))
+
+
+@blueprint.post("/topic/<topic_id>/pool")
+def accept(topic_id: str) -> ResponseReturnValue:
+    topic = topic_named(topic_id)
+    if accept_shift(state(), topic, corpus()) and topic.model:
+        queue_update(settings())
+    return redirect(url_for("topic.page", topic_id=topic.id), 303)
