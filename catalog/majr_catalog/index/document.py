@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from majr_catalog.engine.client import Json
+from majr_catalog.index.formats import FORMAT
 from majr_catalog.index.keys import article_keys
 from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention, TopicScore
 from majr_catalog.record.article import Article, NlmHeading, Section
@@ -23,8 +24,11 @@ _SECTIONED = ("abstract", "body")
 _OTHER = "other"
 
 
-def to_document(annotated: Annotated, vocabulary: Vocabulary, arrival: int = 0) -> Json:
-    """`arrival` is the number of the article's first record in the library."""
+def to_document(annotated: Annotated, vocabulary: Vocabulary, arrival: int = 0, index_format: int = FORMAT) -> Json:
+    """Return the article's document for an index of `index_format`.
+
+    `arrival` is the number of the article's first record in the library.
+    """
     nlm = tuple(replace(one, id=_heading_id(one, vocabulary)) for one in annotated.article.nlm_headings)
     article = replace(annotated.article, nlm_headings=nlm)
     likely = [heading for heading in annotated.headings if heading.likely]

@@ -13,9 +13,8 @@ import msgspec
 from majr_catalog.engine.bulk import send_bulk
 from majr_catalog.engine.client import Engine, Json, RefusedError
 from majr_catalog.errors import EngineError, NotFoundError, QueryError
+from majr_catalog.index.formats import FORMAT
 from majr_catalog.wording import advice, for_operator
-
-FORMAT = 1
 
 _SCAN_PAGE = 1000
 
