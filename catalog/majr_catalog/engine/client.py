@@ -1,11 +1,12 @@
 """One small class in front of the two engine clients."""
 
+import json
 import logging
 import re
 import threading
 import time
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any, Protocol
@@ -20,6 +21,7 @@ from majr_catalog.home.settings import Settings
 from majr_catalog.wording import advice
 
 Json = dict[str, Any]
+Loads = Callable[[str | bytes], Any]
 
 _TIMEOUT = 120
 _GREETING_TIMEOUT = 10
@@ -33,15 +35,15 @@ for _name in ("opensearch", "elastic_transport"):
 
 
 class UnreachableError(EngineError):
-    """No answer came."""
+    """No answer came from the engine."""
 
 
-class _UnreachableError(Exception):
-    pass
+class _NoAnswerError(Exception):
+    """A client got no usable answer. Its message is the bare cause."""
 
 
-class _OtherProductError(_UnreachableError):
-    pass
+class _OtherProductError(_NoAnswerError):
+    """The official Elasticsearch client has refused the server."""
 
 
 class _Client(Protocol):
@@ -49,9 +51,12 @@ class _Client(Protocol):
 
 
 class Engine:
-    """Elasticsearch or OpenSearch, whichever answers at `url`. Send only what both of them document."""
+    """Elasticsearch or OpenSearch, whichever answers at `url`. Send only what both of them document.
 
-    def __init__(self, url: str, settings: Settings) -> None:
+    `loads` decodes the replies.
+    """
+
+    def __init__(self, url: str, settings: Settings, loads: Loads = json.loads) -> None:
         parts = urlsplit(url if "://" in url else f"http://{url}")
         try:
             port = parts.port or (443 if parts.scheme == "https" else 80 if "://" in url else 9200)
@@ -66,6 +71,7 @@ class Engine:
         self._account = (user, unquote(parts.password or "") or settings.password) if user else None
         trust_options(self.url, settings)  # A wrong setting is told before any request.
         self._settings = settings
+        self._loads = loads
         self._client: _Client | None = None
         self._choosing = threading.Lock()
         self.server = ""
@@ -73,13 +79,19 @@ class Engine:
     def request(
         self, method: str, path: str, body: Json | bytes | None = None, params: Mapping[str, object] | None = None
     ) -> Json:
-        """`body` is a JSON object, or the lines of a bulk request."""
+        """Send a request and return the reply. `body` is a JSON object, or the lines of a bulk request."""
+        return self.request_once(method, path, body, params)
+
+    def request_once(
+        self, method: str, path: str, body: Json | bytes | None = None, params: Mapping[str, object] | None = None
+    ) -> Json:
+        """Do as `request`, with no second try even if the engine is a patient one."""
         target = f"{path}?{urlencode(params)}" if params else path
         content_type = "application/x-ndjson" if isinstance(body, bytes) else "application/json"
         content = msgspec.json.encode(body) if isinstance(body, dict) else body
         try:
             reply: Json = self._chosen_client().send(method, target, content, content_type)
-        except _UnreachableError as error:
+        except _NoAnswerError as error:
             next_step = advice(
                 terminal="Check that it is running, and MAJR_URL (for https, MAJR_CA_FILE or MAJR_CA_FINGERPRINT too)."
                 if self._settings.url
@@ -106,7 +118,7 @@ class Engine:
 
     def _greet(self) -> tuple[_Client, str]:
         """Return the client that fits the server, and the server's name and version."""
-        access = (self.url, self._account, self._settings)
+        access = (self.url, self._account, self._settings, self._loads)
         if self._settings.ca_fingerprint:
             # Elasticsearch prints its CA's fingerprint, and opensearch-py compares only the server's own.
             elastic = _Elasticsearch(*access)
@@ -121,14 +133,21 @@ class Engine:
 
 
 @lru_cache(maxsize=16)
-def engine_at(url: str, settings: Settings) -> Engine:
-    """One `Engine` for each address, so that its connections are used again."""
-    return Engine(url, settings)
+def engine_at(url: str, settings: Settings, loads: Loads = json.loads) -> Engine:
+    """Return the same `Engine` for each address, so that its connections are used again."""
+    return Engine(url, settings, loads)
 
 
 class _OpenSearch:
-    def __init__(self, url: str, account: tuple[str, str] | None, settings: Settings) -> None:
+    def __init__(self, url: str, account: tuple[str, str] | None, settings: Settings, loads: Loads) -> None:
         import opensearchpy
+
+        class Serializer(opensearchpy.JSONSerializer):
+            def loads(self, s: str) -> Any:
+                try:
+                    return loads(s)
+                except ValueError as error:
+                    raise opensearchpy.SerializationError(s, error) from error
 
         self._transport = opensearchpy.OpenSearch(
             url,
@@ -137,11 +156,12 @@ class _OpenSearch:
             pool_maxsize=32,
             timeout=_TIMEOUT,
             max_retries=0,
+            serializer=Serializer(),
             **trust_options(url, settings),
         ).transport
 
     def greet(self) -> tuple[bool, str]:
-        """Whether the server says that it is Elasticsearch, and its version."""
+        """Return whether the server says that it is Elasticsearch, and its version."""
         with self._translated_errors():
             _, headers, body = self._transport.get_connection().perform_request("GET", "/", timeout=_GREETING_TIMEOUT)
         with suppress(msgspec.DecodeError):
@@ -159,16 +179,20 @@ class _OpenSearch:
         try:
             yield
         except opensearchpy.ConnectionError as error:
-            raise _UnreachableError(_plain(error.info)) from error
+            raise _NoAnswerError(_innermost_cause(error.info)) from error
         except opensearchpy.TransportError as error:
             raise RefusedError(int(error.status_code), error.info or error.error) from error
         except opensearchpy.SerializationError as error:
-            raise _UnreachableError("its answer is not JSON") from error
+            raise _NoAnswerError("its answer is not JSON") from error
 
 
 class _Elasticsearch:
-    def __init__(self, url: str, account: tuple[str, str] | None, settings: Settings) -> None:
+    def __init__(self, url: str, account: tuple[str, str] | None, settings: Settings, loads: Loads) -> None:
         import elasticsearch
+
+        class Serializer(elasticsearch.JsonSerializer):
+            def json_loads(self, data: bytes) -> Any:
+                return loads(data)
 
         warnings.filterwarnings("ignore", category=elasticsearch.ElasticsearchWarning)
         self._client = elasticsearch.Elasticsearch(
@@ -178,6 +202,7 @@ class _Elasticsearch:
             connections_per_node=32,
             max_retries=0,
             request_timeout=_TIMEOUT,
+            serializer=Serializer(),
             **trust_options(url, settings),
         )
 
@@ -192,18 +217,18 @@ class _Elasticsearch:
         except elasticsearch.ApiError as error:
             raise RefusedError(error.meta.status, error.body) from error
         except elasticsearch.TransportError as error:
-            raise _UnreachableError(_plain(error.errors[0] if error.errors else error)) from error
+            raise _NoAnswerError(_innermost_cause(error.errors[0] if error.errors else error)) from error
 
 
 def _version(greeting: Any) -> str:
     try:
         return str(greeting["version"]["number"])
     except (KeyError, TypeError) as error:
-        raise _UnreachableError("what answers there is neither Elasticsearch nor OpenSearch") from error
+        raise _NoAnswerError("what answers there is neither Elasticsearch nor OpenSearch") from error
 
 
-def _plain(error: object) -> str:
-    """The innermost cause, which says `Connection refused` where the outer ones name Python objects."""
+def _innermost_cause(error: object) -> str:
+    """Return the innermost cause, which says `Connection refused` where the outer ones name Python objects."""
     while isinstance(error, BaseException) and (error.__cause__ or error.__context__):
         error = error.__cause__ or error.__context__
     return str(getattr(error, "strerror", None) or error).rstrip(".")

@@ -157,7 +157,7 @@ class _Writer:
             time.sleep(max(0, self._next_write - time.monotonic()))
             self._next_write = time.monotonic() + len(part) / self._rate
             written = write(sorter.index, part)
-            sorter.report.enriched += written.count
+            sorter.report.enriched += len(written.seq_nos)
             self._overtaken += written.overtaken
             for address, cause in written.refused:
                 sorter.fail(address, cause)

@@ -123,6 +123,14 @@ def test_a_request_that_is_too_large_is_split_down_to_the_document_that_is(engin
         assert (failure.id, index.get(["1", "2", "3"])) == ("2", [{"id": "1"}, {"id": "3"}])
 
 
+def test_a_bulk_is_cut_into_requests_of_a_bounded_size(engine, monkeypatch):
+    actions, sent = [put({"id": str(number)}) for number in range(5)], []
+    monkeypatch.setattr("majr_catalog.engine.bulk._REQUEST_BYTES", 2 * len(actions[0]))
+    with Proxy(engine.url, interfere=lambda method, path, body: sent.append(body)) as proxy:
+        assert create_index(Engine(proxy.url, engine), engine.index, "library", RECIPE).write(actions) == []
+    assert sent[-3:] == [b"".join(actions[start : start + 2]) for start in (0, 2, 4)]
+
+
 def test_an_engine_whose_disk_is_full_says_so(either_engine):
     index = create_index(connect(either_engine), either_engine.index, "library", RECIPE)
     index.engine.request("PUT", f"/{index.name}/_settings", {"index.blocks.read_only_allow_delete": True})

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from majr_catalog.engine import patient
 from majr_catalog.engine.foreign import index as reading
 from majr_catalog.engine.foreign import writes
 from majr_catalog.engine.foreign.definition import Definition
@@ -74,7 +75,7 @@ def test_text_is_found_through_paths_and_lists_and_other_values_are_passed_over(
     )
 
 
-NUMBERS = '"big":123456789012345678901234567890,"pi":3.14159265358979323846264,"code":1.10,"tiny":1e-7'
+NUMBERS = '"big":123456789012345678901234567890,"pi":3.14159265358979323846264,"code":1.10,"tiny":1e-7,"nil":-0,"é":"é"'
 
 
 def test_numbers_and_odd_text_keep_their_spelling_and_no_pipeline_runs(either_cluster, enrich, request, majr):
@@ -176,9 +177,22 @@ def test_a_concurrent_edit_is_kept_and_a_deleted_document_stays_deleted(cluster,
     assert (cluster.sources()["edited"]["mine"], cluster.sources()["restless"]["edit"]) == (1, 3)
 
 
+def test_a_document_deleted_while_the_engine_was_busy_is_not_brought_back(cluster, enrich):
+    name = cluster.create(titled("Gout.", "Gout."), settings={"gc_deletes": "0s"})
+
+    def be_busy_once(method, path, body):
+        if path == BULK and len(cluster.sources()) == 2:
+            cluster.send("DELETE", f"/{name}/_doc/1?refresh=true")
+            return 429, json.dumps({"error": BUSY}).encode()
+        return None
+
+    with Proxy(cluster.url, interfere=be_busy_once) as proxy:
+        assert counts(enrich(name, "--url", proxy.url, "--keep-versions")) == {"read": 2, "enriched": 1, "gone": 1}
+    assert diseases(cluster) == {"2": [GOUT]}
+
+
 def test_a_busy_engine_is_asked_again_and_failures_are_named(either_cluster, either_engine, enrich, majr, monkeypatch):
-    for module in (reading, writes):
-        monkeypatch.setattr(module, "BUSY_WAITS", (0, 0, 0))
+    monkeypatch.setattr(patient, "BACK_OFF", (0, 0, 0))
     monkeypatch.setattr(fields, "MAX_CHARACTERS", 20)
     name = either_cluster.create(titled("Gout.", "Gout.", "Gout. " * 4))
     items = [{"status": 429, "error": BUSY}, {"status": 400, "error": {"type": "parse", "reason": "no good"}}]
@@ -201,8 +215,8 @@ def test_a_busy_engine_is_asked_again_and_failures_are_named(either_cluster, eit
         ]
         assert diseases(either_cluster) == {"1": [GOUT], "2": None, "3": None}
         assert json.loads(majr("jobs", "show", 1, "--json").stdout)["errors"] == report["problems"]
-        answers[BULK] = [(429, {"error": BUSY})] * 3
-        assert "too busy" in enrich(name, "--url", proxy.url, exit_code=1)
+        answers[BULK] = [(429, {"error": BUSY})] * 4
+        assert "gave up" in enrich(name, "--url", proxy.url, exit_code=1)
         resumed = majr("jobs", "resume", 2, "--url", proxy.url)
         assert (resumed.exit_code, "Enriched: 1. Up to date: 1. Failed: 1." in resumed.stdout) == (1, True)
 

@@ -1,6 +1,5 @@
 """Reads the indexes behind a name, an alias, a pattern or a data stream."""
 
-import time
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
@@ -10,14 +9,14 @@ from urllib.parse import quote
 import msgspec
 
 from majr_catalog.engine.client import Json, RefusedError
-from majr_catalog.engine.embedded import start_engine
 from majr_catalog.engine.foreign.definition import Definition
-from majr_catalog.engine.foreign.exact import ExactEngine
+from majr_catalog.engine.foreign.exact import exact_loads
+from majr_catalog.engine.patient import PatientEngine
 from majr_catalog.errors import EngineError, InputError, NotFoundError
+from majr_catalog.home.running_job import cancel_check
 from majr_catalog.home.settings import Settings
 from majr_catalog.wording import counted
 
-BUSY_WAITS = (0.5, 1, 2, 4, 8, 16, 30, 30, 30)
 PAGE = 250
 
 # Counted from each page. It covers a minute of writes, those that are made again, and waits for a busy engine.
@@ -56,24 +55,11 @@ class ForeignIndex:
             raise InputError(f"{name!r} cannot name an index.")
         self.name = name
         self._query = parse_query(query)
-        self.engine = ExactEngine(settings.url or start_engine(settings), settings)
+        self.engine = PatientEngine(settings, cancel_check.get() or (lambda: None), exact_loads)
         self._path = f"/{quote(name, safe=',*', errors='replace')}"
         self.definitions, self.closed = self._definitions()
         windows = (one.setting("max_result_window") for one in self.definitions.values())
         self._largest_page = min([PAGE, *(int(window) for window in windows if window)])
-
-    def request(
-        self, method: str, path: str, body: Json | bytes | None = None, params: Mapping[str, object] | None = None
-    ) -> Json:
-        """As the engine's, but it waits for one that is too busy."""
-        for wait in BUSY_WAITS:
-            try:
-                return self.engine.request(method, path, body, params)
-            except RefusedError as error:
-                if not is_busy(error):
-                    raise
-            time.sleep(wait)
-        raise TooBusyError
 
     def count(self) -> int:
         """It also tells whether the engine can run the query."""
@@ -100,7 +86,7 @@ class ForeignIndex:
                 scroll = reply.get("_scroll_id", scroll)
         finally:
             with suppress(EngineError):
-                self.engine.request("DELETE", "/_search/scroll", {"scroll_id": [scroll]})
+                self.engine.request_once("DELETE", "/_search/scroll", {"scroll_id": [scroll]})
         if left:
             raise EngineError(
                 f"The engine left out {counted(left, 'document')} of {self.name!r}. Run the command again."
@@ -124,11 +110,11 @@ class ForeignIndex:
         return self._matching({"bool": {"filter": [self._query, {"term": {"_index": name}}]}})
 
     def refresh(self) -> None:
-        self.request("POST", f"{self._path}/_refresh")
+        self.engine.request("POST", f"{self._path}/_refresh")
 
     def add_mapping(self, name: str, mapping: Json) -> None:
         try:
-            self.request("PUT", f"/{quote(name)}/_mapping", mapping)
+            self.engine.request("PUT", f"/{quote(name)}/_mapping", mapping)
         except RefusedError as error:
             if error.status == 400:
                 raise InputError(f"The index {name!r} cannot take majr's fields: {error.reason}") from error
@@ -140,13 +126,13 @@ class ForeignIndex:
         return other
 
     def _search(self, request: Json, params: Mapping[str, object] | None = None) -> Json:
-        return self.request(
+        return self.engine.request(
             "POST", f"{self._path}/_search", {"query": self._query, **request}, {**_WHOLE, **(params or {})}
         )
 
     def _next_page(self, scroll: str) -> Json:
         try:
-            return self.request("POST", "/_search/scroll", {"scroll": _KEEP_ALIVE, "scroll_id": scroll})
+            return self.engine.request("POST", "/_search/scroll", {"scroll": _KEEP_ALIVE, "scroll_id": scroll})
         except RefusedError as error:
             if error.status == 404:
                 raise EngineError(
@@ -158,9 +144,9 @@ class ForeignIndex:
         """Return the open indexes, and the names of the closed ones that a pattern passes over."""
         missing = NotFoundError(f"There is no index {self.name!r} on {self.engine.url}.")
         try:
-            mappings = self.request("GET", f"{self._path}/_mapping", params={"expand_wildcards": "open"})
+            mappings = self.engine.request("GET", f"{self._path}/_mapping", params={"expand_wildcards": "open"})
             everywhere = {"expand_wildcards": "open,closed", "flat_settings": "true"}
-            settings = self.request("GET", f"{self._path}/_settings", params=everywhere)
+            settings = self.engine.request("GET", f"{self._path}/_settings", params=everywhere)
         except RefusedError as error:
             if error.status == 404:
                 raise missing from error
@@ -175,15 +161,6 @@ class ForeignIndex:
         if not mappings:
             raise missing
         return {one.name: one for one in found if one.name in mappings}, [one.name for one in found if one.is_closed]
-
-
-class TooBusyError(EngineError):
-    def __init__(self) -> None:
-        super().__init__("The engine stayed too busy for two minutes. Run the command again later.")
-
-
-def is_busy(refusal: RefusedError) -> bool:
-    return refusal.status == 429 and not refusal.is_block
 
 
 def parse_query(text: str) -> Json:

@@ -66,7 +66,7 @@ class Obstacles:
         """Yield the obstacles to replacing a field's value, which takes a script."""
         request = {"size": 1, "script_fields": {"one": {"script": {"source": "1"}}}}
         try:
-            self._index.request("POST", f"/{quote(definition.name)}/_search", request)
+            self._index.engine.request("POST", f"/{quote(definition.name)}/_search", request)
         except RefusedError as error:
             if error.status != 400:
                 raise
@@ -89,17 +89,13 @@ class Obstacles:
 
     def _is_denied(self, method: str, path: str, body: Json | bytes) -> bool:
         try:
-            reply = self._index.request(method, path, body)
+            reply = self._index.engine.request(method, path, body)
         except RefusedError as error:
-            if error.is_passing:
-                raise
             return error.status in (401, 403) and not error.is_block
         return any(item["update"]["status"] in (401, 403) for item in reply.get("items", ()))
 
     def _ask(self, path: str) -> Json:
         try:
-            return self._index.request("GET", path)
-        except RefusedError as error:
-            if error.is_passing:
-                raise
+            return self._index.engine.request("GET", path)
+        except RefusedError:
             return {}

@@ -4,18 +4,18 @@ An update runs no pipeline, but the engine reads the document's decimals as doub
 would show, the document is indexed again as it was read, with the key set.
 """
 
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import partial
 
+from majr_catalog.engine.bulk import CONFLICT, TOO_LARGE, send_bulk
 from majr_catalog.engine.client import Json, RefusedError
 from majr_catalog.engine.foreign.definition import Definition, values_at
 from majr_catalog.engine.foreign.exact import exact_json, numbers_in
-from majr_catalog.engine.foreign.index import BUSY_WAITS, Address, ForeignIndex, Hit, TooBusyError, is_busy
+from majr_catalog.engine.foreign.index import Address, ForeignIndex, Hit
 from majr_catalog.errors import InputError
 
-_BULK_BYTES = 8 << 20
 # A partial document would be merged into the old value, and keep keys that the new one lacks.
 _SET_KEY = "ctx._source[params.key] = params.value"
 
@@ -50,14 +50,18 @@ class Write:
             )
         else:
             lines = {"update": target}, {"doc": {self.key: self.value}}
-        return "".join(f"{exact_json(line)}\n" for line in lines).encode()
+        # Half of a surrogate pair has no UTF-8, and Python's escape for it is also JSON's.
+        return "".join(f"{exact_json(line)}\n" for line in lines).encode(errors="backslashreplace")
 
 
 @dataclass
 class Written:
-    """`overtaken` were edited or deleted after they were read, and are left as they are."""
+    """The outcome of some writes. `seq_nos` are the sequence numbers of those that succeeded.
 
-    count: int = 0
+    `overtaken` were edited or deleted after they were read, and are left as they are.
+    """
+
+    seq_nos: list[int] = field(default_factory=list)
     overtaken: list[Address] = field(default_factory=list)
     refused: list[tuple[Address, str]] = field(default_factory=list)
 
@@ -85,79 +89,41 @@ def way_to_write(hit: Hit, definition: Definition, keep_version: bool) -> Way:
 
 
 def write(index: ForeignIndex, writes: Sequence[Write]) -> Written:
+    """Send the writes, with no ingest pipeline, and return what became of them."""
+    is_guarded = all(one.way is not Way.REPLACE_AT_SAME_VERSION for one in writes)
+    find_outdated = None if is_guarded else partial(_outdated, index, writes)
+    results = send_bulk(index.engine, "", [one.action() for one in writes], {"pipeline": "_none"}, find_outdated)
     written = Written()
-    for bulk in _bulks(writes):
-        for wait in BUSY_WAITS:
-            if not (bulk := _send(index, bulk, written)):
-                break
-            time.sleep(wait)
-        else:
-            raise TooBusyError
-    return written
-
-
-_Bulk = list[tuple[Write, bytes]]
-
-
-def _bulks(writes: Sequence[Write]) -> Iterator[_Bulk]:
-    bulk: _Bulk = []
-    size = 0
-    for one in writes:
-        action = one.action()
-        if bulk and size + len(action) > _BULK_BYTES:
-            yield bulk
-            bulk, size = [], 0
-        bulk.append((one, action))
-        size += len(action)
-    yield bulk
-
-
-def _send(index: ForeignIndex, bulk: _Bulk, written: Written) -> _Bulk:
-    """What to try again."""
-    stale = _no_longer_current(index, [one.hit for one, _ in bulk if one.way is Way.REPLACE_AT_SAME_VERSION])
-    written.overtaken += stale
-    if not (bulk := [(one, action) for one, action in bulk if one.hit.address not in stale]):
-        return []
-    try:
-        # Not `index.request`: after a wait, the check above must be made again.
-        lines = b"".join(action for _, action in bulk)
-        items = index.engine.request("POST", "/_bulk", lines, {"pipeline": "_none"})["items"]
-    except RefusedError as error:
-        if is_busy(error):
-            return bulk
-        raise
-    again = []
-    for (one, action), item in zip(bulk, items, strict=True):
-        (result,) = item.values()
-        if "error" not in result:
-            written.count += 1
-            continue
-        refusal = RefusedError(result["status"], result)
-        if is_busy(refusal):
-            again.append((one, action))
-        elif refusal.kind in ("version_conflict_engine_exception", "document_missing_exception"):
+    for one, result in zip(writes, results, strict=True):
+        if result is None:
+            written.refused.append((one.hit.address, TOO_LARGE))
+        elif "error" not in result:
+            written.seq_nos.append(result["_seq_no"])
+        elif (refusal := RefusedError(result["status"], result)).kind in (CONFLICT, "document_missing_exception"):
             written.overtaken.append(one.hit.address)
-        elif refusal.status == 400:
+        elif refusal.status == 400 and refusal.kind != "index_closed_exception":
             cause = result["error"].get("caused_by", {}).get("reason")
             reason = f"{refusal.reason} ({str(cause)[:200]})" if cause else refusal.reason
             written.refused.append((one.hit.address, f"the engine refused it: {reason}"))
         else:
             raise refusal
-    return again
+    return written
 
 
-def _no_longer_current(index: ForeignIndex, hits: Sequence[Hit]) -> set[Address]:
-    """A version cannot be sent with a sequence number, and guards against a deletion only for `index.gc_deletes`."""
-    if not hits:
-        return set()
-    docs = [_target(hit.address) | {"_source": False} for hit in hits]
-    stale = set()
-    for hit, now in zip(hits, index.request("POST", "/_mget", {"docs": docs})["docs"], strict=True):
+def _outdated(index: ForeignIndex, writes: Sequence[Write], places: Sequence[int]) -> list[int]:
+    """Return those of the places whose documents have been edited or deleted since they were read.
+
+    A version cannot be sent with a sequence number, and guards against a deletion only for `index.gc_deletes`.
+    """
+    hits = {at: writes[at].hit for at in places}
+    docs = [_target(hit.address) | {"_source": False} for hit in hits.values()]
+    outdated = []
+    for at, now in zip(hits, index.engine.request("POST", "/_mget", {"docs": docs})["docs"], strict=True):
         if "error" in now:
             raise RefusedError(503, now)
-        if (now.get("_seq_no"), now.get("_primary_term")) != (hit.seq_no, hit.primary_term):
-            stale.add(hit.address)
-    return stale
+        if (now.get("_seq_no"), now.get("_primary_term")) != (hits[at].seq_no, hits[at].primary_term):
+            outdated.append(at)
+    return outdated
 
 
 def _target(address: Address) -> Json:
