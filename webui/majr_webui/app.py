@@ -19,8 +19,9 @@ from majr_webui.api import annotate, health, openapi
 from majr_webui.failures import handle_failures
 from majr_webui.guard.access import control_access
 from majr_webui.guard.attempts import Attempts
-from majr_webui.guard.security import csrf, guard
+from majr_webui.guard.security import check_forms, guard
 from majr_webui.library import add, collections, duplicates, jobs, status, vocabulary
+from majr_webui.routes import MAX_REQUEST_BYTES, Access, Route
 from majr_webui.search import advanced, article, browse, concept, export, links, suggest
 from majr_webui.search import results as search
 from majr_webui.topics import files as topic_files
@@ -29,13 +30,15 @@ from majr_webui.topics import listing as topics
 from majr_webui.topics import pool as topic_pool
 from majr_webui.topics import screening, term_map, topic
 
-MAX_REQUEST_BYTES = 8 << 20
-
 _PAGES = (
     *(add, advanced, article, browse, collections, concept, duplicates, export, openapi, search, status, suggest),
     *(annotate, jobs, screening, term_map, topic, topic_files, topic_labels, topic_pool, topics, vocabulary),
     *(account, health, login),
 )
+
+
+class _Application(Flask):
+    url_rule_class = Route
 
 
 def create_app(
@@ -46,7 +49,10 @@ def create_app(
     A site that is `shared` with other machines is refused unless it has accounts or is read-only. Any other with
     neither answers only clients on loopback.
     """
-    app = Flask(__name__, root_path=str(Path(__file__).parent))
+    app = _Application(__name__, root_path=str(Path(__file__).parent), static_folder=None)
+    # Flask's own route for these files would declare no access.
+    app.static_folder = "static"
+    app.add_url_rule("/static/<path:filename>", "static", app.send_static_file, access=Access.PUBLIC)
     app.config.update(MAJR=settings, MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES, MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES)
     app.config.update(READ_ONLY=read_only)
     app.extensions.update(pools=Pools(settings), desks=Desks(), attempts=Attempts())
@@ -56,7 +62,7 @@ def create_app(
     guard(app, settings.home, names)
     control_access(app, shared)
     # Last, since it reads the request's body.
-    csrf.init_app(app)
+    check_forms(app)
     handle_failures(app)
     app.teardown_appcontext(context.close_state)
     app.add_template_global(context.job, "latest_job")

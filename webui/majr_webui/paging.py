@@ -4,7 +4,7 @@ from flask import request
 
 from majr_catalog.errors import InputError
 from majr_catalog.home.paging import Paging
-from majr_webui.described import in_query
+from majr_webui.routes import in_query
 
 PAGING = (
     in_query("page", "From 1.", {"type": "integer", "minimum": 1, "default": Paging.page}),

@@ -22,12 +22,13 @@ from waitress.utilities import RequestEntityTooLarge
 
 from majr_catalog.errors import EXPECTED, InputError, SetupError
 from majr_catalog.home.settings import Settings
-from majr_webui.app import MAX_REQUEST_BYTES, create_app
+from majr_webui.app import create_app
 from majr_webui.context import is_read_only
 from majr_webui.guard.access import identify
 from majr_webui.guard.addresses import is_loopback, parsed_address
-from majr_webui.guard.uploads import MAX_LABEL_FILE, MAX_UPLOAD_BYTES, TOO_LARGE, UPLOAD_PATH, is_label_upload
+from majr_webui.guard.uploads import MAX_UPLOAD_BYTES, TOO_LARGE
 from majr_webui.healer import healer_of
+from majr_webui.routes import MAX_REQUEST_BYTES, current_route
 
 log = logging.getLogger("majr")
 
@@ -118,15 +119,16 @@ class _Parser(HTTPRequestParser):
     def _limit(self) -> tuple[int, str]:
         """With the message for a body that is larger."""
         headers = {name: self.headers[name] for name in ("COOKIE", "AUTHORIZATION") if name in self.headers}
+        prefix = self.adj.url_prefix
+        path = self.path.removeprefix(prefix) if self.path.startswith(f"{prefix}/") else self.path
         # The address counts only on a site with no accounts, and that listens on loopback.
-        asking = self._app.test_request_context(headers=headers, environ_base={"REMOTE_ADDR": "127.0.0.1"})
+        environ = {"REMOTE_ADDR": "127.0.0.1", "PATH_INFO": path, "REQUEST_METHOD": "POST"}
+        asking = self._app.test_request_context(headers=headers, environ_overrides=environ)
         with suppress(*EXPECTED), asking:
             visitor = identify()
             if visitor.is_admitted and not is_read_only():
-                paths = (self.path, self.path.removeprefix(self.adj.url_prefix))
-                if UPLOAD_PATH in paths:
-                    return MAX_UPLOAD_BYTES, TOO_LARGE
-                return MAX_LABEL_FILE if any(map(is_label_upload, paths)) else MAX_REQUEST_BYTES, ""
+                limit = route.max_body if (route := current_route()) else MAX_REQUEST_BYTES
+                return limit, TOO_LARGE if limit == MAX_UPLOAD_BYTES else ""
             if visitor.account:
                 return MAX_REQUEST_BYTES, ""
         return MAX_STRANGER_BYTES, f"Without a sign-in or an API token, a request takes {MAX_STRANGER_BYTES >> 20} MB."

@@ -34,6 +34,10 @@ def pages(client):
     ]
 
 
+def test_every_route_declares_its_access(client):
+    assert [rule.rule for rule in client.application.url_map.iter_rules() if rule.access is None] == []
+
+
 def test_every_page_has_a_json_twin(client):
     routes = {rule.rule for rule in client.application.url_map.iter_rules()}
     assert len(pages(client)) >= 8

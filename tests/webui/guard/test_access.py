@@ -36,7 +36,7 @@ METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 
 
 def watched(settings, **options):
-    """With a route that no list knows. Every view is a stand-in that answers 299, and only the guard is in its way."""
+    """Add a route that declares nothing. Every view is a stand-in that answers 299 if the guard lets it."""
     app = create_app(settings, **options)
     app.config["WTF_CSRF_ENABLED"] = False
     app.add_url_rule("/added/later", "later", str, methods=METHODS)

@@ -12,6 +12,7 @@ from majr_catalog.state.credentials import end_session, start_session
 from majr_webui.context import state, visitor
 from majr_webui.guard.access import needs_sign_in
 from majr_webui.guard.addresses import network_of
+from majr_webui.routes import Access
 
 blueprint = Blueprint("login", __name__)
 
@@ -49,12 +50,12 @@ def _onward() -> ResponseReturnValue:
     return redirect(request.script_root + (wanted if _OWN_PATH.fullmatch(wanted) else "/"), 303)
 
 
-@blueprint.get("/login")
+@blueprint.get("/login", access=Access.SIGN_IN)
 def page() -> ResponseReturnValue:
     return render_template("login.html") if needs_sign_in() and not visitor().is_admitted else _onward()
 
 
-@blueprint.post("/login")
+@blueprint.post("/login", access=Access.SIGN_IN)
 def sign_in() -> ResponseReturnValue:
     if not needs_sign_in():
         return _onward()
@@ -72,7 +73,7 @@ def _again(mistake: str) -> str:
     return render_template("login.html", mistake=mistake, name="" if name == request.form["password"] else name)
 
 
-@blueprint.post("/logout")
+@blueprint.post("/logout", access=Access.SIGN_IN)
 def sign_out() -> ResponseReturnValue:
     _leave()
     return redirect(url_for(".page"), 303)

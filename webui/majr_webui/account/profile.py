@@ -10,7 +10,7 @@ from majr_catalog.state.accounts import MAX_NAME, MIN_PASSWORD, set_password
 from majr_catalog.state.credentials import Token, create_token, list_tokens, revoke_token
 from majr_webui.account.login import enter
 from majr_webui.context import as_json, state, visitor
-from majr_webui.described import Route
+from majr_webui.routes import Access, Operation
 
 blueprint = Blueprint("account", __name__)
 
@@ -21,9 +21,6 @@ class OwnAccount:
 
     name: str | None
     tokens: list[Token]
-
-
-ROUTE = Route("Whose account this is, and the names of its tokens", OwnAccount)
 
 
 def _own() -> OwnAccount:
@@ -49,17 +46,19 @@ def _back(message: str) -> ResponseReturnValue:
     return redirect(url_for(".page"), 303)
 
 
-@blueprint.get("/account")
+@blueprint.get("/account", access=Access.EDIT)
 def page() -> ResponseReturnValue:
     return _page()
 
 
-@blueprint.get("/api/account")
+@blueprint.get(
+    "/api/account", access=Access.EDIT, api=Operation("Whose account this is, and the names of its tokens", OwnAccount)
+)
 def api() -> Response:
     return as_json(_own())
 
 
-@blueprint.post("/account/password")
+@blueprint.post("/account/password", access=Access.EDIT)
 def change_password() -> ResponseReturnValue:
     name, form = _signed_in(), request.form
     try:
@@ -74,7 +73,7 @@ def change_password() -> ResponseReturnValue:
     return _back("Your password is changed, and your other browsers are signed out.")
 
 
-@blueprint.post("/account/tokens")
+@blueprint.post("/account/tokens", access=Access.EDIT)
 def add_token() -> ResponseReturnValue:
     """The reply itself shows the token. After a redirect, it would have to travel in a cookie."""
     try:
@@ -83,7 +82,7 @@ def add_token() -> ResponseReturnValue:
         return _page(400, mistake=error, typed=request.form["name"])
 
 
-@blueprint.post("/account/tokens/revoke")
+@blueprint.post("/account/tokens/revoke", access=Access.EDIT)
 def revoke() -> ResponseReturnValue:
     revoke_token(state(), _signed_in(), request.form["name"])
     return _back("The token is revoked.")

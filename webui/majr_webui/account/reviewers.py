@@ -8,7 +8,7 @@ from majr_topics.labels.blinding import seen_by
 from majr_topics.labels.decisions import Decision, read_decisions
 from majr_topics.labels.store import reviewer_name
 from majr_webui.context import has_reviewer, remember_reviewer, reviewer, state, visitor, wants_json
-from majr_webui.described import in_query
+from majr_webui.routes import in_query
 
 REVIEWER = in_query(
     "reviewer", "Who is asking, on a site with no accounts. With two reviewers, each sees only what they have judged."

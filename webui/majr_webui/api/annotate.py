@@ -11,8 +11,7 @@ from majr_ingest.enrich import fields
 from majr_ingest.indexing.recipes import Choice
 from majr_ingest.indexing.workers import trained_topics
 from majr_webui.context import as_json, settings, state
-from majr_webui.described import Route, in_query
-from majr_webui.guard.security import csrf
+from majr_webui.routes import Access, Operation, in_query
 
 blueprint = Blueprint("annotate", __name__)
 
@@ -42,15 +41,12 @@ class AnnotatedBatch(msgspec.Struct):
     documents: list[fields.Enrichment]
 
 
-ROUTES = {
-    "/api/annotate": Route("The fields that `majr enrich` writes, for a batch", AnnotatedBatch, body=TextBatch),
-    "/api/annotate/mapping": Route(
-        "The mapping of those fields", dict[str, Any], (in_query("key", "The field to hold them. By default `majr`."),)
-    ),
-}
-
-
-@blueprint.post("/api/annotate")
+@blueprint.post(
+    "/api/annotate",
+    access=Access.ANNOTATE,
+    csrf=False,
+    api=Operation("The fields that `majr enrich` writes, for a batch", AnnotatedBatch, body=TextBatch),
+)
 def batch() -> Response:
     try:
         asked = msgspec.json.decode(request.get_data(), type=TextBatch)
@@ -63,7 +59,13 @@ def batch() -> Response:
     return as_json(AnnotatedBatch(fields.enrich_in_place(settings(), choice, trained_topics(state()), articles)))
 
 
-@blueprint.get("/api/annotate/mapping")
+@blueprint.get(
+    "/api/annotate/mapping",
+    access=Access.READ,
+    api=Operation(
+        "The mapping of those fields", dict[str, Any], (in_query("key", "The field to hold them. By default `majr`."),)
+    ),
+)
 def mapping() -> Response:
     return as_json(fields.mapping(request.args.get("key", fields.DEFAULT_KEY)))
 
@@ -74,7 +76,3 @@ def _article(document: DocumentText, place: int) -> Article:
         return fields.article_from(*([text for text in texts if text] for texts in parts))
     except InputError as error:
         raise InputError(f"`$.documents[{place}]`: {error}.") from error
-
-
-# It changes nothing, so programs need no CSRF token for it.
-csrf.exempt(batch)

@@ -10,6 +10,7 @@ from majr_catalog.errors import EXPECTED
 from majr_catalog.index.store import NoIndexError
 from majr_webui.context import as_json, corpus
 from majr_webui.healer import healer_of
+from majr_webui.routes import Access, Operation
 
 blueprint = Blueprint("health", __name__)
 
@@ -36,7 +37,15 @@ def _can_search() -> bool:
     return True
 
 
-@blueprint.get("/health")
+@blueprint.get(
+    "/health",
+    access=Access.PUBLIC,
+    api=Operation(
+        "Whether the site is up",
+        Health,
+        statuses={200: "It can search, or has no articles yet.", 503: "It cannot search."},
+    ),
+)
 def check() -> Response:
     reply = as_json(Health("ok")) if _can_search() else as_json(Health("unavailable"), 503)
     reply.cache_control.no_store = True

@@ -1,4 +1,4 @@
-"""Who may reach which route. A route that no list here names is closed to strangers, and on a read-only site to all."""
+"""Finds out who is asking, and holds each request to the access that its route declares."""
 
 import threading
 from dataclasses import dataclass, field
@@ -15,19 +15,7 @@ from majr_catalog.state.credentials import session_holder, token_holder
 from majr_catalog.state.store import State
 from majr_webui.context import Visitor, is_read_only, state, visitor, wants_json
 from majr_webui.guard.addresses import is_loopback
-
-# These two show the same to everyone, so nobody is looked up for them.
-_IMPERSONAL = {"static", "health.check"}
-_SIGNING_IN = {"login.page", "login.sign_in", "login.sign_out"}
-
-# What a read-only site serves: these by GET, and the annotating ones by POST too.
-_READING = {
-    *("search.home", "search.home_api", "search.page", "search.api", "search.completions"),
-    *("advanced.page", "advanced.api", "browse.facet", "browse.facet_api", "browse.tree", "browse.tree_api"),
-    *("article.page", "article.api", "article.graph", "concept.page", "concept.api", "export.page", "export.api"),
-    *("suggest.page", "annotate.mapping", "status.api", "openapi.api"),
-}
-_ANNOTATING = {"suggest.page", "suggest.api", "annotate.batch"}
+from majr_webui.routes import Access, current_route
 
 # Half of the server's threads, so that strangers' texts cannot hold up searching.
 MAX_ANNOTATING = 4
@@ -75,15 +63,17 @@ def needs_sign_in() -> bool:
 
 
 def _admit() -> ResponseReturnValue | None:
-    if request.endpoint in _IMPERSONAL:
+    route = current_route()
+    access = route.access if route else None
+    if access is Access.PUBLIC:
         return None
     g.visitor = identify()
-    if request.endpoint in _SIGNING_IN:
+    if access is Access.SIGN_IN:
         return None
     if not visitor().is_admitted:
         return _turn_away()
-    if is_read_only() and request.endpoint:
-        _check_reading()
+    if is_read_only() and route:
+        _check_reading(access)
     return None
 
 
@@ -109,13 +99,13 @@ def _sent_token() -> str | None:
     return (sent.token or "") if sent is not None and sent.type == "bearer" else None
 
 
-def _check_reading() -> None:
-    if request.endpoint in _ANNOTATING and (request.method == "POST" or request.args):
+def _check_reading(access: Access | None) -> None:
+    if access is Access.ANNOTATE and (request.method == "POST" or request.args):
         if visitor().account is None:
             if not current_app.extensions["door"].annotating.acquire(blocking=False):
                 raise TooManyRequests("The site is busy with other texts. Try again in a moment.", retry_after=2)
             g.is_annotating = True
-    elif request.method not in ("GET", "HEAD") or request.endpoint not in _READING:
+    elif request.method not in ("GET", "HEAD") or access not in (Access.READ, Access.ANNOTATE):
         raise Forbidden("This site is read-only. It offers searching, exports and suggested headings.")
 
 

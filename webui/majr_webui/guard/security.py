@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -15,6 +15,7 @@ from majr_catalog.home.files import made_once
 from majr_webui.context import visitor
 from majr_webui.guard.addresses import parsed_address
 from majr_webui.guard.repeats import TOKEN_HEADERS, answer_repeats
+from majr_webui.routes import current_route
 
 
 def form_token() -> str:
@@ -34,34 +35,22 @@ def check_token(sent: str) -> None:
         raise CSRFError("The referrer does not match the host.")
 
 
-class _Protection:
-    """Checks the token of each form. A view that is exempt changes nothing, or checks the token itself."""
+def check_forms(app: Flask) -> None:
+    """Give each request its route's limit on size, and check each form's token unless its route declares otherwise."""
+    app.config.setdefault("WTF_CSRF_ENABLED", True)
+    app.add_template_global(form_token, "csrf_token")
 
-    def __init__(self) -> None:
-        self._exempt: set[Callable[..., object]] = set()
-
-    def init_app(self, app: Flask) -> None:
-        app.config.setdefault("WTF_CSRF_ENABLED", True)
-        app.add_template_global(form_token, "csrf_token")
-
-        @app.before_request
-        def check_form() -> None:
-            is_change = request.method not in ("GET", "HEAD", "OPTIONS")
-            view = app.view_functions.get(request.endpoint or "")
-            if is_change and view and view not in self._exempt and app.config["WTF_CSRF_ENABLED"]:
-                self.protect()
-
-    def exempt(self, view: Callable[..., object]) -> None:
-        self._exempt.add(view)
-
-    def protect(self) -> None:
+    @app.before_request
+    def check_form() -> None:
+        if (route := current_route()) is None:
+            return
+        request.max_content_length = route.max_body
+        is_change = request.method not in ("GET", "HEAD", "OPTIONS")
         # A program's body is left for its view to read.
-        if not visitor().has_token:
+        if is_change and route.csrf and app.config["WTF_CSRF_ENABLED"] and not visitor().has_token:
             sent = (request.form.get("csrf_token"), *map(request.headers.get, TOKEN_HEADERS))
             check_token(next(filter(None, sent), ""))
 
-
-csrf = _Protection()
 
 _HEADERS = {
     "Content-Security-Policy": (

@@ -4,7 +4,6 @@ Flask's own parser would hold up to 500 kB of each file in memory, and keep the 
 """
 
 import io
-import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import IO
@@ -17,13 +16,9 @@ from majr_catalog.errors import InputError
 from majr_ingest.files.uploads import UploadFolder
 from majr_webui.guard.security import check_token
 
-UPLOAD_PATH = "/add/files"
 MAX_UPLOAD_BYTES = 8 << 30
 MAX_UPLOAD_FILES = 10_000
 TOO_LARGE = f"One upload takes up to {MAX_UPLOAD_FILES:,} files and {MAX_UPLOAD_BYTES >> 30} GB. Send them in parts."
-
-# An export of the largest pool is about half of this.
-MAX_LABEL_FILE = 512 << 20
 
 _BLOCK = 1 << 16
 _LINE = 1 << 10
@@ -31,16 +26,11 @@ _MAX_TEXT_BYTES = 1 << 16
 _MAX_OTHER_PARTS = 100
 
 
-def is_label_upload(path: str) -> bool:
-    return bool(re.fullmatch(r"/topic/[^/]+/files", path))
-
-
 def receive_upload(folder: UploadFolder) -> dict[str, str]:
     """Write the form's files into the folder, and return its other fields.
 
     Its token comes before its files, and none is written without it.
     """
-    request.max_content_length = MAX_UPLOAD_BYTES
     if (request.content_length or 0) > MAX_UPLOAD_BYTES:
         raise RequestEntityTooLarge(TOO_LARGE)
     fields: dict[str, bytes] = {}

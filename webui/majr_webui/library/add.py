@@ -16,9 +16,9 @@ from majr_ingest.jobs.runner import Task, queue_task
 from majr_ingest.pubmed.fetch import Fetch
 from majr_ingest.pubmed.terms import read_terms
 from majr_webui.context import as_json, settings, state
-from majr_webui.guard.security import csrf
-from majr_webui.guard.uploads import MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, TOO_LARGE, UPLOAD_PATH, receive_upload
+from majr_webui.guard.uploads import MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, TOO_LARGE, receive_upload
 from majr_webui.library import add_columns
+from majr_webui.routes import Access, Operation
 
 blueprint = Blueprint("add", __name__)
 blueprint.register_blueprint(add_columns.blueprint)
@@ -68,18 +68,21 @@ def _ask_or_queue(upload: Upload, typed: dict[str, str]) -> ResponseReturnValue:
     return redirect(url_for(".columns.page", upload=upload.folder), 303)
 
 
-@blueprint.get("/add")
+@blueprint.get("/add", access=Access.EDIT)
 def page() -> str:
     return _form(request.args.to_dict())
 
 
-@blueprint.get("/api/add")
+@blueprint.get(
+    "/api/add", access=Access.EDIT, api=Operation("The limits on an upload, and the latest additions", AddReply)
+)
 def api() -> Response:
     return as_json(_overview())
 
 
-@blueprint.post(UPLOAD_PATH)
+@blueprint.post("/add/files", access=Access.EDIT, max_body=MAX_UPLOAD_BYTES, csrf=False)
 def files() -> ResponseReturnValue:
+    """Take an upload. `receive_upload` checks its token, since the usual check would read the whole form first."""
     remove_abandoned(state())
     folder = UploadFolder(settings().home)
     typed: dict[str, str] = {}
@@ -97,11 +100,7 @@ def files() -> ResponseReturnValue:
     return reply
 
 
-# `receive_upload` checks the token. The usual check would read the whole form first.
-csrf.exempt(files)
-
-
-@blueprint.post("/add/pubmed")
+@blueprint.post("/add/pubmed", access=Access.EDIT)
 def pubmed() -> ResponseReturnValue:
     typed = request.form.to_dict()
     query = typed["query"] = typed.get("query", "").replace("\r\n", "\n")
@@ -112,7 +111,7 @@ def pubmed() -> ResponseReturnValue:
         return _form(typed, "pubmed", error), 400
 
 
-@blueprint.post("/add/more")
+@blueprint.post("/add/more", access=Access.EDIT)
 def more() -> ResponseReturnValue:
     """Repeat a collection's searches, or complete its bare PMIDs."""
     wanted = request.form.get("wanted")

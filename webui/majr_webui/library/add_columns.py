@@ -14,7 +14,7 @@ from majr_ingest.files.waiting_uploads import WaitingUpload, end_waiting, find_w
 from majr_ingest.jobs.runner import queue_task
 from majr_ingest.readers.tables.columns import ESSENTIAL, TableChoice
 from majr_webui.context import as_json, settings, state
-from majr_webui.described import Route, in_query
+from majr_webui.routes import Access, Operation, in_query
 
 blueprint = Blueprint("columns", __name__)
 
@@ -62,9 +62,6 @@ class Waiting:
     uploads: list[WaitingUpload]
 
 
-ROUTE = Route("The uploads that wait for their columns to be chosen", Waiting, (in_query("upload", "Only this one."),))
-
-
 def _waiting() -> list[WaitingUpload]:
     home, folder = settings().home, request.args.get("upload")
     return list(filter(None, [find_waiting(home, folder)])) if folder else list_waiting(home)
@@ -93,19 +90,25 @@ def _answer(number: int, question: Question) -> TableChoice:
     return TableChoice(question.keys, fields, is_record=f"record-{number}" in request.form)
 
 
-@blueprint.get("/add/columns")
+@blueprint.get("/add/columns", access=Access.EDIT)
 def page() -> ResponseReturnValue:
     if number := job_of(state(), request.args.get("upload", "")):
         return _to_job(number)
     return _form(next(iter(_waiting()), None), {})
 
 
-@blueprint.get("/api/add/columns")
+@blueprint.get(
+    "/api/add/columns",
+    access=Access.EDIT,
+    api=Operation(
+        "The uploads that wait for their columns to be chosen", Waiting, (in_query("upload", "Only this one."),)
+    ),
+)
 def api() -> Response:
     return as_json(Waiting(_waiting()))
 
 
-@blueprint.post("/add/columns")
+@blueprint.post("/add/columns", access=Access.EDIT)
 def choose() -> ResponseReturnValue:
     home, folder = settings().home, request.form.get("upload", "")
     with _answering:
@@ -122,7 +125,7 @@ def choose() -> ResponseReturnValue:
     return _to_job(number)
 
 
-@blueprint.post("/add/columns/cancel")
+@blueprint.post("/add/columns/cancel", access=Access.EDIT)
 def cancel() -> ResponseReturnValue:
     home, folder = settings().home, request.form.get("upload", "")
     with _answering:

@@ -14,8 +14,8 @@ from majr_catalog.state.topics import list_topics
 from majr_ingest.indexing.upkeep import RemoveCollection, RenameCollection, is_being_removed, is_changing_collections
 from majr_ingest.jobs.runner import queue_task
 from majr_webui.context import as_json, settings, state
-from majr_webui.described import Route, in_query
 from majr_webui.paging import PAGING, asked_paging
+from majr_webui.routes import Access, Operation, in_query
 
 blueprint = Blueprint("collections", __name__)
 
@@ -31,9 +31,6 @@ class Collections:
     collections: list[Collection]
 
 
-ROUTE = Route("The collections, the latest first", Collections, (in_query("name", "Only this one."), *PAGING))
-
-
 def _listed() -> Collections:
     # Asked first, so that a job which ends meanwhile leaves no stale list that looks final.
     changing = is_changing_collections(state())
@@ -44,7 +41,7 @@ def _listed() -> Collections:
     return Collections(len(names), paging.page, paging.pages(len(names)), changing, found)
 
 
-@blueprint.get("/collections")
+@blueprint.get("/collections", access=Access.EDIT)
 def page() -> str:
     listed = _listed()
     if request.args.get("name"):
@@ -52,12 +49,16 @@ def page() -> str:
     return render_template("collections.html", listed=listed)
 
 
-@blueprint.get("/api/collections")
+@blueprint.get(
+    "/api/collections",
+    access=Access.EDIT,
+    api=Operation("The collections, the latest first", Collections, (in_query("name", "Only this one."), *PAGING)),
+)
 def api() -> Response:
     return as_json(_listed())
 
 
-@blueprint.post("/collections/rename")
+@blueprint.post("/collections/rename", access=Access.EDIT)
 def rename() -> ResponseReturnValue:
     old, typed = request.form["name"], request.form["new"]
     with Library(settings().home) as library:
@@ -71,7 +72,7 @@ def rename() -> ResponseReturnValue:
     return redirect(url_for(".page"), 303)
 
 
-@blueprint.post("/collections/remove")
+@blueprint.post("/collections/remove", access=Access.EDIT)
 def remove() -> ResponseReturnValue:
     name = request.form["name"]
     if not is_being_removed(state(), name):

@@ -15,23 +15,13 @@ from majr_catalog.wording import counted
 from majr_ingest.indexing.upkeep import queue_update
 from majr_topics.labels.merges import change_merges
 from majr_webui.context import as_json, settings, state
-from majr_webui.described import Route, in_query
 from majr_webui.paging import PAGING, asked_paging
+from majr_webui.routes import Access, Operation, in_query
 
 blueprint = Blueprint("duplicates", __name__)
 
 # A message travels in the browser's cookie, which holds 4 kB.
 _TOPICS_NAMED = 5
-
-ROUTE = Route(
-    "Merged articles, near misses, or articles that were kept apart",
-    Duplicates,
-    (
-        in_query("view", "Which list.", {"enum": list(View), "default": View.MERGED}),
-        in_query("collection", "Keep the cases that have a record from this collection."),
-        *PAGING,
-    ),
-)
 
 
 def _listed(library: Library) -> Duplicates:
@@ -41,19 +31,31 @@ def _listed(library: Library) -> Duplicates:
     return list_duplicates(library, View(view), request.args.get("collection", ""), asked_paging())
 
 
-@blueprint.get("/duplicates")
+@blueprint.get("/duplicates", access=Access.EDIT)
 def page() -> str:
     with Library(settings().home) as library:
         return render_template("duplicates.html", listed=_listed(library), names=collection_names(library))
 
 
-@blueprint.get("/api/duplicates")
+@blueprint.get(
+    "/api/duplicates",
+    access=Access.EDIT,
+    api=Operation(
+        "Merged articles, near misses, or articles that were kept apart",
+        Duplicates,
+        (
+            in_query("view", "Which list.", {"enum": list(View), "default": View.MERGED}),
+            in_query("collection", "Keep the cases that have a record from this collection."),
+            *PAGING,
+        ),
+    ),
+)
 def api() -> Response:
     with Library(settings().home) as library:
         return as_json(_listed(library))
 
 
-@blueprint.post("/duplicates/undo")
+@blueprint.post("/duplicates/undo", access=Access.EDIT)
 def undo() -> ResponseReturnValue:
     record = request.form.get("record", type=int)
     if record is None and "record" in request.form:
@@ -65,7 +67,7 @@ def undo() -> ResponseReturnValue:
     )
 
 
-@blueprint.post("/duplicates/merge")
+@blueprint.post("/duplicates/merge", access=Access.EDIT)
 def merge() -> ResponseReturnValue:
     return _decide(
         lambda library: decisions.merge(library, request.form["one"], request.form["other"]),
@@ -74,7 +76,7 @@ def merge() -> ResponseReturnValue:
     )
 
 
-@blueprint.post("/duplicates/keep-apart")
+@blueprint.post("/duplicates/keep-apart", access=Access.EDIT)
 def keep_apart() -> ResponseReturnValue:
     return _decide(
         lambda library: decisions.keep_apart(library, request.form["one"], request.form["other"]),

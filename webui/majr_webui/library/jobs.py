@@ -13,8 +13,8 @@ from majr_catalog.state.topics import list_topics, topic_id
 from majr_ingest.jobs.listing import ADDING, Addition, brief_addition, find_addition
 from majr_ingest.jobs.runner import requeue, start_process
 from majr_webui.context import as_json, settings, state, visitor
-from majr_webui.described import Route
 from majr_webui.paging import PAGING, asked_paging
+from majr_webui.routes import Access, Operation
 
 blueprint = Blueprint("jobs", __name__)
 
@@ -27,9 +27,6 @@ class JobList:
     page: int
     pages: int
     jobs: list[JobRow]
-
-
-ROUTE = Route("The jobs, with their progress", JobList, PAGING)
 
 
 def _listed() -> JobList:
@@ -49,19 +46,19 @@ def _overlaps(addition: Addition) -> list[Overlap]:
         return count_duplicates(library, [name for name in named if name in existing])
 
 
-@blueprint.get("/jobs")
+@blueprint.get("/jobs", access=Access.EDIT)
 def listing() -> str:
     listed = _listed()
     rows = [brief_addition(state(), job) for job in listed.jobs]
     return render_template("jobs.html", listed=listed, rows=rows, adding=ADDING, index=settings().index)
 
 
-@blueprint.get("/api/jobs")
+@blueprint.get("/api/jobs", access=Access.EDIT, api=Operation("The jobs, with their progress", JobList, PAGING))
 def api() -> Response:
     return as_json(_listed())
 
 
-@blueprint.get("/jobs/<int:number>")
+@blueprint.get("/jobs/<int:number>", access=Access.EDIT)
 def job_page(number: int) -> str:
     addition = find_addition(state(), number)
     topics = (one for one in list_topics(state(), archived=True) if one.id == topic_id(addition.asked.topic))
@@ -69,12 +66,12 @@ def job_page(number: int) -> str:
     return render_template("job.html", addition=addition, adding=ADDING, **values)
 
 
-@blueprint.get("/api/jobs/<int:number>")
+@blueprint.get("/api/jobs/<int:number>", access=Access.EDIT, api=Operation("A job, and its report", Addition))
 def job_api(number: int) -> Response:
     return as_json(find_addition(state(), number))
 
 
-@blueprint.post("/jobs/<int:number>/cancel")
+@blueprint.post("/jobs/<int:number>/cancel", access=Access.EDIT)
 def cancel(number: int) -> ResponseReturnValue:
     """Ask the job to stop. If it has ended meanwhile, a person sees that on its page, and a program gets an error."""
     if visitor().has_token or find_job(state(), number).is_active:
@@ -82,7 +79,7 @@ def cancel(number: int) -> ResponseReturnValue:
     return redirect(url_for("jobs.job_page", number=number), 303)
 
 
-@blueprint.post("/jobs/<int:number>/resume")
+@blueprint.post("/jobs/<int:number>/resume", access=Access.EDIT)
 def resume(number: int) -> ResponseReturnValue:
     if visitor().has_token or find_job(state(), number).can_resume:
         start_process(requeue(settings(), number), number)

@@ -11,7 +11,7 @@ from majr_catalog.status.report import read_status
 from majr_catalog.vocabulary.mesh_year import UnknownTerms
 from majr_ingest.indexing.staleness import staleness
 from majr_webui.context import as_json, job, may_change, settings
-from majr_webui.described import Route
+from majr_webui.routes import Access, Operation
 from majr_webui.search.replies import SiteStatus
 
 blueprint = Blueprint("status", __name__)
@@ -37,10 +37,9 @@ class IndexStatus(SiteStatus):
     unknown_terms: UnknownTerms | None = None
 
 
-ROUTE = Route("The size and state of the index, its jobs, and what needs attention", IndexStatus)
-
-
-@blueprint.get("/api/status")
+@blueprint.get(
+    "/api/status", access=Access.READ, api=Operation("The size of the index, and its latest job", SiteStatus)
+)
 def api() -> Response:
     # While a job runs, each open page asks every second or two.
     is_busy = (latest := job()) is not None and latest.is_active

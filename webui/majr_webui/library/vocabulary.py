@@ -14,7 +14,7 @@ from majr_catalog.vocabulary.sources import Source, sources_of
 from majr_ingest.jobs.runner import queue_task
 from majr_ingest.vocabularies.mesh_update import UpdateMesh
 from majr_webui.context import as_json, corpus, settings, state
-from majr_webui.described import Route
+from majr_webui.routes import Access, Operation
 
 blueprint = Blueprint("vocabulary", __name__)
 
@@ -27,9 +27,6 @@ class VocabularyReply:
     files: list[Source]
     unknown: UnknownTerms
     job: int | None
-
-
-ROUTE = Route("The year of MeSH, and the articles' headings and types that it lacks", VocabularyReply)
 
 
 def _running_update() -> int | None:
@@ -46,17 +43,21 @@ def _reply() -> VocabularyReply:
     return VocabularyReply(mesh_of(settings(), name), sources_of(settings(), name), unknown, _running_update())
 
 
-@blueprint.get("/vocabulary")
+@blueprint.get("/vocabulary", access=Access.EDIT)
 def page() -> str:
     return render_template("vocabulary.html", vocabulary=_reply(), this_year=date.today().year)
 
 
-@blueprint.get("/api/vocabulary")
+@blueprint.get(
+    "/api/vocabulary",
+    access=Access.EDIT,
+    api=Operation("The year of MeSH, and the articles' headings and types that it lacks", VocabularyReply),
+)
 def api() -> Response:
     return as_json(_reply())
 
 
-@blueprint.post("/vocabulary/update")
+@blueprint.post("/vocabulary/update", access=Access.EDIT)
 def update() -> ResponseReturnValue:
     number = _running_update() or queue_task(settings(), UpdateMesh())
     return redirect(url_for("jobs.job_page", number=number), 303)

@@ -8,7 +8,9 @@ from majr_catalog.query.strategy import Line, read_strategy
 from majr_catalog.search.details import CountedLine, count_lines
 from majr_catalog.search.request import SearchRequest
 from majr_webui.context import as_json, corpus, search_request
+from majr_webui.routes import Access, Operation
 from majr_webui.search.history import clear_history, earlier_searches
+from majr_webui.search.parameters import SEARCH
 from majr_webui.search.replies import Strategy
 
 blueprint = Blueprint("advanced", __name__)
@@ -27,7 +29,7 @@ def _history(asked: SearchRequest) -> list[CountedLine]:
         return [CountedLine(line.number, line.text, line.query) for line in lines]
 
 
-@blueprint.get("/advanced")
+@blueprint.get("/advanced", access=Access.READ)
 def page() -> ResponseReturnValue:
     asked = search_request()
     try:
@@ -38,13 +40,15 @@ def page() -> ResponseReturnValue:
     return html, 400 if mistake else 200
 
 
-@blueprint.get("/api/advanced")
+@blueprint.get(
+    "/api/advanced", access=Access.READ, api=Operation("Count each line of a numbered strategy", Strategy, SEARCH)
+)
 def api() -> Response:
     asked = search_request()
     return as_json(Strategy(corpus().index.count(), _strategy(asked), _history(asked)))
 
 
-@blueprint.post("/advanced/clear")
+@blueprint.post("/advanced/clear", access=Access.EDIT)
 def clear() -> ResponseReturnValue:
     clear_history()
     return redirect(url_for(".page"), 303)

@@ -13,6 +13,7 @@ from majr_topics.labels.decisions import Decision
 from majr_topics.labels.records_read import records_shown
 from majr_webui.account.reviewers import seen_decisions
 from majr_webui.context import as_json, corpus, may_change, reviewer, settings
+from majr_webui.routes import Access, Operation
 from majr_webui.search.findings import entities_of, findings_of, graph_of
 from majr_webui.search.replies import ArticleReply, Similar
 
@@ -31,7 +32,7 @@ def follow_merge() -> ResponseReturnValue | None:
     return redirect(url_for(str(request.endpoint), article_id=current) + query)
 
 
-@blueprint.get("/article/<article_id>")
+@blueprint.get("/article/<article_id>", access=Access.READ)
 def page(article_id: str) -> str:
     annotated, topics = corpus().article(article_id), corpus().topics if may_change() else ()
     decisions = {one.id: seen_decisions(one, article_id).get(article_id, Decision()) for one in topics}
@@ -51,7 +52,7 @@ def page(article_id: str) -> str:
     )
 
 
-@blueprint.get("/api/article/<article_id>")
+@blueprint.get("/api/article/<article_id>", access=Access.READ, api=Operation("An article", ArticleReply))
 def api(article_id: str) -> Response:
     annotated = corpus().article(article_id)
     return as_json(
@@ -68,7 +69,11 @@ def api(article_id: str) -> Response:
     )
 
 
-@blueprint.get("/api/article/<article_id>/graph.graphml")
+@blueprint.get(
+    "/api/article/<article_id>/graph.graphml",
+    access=Access.READ,
+    api=Operation("Its concept graph", ["application/graphml+xml"]),
+)
 def graph(article_id: str) -> Response:
     article, file = corpus().article(article_id).article, io.BytesIO()
     nx.write_graphml(graph_of(article, corpus().vocabulary), file)

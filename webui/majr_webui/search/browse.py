@@ -6,12 +6,16 @@ from flask import Blueprint, Response, render_template, request
 
 from majr_catalog.search.facet_values import SEARCHED_VALUES, FacetListing, list_facet
 from majr_catalog.search.mesh_tree import Level, tree_level
-from majr_catalog.search.request import MAX_FACET_SIZE, SearchRequest
+from majr_catalog.search.request import FACET_NAMES, MAX_FACET_SIZE, SearchRequest
 from majr_webui.context import as_json, corpus, search_request
+from majr_webui.routes import Access, Operation, in_path, in_query
+from majr_webui.search.parameters import SEARCH
 
 blueprint = Blueprint("browse", __name__)
 
 _LISTED = 100
+_FIND = in_query("find", "Part of a value's name, or the start of a synonym.")
+_PLACE = in_query("place", "A tree number or a category's letter. Leave it out for the top.")
 
 
 def _listing(name: str) -> tuple[SearchRequest, FacetListing]:
@@ -22,7 +26,7 @@ def _listing(name: str) -> tuple[SearchRequest, FacetListing]:
     return replace(asked, facet_size=SearchRequest.facet_size), listing
 
 
-@blueprint.get("/facet/<name>")
+@blueprint.get("/facet/<name>", access=Access.READ)
 def facet(name: str) -> str:
     asked, listing = _listing(name)
     return render_template(
@@ -30,7 +34,11 @@ def facet(name: str) -> str:
     )
 
 
-@blueprint.get("/api/facet/<name>")
+@blueprint.get(
+    "/api/facet/<name>",
+    access=Access.READ,
+    api=Operation("List one facet", FacetListing, (in_path("name", {"enum": FACET_NAMES}), _FIND, *SEARCH)),
+)
 def facet_api(name: str) -> Response:
     return as_json(_listing(name)[1])
 
@@ -40,12 +48,12 @@ def _level() -> tuple[SearchRequest, Level]:
     return asked, tree_level(request.args.get("place", ""), asked, corpus())
 
 
-@blueprint.get("/tree")
+@blueprint.get("/tree", access=Access.READ)
 def tree() -> str:
     asked, level = _level()
     return render_template("tree.html", search=asked, level=level)
 
 
-@blueprint.get("/api/tree")
+@blueprint.get("/api/tree", access=Access.READ, api=Operation("One level of the MeSH tree", Level, (_PLACE, *SEARCH)))
 def tree_api() -> Response:
     return as_json(_level()[1])

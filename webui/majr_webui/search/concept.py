@@ -2,9 +2,10 @@
 
 from flask import Blueprint, Response, render_template
 
-from majr_catalog.search.profile import concept_profile
+from majr_catalog.search.profile import CONCEPT_FACETS, Profile, concept_profile
 from majr_catalog.search.request import SearchRequest
 from majr_webui.context import as_json, corpus
+from majr_webui.routes import Access, Operation, in_path
 from majr_webui.search.histogram import year_bars
 
 blueprint = Blueprint("concept", __name__)
@@ -12,7 +13,7 @@ blueprint = Blueprint("concept", __name__)
 _BARS = 12
 
 
-@blueprint.get("/concept/<facet>/<path:concept_id>")
+@blueprint.get("/concept/<facet>/<path:concept_id>", access=Access.READ)
 def page(facet: str, concept_id: str) -> str:
     profile = concept_profile(facet, concept_id, corpus())
     return render_template(
@@ -24,6 +25,10 @@ def page(facet: str, concept_id: str) -> str:
     )
 
 
-@blueprint.get("/api/concept/<facet>/<path:concept_id>")
+@blueprint.get(
+    "/api/concept/<facet>/<path:concept_id>",
+    access=Access.READ,
+    api=Operation("A heading or an entity", Profile, (in_path("facet", {"enum": CONCEPT_FACETS}),)),
+)
 def api(facet: str, concept_id: str) -> Response:
     return as_json(concept_profile(facet, concept_id, corpus()))

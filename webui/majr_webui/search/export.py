@@ -6,18 +6,32 @@ from majr_catalog.exports.export import export_search, export_selection
 from majr_catalog.exports.formats import FORMATS, find_format
 from majr_catalog.exports.highwire import highwire_tags
 from majr_webui.context import corpus, search_request
+from majr_webui.routes import TEXTS, Access, Operation, in_query
+from majr_webui.search.parameters import SEARCH
 
 blueprint = Blueprint("export", __name__)
 blueprint.add_app_template_global(highwire_tags)
 blueprint.add_app_template_global(FORMATS.items, "export_formats")
 
 
-@blueprint.get("/export")
+@blueprint.get("/export", access=Access.READ)
 def page() -> Response:
     return _download()
 
 
-@blueprint.get("/api/export")
+@blueprint.get(
+    "/api/export",
+    access=Access.READ,
+    api=Operation(
+        "Export results",
+        [one.media_type for one in FORMATS.values()],
+        (
+            in_query("format", "The file's format.", {"enum": list(FORMATS)}),
+            in_query("id", "A selection.", TEXTS),
+            *SEARCH,
+        ),
+    ),
+)
 def api() -> Response:
     return _download()
 

@@ -5,15 +5,17 @@ from urllib.parse import parse_qsl
 from flask import Blueprint, Response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from majr_catalog.search.answer import answer
+from majr_catalog.search.answer import Answer, answer
 from majr_catalog.search.completion import complete
 from majr_catalog.search.profile import CONCEPT_FACETS
 from majr_catalog.search.request import MAX_RESULTS, SearchRequest, read_request
 from majr_catalog.search.results import Results, search
 from majr_webui.context import as_json, corpus, search_request
+from majr_webui.routes import Access, Operation, in_query
 from majr_webui.search.histogram import year_bars
 from majr_webui.search.history import add_to_history, written_out
 from majr_webui.search.links import search_url
+from majr_webui.search.parameters import SEARCH
 from majr_webui.search.replies import Completions
 
 blueprint = Blueprint("search", __name__)
@@ -23,18 +25,18 @@ def _overview() -> Results:
     return search(SearchRequest(size=0, facet_size=8), corpus(), (*CONCEPT_FACETS, "topics"))
 
 
-@blueprint.get("/")
+@blueprint.get("/", access=Access.READ)
 def home() -> str:
     results = _overview()
     return render_template("home.html" if results.articles else "empty.html", results=results)
 
 
-@blueprint.get("/api/")
+@blueprint.get("/api/", access=Access.READ, api=Operation("The commonest concepts of the index", Results))
 def home_api() -> Response:
     return as_json(_overview())
 
 
-@blueprint.get("/search")
+@blueprint.get("/search", access=Access.READ)
 def page() -> ResponseReturnValue:
     asked = search_request()
     whole = written_out(asked)
@@ -54,12 +56,23 @@ def page() -> ResponseReturnValue:
     )
 
 
-@blueprint.get("/api/search")
+@blueprint.get("/api/search", access=Access.READ, api=Operation("Search", Answer, SEARCH))
 def api() -> Response:
     return as_json(answer(written_out(search_request()), corpus()))
 
 
-@blueprint.get("/api/complete")
+@blueprint.get(
+    "/api/complete",
+    access=Access.READ,
+    api=Operation(
+        "Complete a name",
+        Completions,
+        (
+            in_query("q", "The start of a name."),
+            in_query("within", "The other parameters of a search, URL-encoded. Counts are under them."),
+        ),
+    ),
+)
 def completions() -> Response:
     within = read_request(parse_qsl(request.args.get("within", "")))
     return as_json(Completions(complete(request.args.get("q", ""), corpus(), within)))

@@ -13,7 +13,7 @@ from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_ingest.files.texts import article_of, chosen_annotator
 from majr_ingest.indexing.recipes import Choice
 from majr_webui.context import as_json, settings
-from majr_webui.guard.security import csrf
+from majr_webui.routes import Access, Operation
 from majr_webui.search.findings import entities_of, findings_of
 from majr_webui.search.replies import Suggestions
 
@@ -43,7 +43,7 @@ def _annotate(pasted: PastedText) -> tuple[Annotated, Vocabulary]:
     return annotator.annotate([article_of(pasted.title, abstract)])[0], annotator.vocabulary
 
 
-@blueprint.route("/suggest", methods=["GET", "POST"])
+@blueprint.route("/suggest", methods=["GET", "POST"], access=Access.ANNOTATE)
 def page() -> str:
     """Show the form, and what is suggested for its text. That comes in the address, so that Back returns to it."""
     pasted = PastedText(request.values.get("title", ""), request.values.get("abstract", ""))
@@ -55,7 +55,12 @@ def page() -> str:
     )
 
 
-@blueprint.post("/api/suggest")
+@blueprint.post(
+    "/api/suggest",
+    access=Access.ANNOTATE,
+    csrf=False,
+    api=Operation("Headings and entities for a text", Suggestions, body=PastedText),
+)
 def api() -> Response:
     try:
         pasted = msgspec.json.decode(request.get_data(), type=PastedText)
@@ -63,7 +68,3 @@ def api() -> Response:
         raise InputError(f'Send JSON such as {{"title": "…", "abstract": "…"}}. {error}.') from error
     annotated, vocabulary = _annotate(pasted)
     return as_json(Suggestions(annotated.headings, annotated.mentions, entities_of(annotated, vocabulary)))
-
-
-# It changes nothing and reads no cookie, so programs need no token for it.
-csrf.exempt(api)

@@ -24,15 +24,15 @@ from majr_topics.labels.prisma import Prisma, count_prisma
 from majr_topics.labels.store import default_reviewer, reviewer_key
 from majr_webui.account.reviewers import REVIEWER, acting_reviewer, seen_decisions
 from majr_webui.context import as_json, corpus, reviewer, settings, state, topic_named, visitor
-from majr_webui.described import TOPIC, Route, in_query
-from majr_webui.guard.security import csrf
-from majr_webui.guard.uploads import MAX_LABEL_FILE
+from majr_webui.routes import Access, Operation, in_query
 from majr_webui.topics.import_form import ImportForm, keep_upload, read_form
 
 blueprint = Blueprint("topic_files", __name__)
 
 # A page lists this many labels of each kind.
 _LISTED = 200
+# An export of the largest pool is about half of this.
+MAX_LABEL_FILE = 512 << 20
 
 
 class _Export(msgspec.Struct, frozen=True):
@@ -45,22 +45,6 @@ class Imports:
     """A topic's imports of labels, the latest first."""
 
     imports: list[Import]
-
-
-ROUTES = {
-    "/api/topic/{topic_id}/files": Route("The counts for a PRISMA diagram", Prisma, (TOPIC,)),
-    "/api/topic/{topic_id}/imports": Route("A topic's imports of labels", Imports, (TOPIC,)),
-    "/api/topic/{topic_id}/export": Route(
-        "A topic's articles with their labels",
-        [FORMATS["csv"].media_type, FORMATS["ris"].media_type],
-        (
-            TOPIC,
-            in_query("format", "`prisma` is a CSV of the counts.", {"enum": ["csv", "ris", "prisma"]}),
-            in_query("only", "Which articles.", {"enum": ["all", "labelled", "relevant"]}),
-            REVIEWER,
-        ),
-    ),
-}
 
 
 def _prisma(topic: Topic) -> Prisma:
@@ -133,7 +117,7 @@ def _done_before(topic: Topic, made: Import) -> ResponseReturnValue:
     return _to_page(topic, f"{made.name} has been imported already, with {counted(made.labels, 'label')}. {since}")
 
 
-@blueprint.get("/topic/<topic_id>/files")
+@blueprint.get("/topic/<topic_id>/files", access=Access.EDIT)
 def page(topic_id: str) -> ResponseReturnValue:
     topic = topic_named(topic_id)
     if "upload" not in request.args:
@@ -143,16 +127,16 @@ def page(topic_id: str) -> ResponseReturnValue:
     return _done_before(topic, made) if made else _preview(topic, form)
 
 
-@blueprint.get("/api/topic/<topic_id>/files")
+@blueprint.get(
+    "/api/topic/<topic_id>/files", access=Access.EDIT, api=Operation("The counts for a PRISMA diagram", Prisma)
+)
 def api(topic_id: str) -> Response:
     return as_json(_prisma(topic_named(topic_id)))
 
 
-@blueprint.post("/topic/<topic_id>/files")
+@blueprint.post("/topic/<topic_id>/files", access=Access.EDIT, max_body=MAX_LABEL_FILE)
 def take_labels(topic_id: str) -> ResponseReturnValue:
     """Keep the file for a preview, as the page's form asks. A program that does not ask has it imported at once."""
-    request.max_content_length = MAX_LABEL_FILE
-    csrf.protect()
     topic, named = topic_named(topic_id), request.form.get("reviewer", "").strip()
     # Every browser sends this header with a form. It may have a page of the first release open, which has no preview.
     wants_preview = "preview" in request.form or "Upgrade-Insecure-Requests" in request.headers
@@ -172,11 +156,7 @@ def take_labels(topic_id: str) -> ResponseReturnValue:
         form.remove_upload()
 
 
-# It checks the token itself, once it has raised the limit on the form's size.
-csrf.exempt(take_labels)
-
-
-@blueprint.post("/topic/<topic_id>/imports")
+@blueprint.post("/topic/<topic_id>/imports", access=Access.EDIT)
 def confirm(topic_id: str) -> ResponseReturnValue:
     """Carry out the import that a preview showed, or show it again under other choices."""
     topic, form = topic_named(topic_id), read_form(request.form)
@@ -199,12 +179,14 @@ def confirm(topic_id: str) -> ResponseReturnValue:
     return _to_page(topic, report.summary() + unused)
 
 
-@blueprint.get("/api/topic/<topic_id>/imports")
+@blueprint.get(
+    "/api/topic/<topic_id>/imports", access=Access.EDIT, api=Operation("A topic's imports of labels", Imports)
+)
 def imports_api(topic_id: str) -> Response:
     return as_json(Imports(list_imports(state(), topic_named(topic_id))))
 
 
-@blueprint.post("/topic/<topic_id>/imports/undo")
+@blueprint.post("/topic/<topic_id>/imports/undo", access=Access.EDIT)
 def undo(topic_id: str) -> ResponseReturnValue:
     topic, number = topic_named(topic_id), request.form.get("number", 0, int)
     made = next((one for one in list_imports(state(), topic) if one.number == number), None)
@@ -215,7 +197,19 @@ def undo(topic_id: str) -> ResponseReturnValue:
     return _to_page(topic, undone_words(undo_import(state(), topic, number, acting_reviewer())))
 
 
-@blueprint.get("/api/topic/<topic_id>/export")
+@blueprint.get(
+    "/api/topic/<topic_id>/export",
+    access=Access.EDIT,
+    api=Operation(
+        "A topic's articles with their labels",
+        [FORMATS["csv"].media_type, FORMATS["ris"].media_type],
+        (
+            in_query("format", "`prisma` is a CSV of the counts.", {"enum": ["csv", "ris", "prisma"]}),
+            in_query("only", "Which articles.", {"enum": ["all", "labelled", "relevant"]}),
+            REVIEWER,
+        ),
+    ),
+)
 def export(topic_id: str) -> Response:
     topic = topic_named(topic_id)
     try:

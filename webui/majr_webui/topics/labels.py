@@ -18,8 +18,8 @@ from majr_topics.labels.records_read import records_shown
 from majr_topics.labels.store import Label, Verdict
 from majr_webui.account.reviewers import REVIEWER, asking_reviewer, seen_decisions
 from majr_webui.context import as_json, settings, state, topic_named
-from majr_webui.described import TOPIC, Route, in_query
 from majr_webui.paging import PAGING, asked_paging
+from majr_webui.routes import Access, Operation, in_query
 from majr_webui.topics.screening import sent_label
 
 blueprint = Blueprint("topic_labels", __name__)
@@ -72,15 +72,6 @@ class Labels:
     hidden: int
 
 
-ROUTES = {
-    "/api/topic/{topic_id}/labels": Route(
-        "A topic's labels",
-        Labels,
-        (TOPIC, in_query("show", "Which articles.", {"enum": list(_VIEWS)}), REVIEWER, *PAGING),
-    )
-}
-
-
 def _labels(topic: Topic) -> Labels:
     show, decisions = request.args.get("show") or "all", seen_decisions(topic)
     if show not in _VIEWS:
@@ -106,18 +97,24 @@ def _labelled(key: str, decision: Decision, library: Library) -> Labelled:
     )
 
 
-@blueprint.get("/topic/<topic_id>/labels")
+@blueprint.get("/topic/<topic_id>/labels", access=Access.EDIT)
 def page(topic_id: str) -> str:
     topic = topic_named(topic_id)
     return render_template("topics/labels.html", topic=topic, labels=_labels(topic))
 
 
-@blueprint.get("/api/topic/<topic_id>/labels")
+@blueprint.get(
+    "/api/topic/<topic_id>/labels",
+    access=Access.EDIT,
+    api=Operation(
+        "A topic's labels", Labels, (in_query("show", "Which articles.", {"enum": list(_VIEWS)}), REVIEWER, *PAGING)
+    ),
+)
 def api(topic_id: str) -> Response:
     return as_json(_labels(topic_named(topic_id)))
 
 
-@blueprint.post("/topic/<topic_id>/labels")
+@blueprint.post("/topic/<topic_id>/labels", access=Access.EDIT)
 def give(topic_id: str) -> ResponseReturnValue:
     """Store a label, and go `back` to the page that its form was on, with the address's parameters."""
     topic, form = topic_named(topic_id), request.form

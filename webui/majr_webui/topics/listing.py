@@ -16,7 +16,7 @@ from majr_catalog.state.topics import Topic, list_topics
 from majr_topics.labels.decisions import count_outcomes, read_decisions
 from majr_topics.screening.new_topic import split_keys, start_topic
 from majr_webui.context import as_json, corpus, remember_reviewer, reviewer, search_request, settings, state
-from majr_webui.described import TEXTS, Route, in_query
+from majr_webui.routes import TEXTS, Access, Operation, in_query
 from majr_webui.search.history import written_out
 
 blueprint = Blueprint("topics", __name__)
@@ -48,16 +48,6 @@ class NewTopic:
     collections: list[str]
 
 
-ROUTES = {
-    "/api/topics": Route("The topics", Topics),
-    "/api/topics/new": Route(
-        "The pool that a search would give",
-        NewTopic,
-        (in_query("q", "As in /api/search."), in_query("collection", "Keep it to these collections.", TEXTS)),
-    ),
-}
-
-
 def _listed() -> Topics:
     return Topics(list(map(_with_counts, list_topics(state(), archived=True))))
 
@@ -81,28 +71,36 @@ def _new() -> NewTopic:
     return NewTopic(corpus().index.count(matching(_pool(), corpus())), MAX_POOL, names)
 
 
-@blueprint.get("/topics")
+@blueprint.get("/topics", access=Access.EDIT)
 def page() -> str:
     return render_template("topics/list.html", listed=_listed().topics)
 
 
-@blueprint.get("/api/topics")
+@blueprint.get("/api/topics", access=Access.EDIT, api=Operation("The topics", Topics))
 def api() -> Response:
     return as_json(_listed())
 
 
-@blueprint.get("/topics/new")
+@blueprint.get("/topics/new", access=Access.EDIT)
 def new(mistake: InputError | None = None) -> str:
     values = {"pool_search": _search(), "pool": _pool(), "ticked": request.values.getlist("collection")}
     return render_template("topics/new.html", new=_new(), typed=request.form, mistake=mistake, **values)
 
 
-@blueprint.get("/api/topics/new")
+@blueprint.get(
+    "/api/topics/new",
+    access=Access.EDIT,
+    api=Operation(
+        "The pool that a search would give",
+        NewTopic,
+        (in_query("q", "As in /api/search."), in_query("collection", "Keep it to these collections.", TEXTS)),
+    ),
+)
 def new_api() -> Response:
     return as_json(_new())
 
 
-@blueprint.post("/topics/new")
+@blueprint.post("/topics/new", access=Access.EDIT)
 def create() -> ResponseReturnValue:
     """The search is in the address, and the rest in the form."""
     form = request.form

@@ -9,13 +9,9 @@ from majr_catalog.state.topics import Topic
 from majr_ingest.indexing.upkeep import queue_update
 from majr_topics.screening.pool_change import PoolChange, read_pool_change
 from majr_webui.context import as_json, corpus, settings, state, topic_named
-from majr_webui.described import TOPIC, Route
+from majr_webui.routes import Access, Operation
 
 blueprint = Blueprint("topic_pool", __name__)
-
-ROUTES = {
-    "/api/topic/{topic_id}/pool": Route("A change to a topic's pool that waits to be accepted", PoolChange, (TOPIC,))
-}
 
 
 @blueprint.app_template_global()
@@ -29,18 +25,22 @@ def shift_counts(topic: Topic) -> tuple[int, int] | None:
     return counts if any(counts) else None
 
 
-@blueprint.get("/topic/<topic_id>/pool")
+@blueprint.get("/topic/<topic_id>/pool", access=Access.EDIT)
 def page(topic_id: str) -> str:
     topic = topic_named(topic_id)
     return render_template("topics/pool.html", topic=topic, change=read_pool_change(state(), topic, corpus()))
 
 
-@blueprint.get("/api/topic/<topic_id>/pool")
+@blueprint.get(
+    "/api/topic/<topic_id>/pool",
+    access=Access.EDIT,
+    api=Operation("A change to a topic's pool that waits to be accepted", PoolChange),
+)
 def api(topic_id: str) -> Response:
     return as_json(read_pool_change(state(), topic_named(topic_id), corpus()))
 
 
-@blueprint.post("/topic/<topic_id>/pool")
+@blueprint.post("/topic/<topic_id>/pool", access=Access.EDIT)
 def accept(topic_id: str) -> ResponseReturnValue:
     topic = topic_named(topic_id)
     if accept_shift(state(), topic, corpus()) and topic.model:

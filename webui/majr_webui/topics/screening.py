@@ -32,7 +32,7 @@ from majr_webui.context import (
     topic_named,
     visitor,
 )
-from majr_webui.described import TOPIC, Route, in_query
+from majr_webui.routes import Access, Operation, in_query
 from majr_webui.search.marking import mark_text
 
 blueprint = Blueprint("screening", __name__)
@@ -71,19 +71,6 @@ class Mark:
     start: int
     end: int
     evidence: Evidence
-
-
-ROUTES = {
-    "/api/topic/{topic_id}/screen": Route(
-        "The next article to judge",
-        Screen,
-        (
-            TOPIC,
-            REVIEWER,
-            in_query("article", "Show this one, in place of the next."),
-        ),
-    )
-}
 
 
 def _screen(topic: Topic) -> Screen:
@@ -138,7 +125,7 @@ def never_stored(response: Response) -> Response:
     return response
 
 
-@blueprint.get("/topic/<topic_id>/screen")
+@blueprint.get("/topic/<topic_id>/screen", access=Access.EDIT)
 def page(topic_id: str) -> str:
     topic = topic_named(topic_id)
     if not has_reviewer() or ("change" in request.args and not visitor().account):
@@ -160,12 +147,18 @@ def page(topic_id: str) -> str:
     return render_template("topics/screen.html", topic=topic, screen=screen, longest=MAX_NOTE, **values)
 
 
-@blueprint.get("/api/topic/<topic_id>/screen")
+@blueprint.get(
+    "/api/topic/<topic_id>/screen",
+    access=Access.EDIT,
+    api=Operation(
+        "The next article to judge", Screen, (REVIEWER, in_query("article", "Show this one, in place of the next."))
+    ),
+)
 def api(topic_id: str) -> Response:
     return as_json(_screen(topic_named(topic_id)))
 
 
-@blueprint.post("/topic/<topic_id>/reviewer")
+@blueprint.post("/topic/<topic_id>/reviewer", access=Access.EDIT)
 def name_reviewer(topic_id: str) -> ResponseReturnValue:
     remember_reviewer(request.form["reviewer"])
     back = request.form.get("back", "")
@@ -174,7 +167,7 @@ def name_reviewer(topic_id: str) -> ResponseReturnValue:
     return redirect(url_for(".page", topic_id=topic_id, article=request.form.get("article")), 303)
 
 
-@blueprint.post("/topic/<topic_id>/screen")
+@blueprint.post("/topic/<topic_id>/screen", access=Access.EDIT)
 def judge(topic_id: str) -> ResponseReturnValue:
     topic, form = topic_named(topic_id), request.form
     give_labels(state(), topic, [sent_label(form.get("note", ""), "page" if "picked" in form else "screening")])
@@ -183,7 +176,7 @@ def judge(topic_id: str) -> ResponseReturnValue:
     return redirect(url_for(".page", topic_id=topic.id), 303)
 
 
-@blueprint.post("/topic/<topic_id>/undo")
+@blueprint.post("/topic/<topic_id>/undo", access=Access.EDIT)
 def undo(topic_id: str) -> ResponseReturnValue:
     number = request.form.get("number", type=int)
     if number is None:

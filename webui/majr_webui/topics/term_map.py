@@ -8,7 +8,7 @@ from majr_topics.screening.pool import pool_with_word
 from majr_topics.screening.term_map import CLASSES, ENTITIES, MappedTerm, TermMap, term_map
 from majr_webui.account.reviewers import REVIEWER, seen_decisions
 from majr_webui.context import as_json, corpus, topic_named
-from majr_webui.described import TOPIC, Route, in_query
+from majr_webui.routes import Access, Operation, in_query
 from majr_webui.search.links import search_url
 from majr_webui.topics.charts import term_chart
 
@@ -17,9 +17,6 @@ blueprint = Blueprint("term_map", __name__)
 _CLASS = in_query(
     "class", "The classes of term. The default is the entities.", {"type": "array", "items": {"enum": CLASSES}}
 )
-ROUTES = {
-    "/api/topic/{topic_id}/map": Route("The terms of a topic's labelled articles", TermMap, (TOPIC, _CLASS, REVIEWER))
-}
 
 
 def _classes() -> list[str]:
@@ -38,7 +35,7 @@ def _search_for(term: MappedTerm, topic: Topic) -> str:
     return search_url(narrowed, headings="predicted") if term.kind == "headings" else search_url(narrowed)
 
 
-@blueprint.get("/topic/<topic_id>/map")
+@blueprint.get("/topic/<topic_id>/map", access=Access.EDIT)
 def page(topic_id: str) -> str:
     topic = topic_named(topic_id)
     mapped = _map(topic)
@@ -52,6 +49,10 @@ def page(topic_id: str) -> str:
     )
 
 
-@blueprint.get("/api/topic/<topic_id>/map")
+@blueprint.get(
+    "/api/topic/<topic_id>/map",
+    access=Access.EDIT,
+    api=Operation("The terms of a topic's labelled articles", TermMap, (_CLASS, REVIEWER)),
+)
 def api(topic_id: str) -> Response:
     return as_json(_map(topic_named(topic_id)))

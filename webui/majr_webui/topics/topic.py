@@ -20,7 +20,7 @@ from majr_topics.screening.progress import Progress, advice, progress_of
 from majr_topics.screening.training import can_train, queue_training
 from majr_webui.account.reviewers import REVIEWER, asking_reviewer
 from majr_webui.context import as_json, corpus, search_request, settings, state, topic_named, wants_json
-from majr_webui.described import TOPIC, Route, in_query
+from majr_webui.routes import Access, Operation, in_query
 from majr_webui.search.replies import Failure
 from majr_webui.topics.charts import recall_chart
 
@@ -47,17 +47,6 @@ class Overview:
     untrained: int
 
 
-ROUTES = {
-    "/api/topic/{topic_id}": Route("A topic's progress, and whether to stop", Overview, (TOPIC, REVIEWER)),
-    "/api/topic/{topic_id}/settings": Route("A topic", Topic, (TOPIC,)),
-    "/api/topic/{topic_id}/inbox": Route(
-        "New articles that score high",
-        Inbox,
-        (TOPIC, *(in_query(name, "As in /api/search.") for name in ("threshold", "page", "size"))),
-    ),
-}
-
-
 @blueprint.app_errorhandler(LargePoolError)
 def too_large(error: LargePoolError) -> ResponseReturnValue:
     """Say that the pool is too large. Such a topic still has its labels, scores and inbox, so the tabs stay."""
@@ -77,41 +66,45 @@ def _overview(topic: Topic) -> Overview:
     return Overview(topic, progress, advice(progress), dict(reviewers), shared, agreed, can_train(seen), untrained)
 
 
-@blueprint.get("/topic/<topic_id>")
+@blueprint.get("/topic/<topic_id>", access=Access.EDIT)
 def page(topic_id: str) -> str:
     overview = _overview(topic_named(topic_id))
     chart = recall_chart(overview.progress.found, overview.progress.pool)
     return render_template("topics/progress.html", topic=overview.topic, overview=overview, chart=chart)
 
 
-@blueprint.get("/api/topic/<topic_id>")
+@blueprint.get(
+    "/api/topic/<topic_id>",
+    access=Access.EDIT,
+    api=Operation("A topic's progress, and whether to stop", Overview, (REVIEWER,)),
+)
 def api(topic_id: str) -> Response:
     return as_json(_overview(topic_named(topic_id)))
 
 
-@blueprint.post("/topic/<topic_id>/recall")
+@blueprint.post("/topic/<topic_id>/recall", access=Access.EDIT)
 def set_recall(topic_id: str) -> ResponseReturnValue:
     change_topic(state(), topic_named(topic_id), recall=request.form.get("recall", 0.0, float))
     return redirect(url_for(".page", topic_id=topic_id), 303)
 
 
-@blueprint.post("/topic/<topic_id>/train")
+@blueprint.post("/topic/<topic_id>/train", access=Access.EDIT)
 def train(topic_id: str) -> ResponseReturnValue:
     return redirect(url_for("jobs.job_page", number=queue_training(settings(), state(), topic_named(topic_id))), 303)
 
 
-@blueprint.get("/topic/<topic_id>/settings")
+@blueprint.get("/topic/<topic_id>/settings", access=Access.EDIT)
 def settings_page(topic_id: str) -> str:
     topic = topic_named(topic_id)
     return render_template("topics/settings.html", topic=topic, model=_model_name(topic.learning))
 
 
-@blueprint.get("/api/topic/<topic_id>/settings")
+@blueprint.get("/api/topic/<topic_id>/settings", access=Access.EDIT, api=Operation("A topic", Topic))
 def settings_api(topic_id: str) -> Response:
     return as_json(topic_named(topic_id))
 
 
-@blueprint.post("/topic/<topic_id>/settings")
+@blueprint.post("/topic/<topic_id>/settings", access=Access.EDIT)
 def save(topic_id: str) -> ResponseReturnValue:
     topic, form = topic_named(topic_id), request.form
     if form["model"] not in _MODELS:
@@ -142,7 +135,7 @@ def _inbox(topic: Topic) -> Inbox:
     return read_inbox(state(), topic, corpus(), read_decisions(state(), topic), search_request())
 
 
-@blueprint.get("/topic/<topic_id>/inbox")
+@blueprint.get("/topic/<topic_id>/inbox", access=Access.EDIT)
 def inbox(topic_id: str) -> str:
     topic = topic_named(topic_id)
     listed = _inbox(topic)
@@ -151,12 +144,20 @@ def inbox(topic_id: str) -> str:
     return render_template("topics/inbox.html", topic=topic, inbox=listed, records=records, asked=search_request())
 
 
-@blueprint.get("/api/topic/<topic_id>/inbox")
+@blueprint.get(
+    "/api/topic/<topic_id>/inbox",
+    access=Access.EDIT,
+    api=Operation(
+        "New articles that score high",
+        Inbox,
+        tuple(in_query(name, "As in /api/search.") for name in ("threshold", "page", "size")),
+    ),
+)
 def inbox_api(topic_id: str) -> Response:
     return as_json(_inbox(topic_named(topic_id)))
 
 
-@blueprint.post("/topic/<topic_id>/inbox")
+@blueprint.post("/topic/<topic_id>/inbox", access=Access.EDIT)
 def clear_inbox(topic_id: str) -> ResponseReturnValue:
     """Clear the articles that the page counted. Its form names the model that scored them, and their `total`."""
     topic, form, threshold = topic_named(topic_id), request.form, search_request().threshold
@@ -169,7 +170,7 @@ def clear_inbox(topic_id: str) -> ResponseReturnValue:
     return redirect(url_for(".inbox", topic_id=topic.id, threshold=request.args.get("threshold")), 303)
 
 
-@blueprint.post("/topic/<topic_id>/inbox/undo")
+@blueprint.post("/topic/<topic_id>/inbox/undo", access=Access.EDIT)
 def restore_inbox(topic_id: str) -> ResponseReturnValue:
     topic, number = topic_named(topic_id), request.form.get("number", 0, int)
     if 0 < number < 1 << 63:

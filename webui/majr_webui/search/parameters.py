@@ -1,0 +1,38 @@
+"""The parameters of a search, as the OpenAPI document describes them."""
+
+import msgspec
+
+from majr_catalog.engine.client import Json
+from majr_catalog.search.request import FACET_NAMES, FILTER_NAMES, SearchRequest
+from majr_webui.routes import TEXTS, in_query
+
+_OPTIONS = {
+    "q": "The query. An empty one matches everything.",
+    "match": "`any` takes plain text, such as a question, with no operators.",
+    "sort": "`best`, `date` or `topic:ID`.",
+    "order": "The order of a facet's values.",
+    "show": "`removed` gives the articles that predicted headings alone remove from the search.",
+    "threshold": "The score from which an article is in a topic.",
+    "page": "From 1. Pages reach the first 10,000 results.",
+    "size": "Results a page.",
+    "facet_size": "Values a facet.",
+}
+
+
+def _described() -> tuple[Json, ...]:
+    schemas = msgspec.json.schema(SearchRequest)["$defs"]["SearchRequest"]["properties"]
+    also = {
+        "headings": " Or `all`, `add`, `nlm` or `predicted`: whose headings count.",
+        "year": " Or a range: 2015:2021.",
+    }
+    return (
+        *(in_query(name, description, schemas[name]) for name, description in _OPTIONS.items()),
+        *(in_query(name, f"Keep the articles with these ids.{also.get(name, '')}", TEXTS) for name in FILTER_NAMES),
+        *(in_query(f"not_{name}", "Leave out the articles with these ids.", TEXTS) for name in FILTER_NAMES),
+        in_query(
+            "any", "Facets in which one chosen value is enough.", {"type": "array", "items": {"enum": FACET_NAMES}}
+        ),
+    )
+
+
+SEARCH = _described()
