@@ -5,12 +5,13 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from pkgutil import resolve_name
 
 import click
 from hatchling.builders.wheel import WheelBuilder
 
-from majr import queued
 from majr.cli import main
+from majr_catalog.state.job_kinds import JOB_KINDS
 from tests.support.records import record, write_xml
 
 ROOT = Path(__file__).parents[2]
@@ -48,8 +49,15 @@ def test_every_kind_of_job_can_be_resumed():
     source = "".join(
         path.read_text(encoding="utf-8") for one in ("ingest", "topics") for path in ROOT.glob(f"{one}/**/*.py")
     )
-    kinds = re.findall(r"kind: ClassVar\[str\] = ", source)
-    assert len({task.kind for task in queued._TASKS}) == len(kinds)
+    assert len(JOB_KINDS) == len(re.findall(r"kind: ClassVar\[str\] = ", source))
+    assert [resolve_name(kind.task).kind for kind in JOB_KINDS] == [kind.name for kind in JOB_KINDS]
+
+
+def test_all_sql_on_jobs_is_in_one_module_beside_the_migrations():
+    statement = re.compile(r"\b(FROM|INTO|UPDATE|IGNORE|JOIN|TABLE)\s+(jobs|job_errors|job_notes)\b")
+    sources = [*ROOT.glob("majr/**/*.py"), *ROOT.glob("*/majr_*/**/*.py")]
+    found = {path for path in sources if statement.search(path.read_text(encoding="utf-8"))}
+    assert found == {ROOT / "catalog/majr_catalog/state" / name for name in ("job_tables.py", "store.py")}
 
 
 def commands(group, path="majr"):

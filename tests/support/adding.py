@@ -6,7 +6,7 @@ import msgspec
 from lxml import html
 
 from majr_catalog.home.settings import load_settings
-from majr_catalog.state.jobs import add_job
+from majr_catalog.state.job_tables import add_job
 from majr_catalog.state.store import State
 from majr_ingest.jobs.runner import run_task
 from majr_webui.app import create_app

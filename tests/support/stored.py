@@ -16,7 +16,7 @@ from majr.cli import main
 from majr_catalog.library.provenance import note_fetched
 from majr_catalog.library.store import Library
 from majr_catalog.state.accounts import add_account
-from majr_catalog.state.jobs import add_job
+from majr_catalog.state.job_tables import add_job
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import list_topics
 from majr_ingest.backup.archive import DATABASES

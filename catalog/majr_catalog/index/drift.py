@@ -9,6 +9,7 @@ from majr_catalog.engine.client import Engine, Json, RefusedError
 from majr_catalog.index.notes import kept_recipe, refused_articles
 from majr_catalog.index.store import Index, find_index
 from majr_catalog.library.store import Library
+from majr_catalog.state.job_tables import last_place
 from majr_catalog.state.jobs import active_jobs
 from majr_catalog.state.store import State
 from majr_catalog.wording import counted
@@ -38,9 +39,8 @@ class Drift:
 
 def find_drift(state: State, library: Library, engine: Engine, alias: str) -> Drift | None:
     """Compare the alias's index with the library, by their counts. While a job is at work on it, none is found."""
-    last_place = "SELECT max(place) FROM jobs"
-    before = state.value(last_place)
-    if any(job.index == alias and job.kind != "enrich" for job in active_jobs(state)):
+    before = last_place(state)
+    if any(job.index == alias and job.traits.uses_library for job in active_jobs(state)):
         return None
     index = find_index(engine, alias)
     drift = compare(state, library, alias, index)
@@ -49,7 +49,7 @@ def find_drift(state: State, library: Library, engine: Engine, alias: str) -> Dr
         with suppress(RefusedError):
             index.refresh()
         drift = compare(state, library, alias, index)
-    return drift if state.value(last_place) == before else None
+    return drift if last_place(state) == before else None
 
 
 def compare(state: State, library: Library, alias: str, index: Index | None) -> Drift | None:

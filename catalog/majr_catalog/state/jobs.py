@@ -2,16 +2,18 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
-from majr_catalog.errors import InputError, NotFoundError
+from majr_catalog.errors import InputError
 from majr_catalog.home.paging import Paging
-from majr_catalog.state.store import State, now
+from majr_catalog.state import job_tables
+from majr_catalog.state.job_kinds import JOB_KINDS, NO_LINE, JobKind, job_kind
+from majr_catalog.state.store import State
 from majr_catalog.wording import advice, counted
 
 Status = Literal["queued", "running", "done", "failed", "interrupted", "cancelled"]
@@ -19,11 +21,6 @@ Status = Literal["queued", "running", "done", "failed", "interrupted", "cancelle
 # The note that has a failed job's message in the site's words. Its row has it in a terminal's.
 SITE_MESSAGE = "message on the site"
 REPAIR = "repair"
-
-# Jobs on an index run in the order of their line. One in any other line than this runs beside the index's writer.
-WRITING = "index"
-_LINES = dict.fromkeys(("reindex", "rollback", "drop-index", "update-mesh"), "reindex") | {"enrich": "enrich"}
-_LAST_PLACE = "(SELECT coalesce(max(place), 0) + 1 FROM jobs)"
 
 # A queued job's process takes its lock within this time, or has died.
 _START_SECONDS = 60
@@ -71,6 +68,10 @@ class JobRow:
     cancelling: bool = False
 
     @property
+    def traits(self) -> JobKind:
+        return job_kind(self.kind)
+
+    @property
     def is_active(self) -> bool:
         return self.status in ("queued", "running")
 
@@ -79,23 +80,8 @@ class JobRow:
         return not self.is_active and self.status != "done"
 
 
-def line_of(kind: str) -> str:
-    return _LINES.get(kind, WRITING)
-
-
-def add_job(state: State, index: str, kind: str, arguments: str, services: str = "{}") -> int:
-    return state.value(
-        "INSERT INTO jobs (kind, index_name, arguments, services, status, line, place, created, updated) "
-        f"VALUES (?1, ?2, ?3, ?4, 'queued', ?5, {_LAST_PLACE}, ?6, ?6) RETURNING id",
-        *(kind, index, arguments, services, line_of(kind), now()),
-    )
-
-
-def join_line(state: State, number: int, line: str) -> None:
-    state.sql.execute(f"UPDATE jobs SET line = ?, place = {_LAST_PLACE} WHERE id = ?", (line, number))
-
-
 def find_job(state: State, number: int) -> JobRow:
+    """Return the job as it is now. One whose process has died is interrupted, whatever its row says."""
     job, is_starting = _row(state, number)
     if job.is_active and not is_starting:
         # The row of a killed job stays as it was, but the system has freed its lock.
@@ -109,36 +95,37 @@ def find_job(state: State, number: int) -> JobRow:
 
 
 def list_jobs(state: State, paging: Paging) -> list[JobRow]:
-    """Without their results. Those that are running or queued come first, and then the latest."""
-    active = active_jobs(state)
-    query = "SELECT id FROM jobs ORDER BY id IN (SELECT value FROM json_each(?)) DESC, id DESC LIMIT ? OFFSET ?"
-    rows = state.sql.execute(query, (json.dumps([job.id for job in active]), paging.size, paging.offset)).fetchall()
-    return [replace(find_job(state, number), result=None) for (number,) in rows]
+    """Return a page of jobs without their results: those that are running or queued, and then the latest."""
+    numbers = job_tables.page_of_numbers(state, paging, first=[job.id for job in active_jobs(state)])
+    return [replace(find_job(state, number), result=None) for number in numbers]
 
 
 def active_jobs(state: State) -> list[JobRow]:
-    """Of every index, in the order in which they were queued."""
-    rows = state.sql.execute("SELECT id FROM jobs WHERE status IN ('queued', 'running') ORDER BY place").fetchall()
-    return [job for (number,) in rows if (job := find_job(state, number)).is_active]
+    """Return the running and queued jobs of every index, in the order in which they were queued."""
+    return [job for number in job_tables.active_numbers(state) if (job := find_job(state, number)).is_active]
 
 
 def latest_job(state: State, index: str) -> JobRow | None:
-    """The last job to start of those that are running on the index, or else its last one."""
+    """Return the last job to start of those that are running on the index, or else its last one.
+
+    A job of a kind that is in no line does not count, since it may run for weeks and hide the others.
+    """
+    kinds = [kind for kind in JOB_KINDS if kind.line != NO_LINE]
     running = [job for job in active_jobs(state) if (job.index, job.status) == (index, "running")]
-    if running:
-        return running[-1]
-    number = state.value("SELECT id FROM jobs WHERE index_name = ? ORDER BY place DESC LIMIT 1", index)
-    return find_job(state, number) if number else None
+    if in_line := [job for job in running if job.traits in kinds]:
+        return in_line[-1]
+    numbers = job_tables.latest_numbers(state, kinds, index, by_place=True)
+    return find_job(state, numbers[0]) if numbers else None
 
 
-def job_errors(state: State, number: int) -> list[str]:
-    return [
-        row[0] for row in state.sql.execute("SELECT message FROM job_errors WHERE job = ? ORDER BY rowid", [number])
-    ]
+def last_job(state: State, kind: str, index: str | None = None, **arguments: Any) -> JobRow | None:
+    """Return the last job of this kind that was asked for with these arguments, on one index or on any."""
+    numbers = job_tables.latest_numbers(state, [job_kind(kind)], index, **arguments)
+    return find_job(state, numbers[0]) if numbers else None
 
 
 def has_finished(state: State, kind: str) -> bool:
-    return bool(state.value("SELECT 1 FROM jobs WHERE kind = ? AND status = 'done'", kind))
+    return bool(job_tables.latest_numbers(state, [job_kind(kind)], status="done"))
 
 
 def cancel_job(state: State, number: int) -> None:
@@ -148,8 +135,7 @@ def cancel_job(state: State, number: int) -> None:
         raise InputError(f"Job {number} has ended ({job.status}), so there is nothing to cancel.")
     cancel_mark(state.home, number).parent.mkdir(exist_ok=True)
     cancel_mark(state.home, number).touch()
-    query = "UPDATE jobs SET status = 'cancelled', updated = ? WHERE id = ? AND status = 'queued' AND NOT claimed"
-    state.sql.execute(query, (now(), number))
+    job_tables.cancel_unclaimed(state, number)
 
 
 def reopen_job(state: State, number: int) -> None:
@@ -159,12 +145,8 @@ def reopen_job(state: State, number: int) -> None:
         if not job.can_resume:
             raise InputError(f"Job {number} is {job.status}, so there is nothing to resume.")
         cancel_mark(state.home, number).unlink(missing_ok=True)
-        query = """
-            UPDATE jobs SET status = 'queued', claimed = 0, step = '', message = '', result = 'null', updated = ?
-            WHERE id = ?
-        """
-        state.sql.execute(query, (now(), number))
-        join_line(state, number, line_of(job.kind))
+        job_tables.update_job(state, number, status="queued", claimed=0, step="", message="", result="null")
+        job_tables.join_line(state, number, job.traits.line)
         # The resumed job tries these again.
         state.sql.execute("UPDATE refusals SET job = 0 WHERE job = ?", (number,))
 
@@ -174,7 +156,7 @@ def job_lock(home: Path, number: int) -> FileLock:
 
 
 def cancel_mark(home: Path, number: int) -> Path:
-    """An empty file, since any thread of the job can look for one."""
+    """Return the path of the empty file that asks a job to stop. Any thread of the job can look for a file."""
     return home / "jobs" / f"{number}.cancel"
 
 
@@ -184,20 +166,13 @@ def _duration(seconds: int) -> str:
 
 
 def _row(state: State, number: int) -> tuple[JobRow, bool]:
-    """And whether its process may still be starting."""
-    query = """
-        SELECT kind, index_name, status, message, error_count, result, created, updated, claimed,
-            step, fraction, done, rate, seconds_left
-        FROM jobs WHERE id = ?
-    """
-    row = state.sql.execute(query, (min(number, 1 << 62),)).fetchone()
-    if row is None:
-        raise NotFoundError(f"There is no job {number}.")
+    """Return the job as its row has it, and whether its process may still be starting."""
+    columns = ("kind", "index_name", "status", "message", "error_count", "result", "created", "updated", "claimed")
+    row = job_tables.read_job(state, number, *columns, *(one.name for one in fields(Progress)))
     kind, index, status, message, errors, result, created, updated, claimed, *progress = row
     if message:
-        query = "SELECT content FROM job_notes WHERE job = ? AND name = ?"
-        noted = state.sql.execute(query, (number, SITE_MESSAGE)).fetchone()
-        message = advice(terminal=message, site=json.loads(noted[0]) if noted else message)
+        noted = job_tables.read_note(state, number, SITE_MESSAGE)
+        message = advice(terminal=message, site=json.loads(noted) if noted else message)
     job = JobRow(
         number, kind, index, status, Progress(*progress), message, errors, json.loads(result), created, updated
     )

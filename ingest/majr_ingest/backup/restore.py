@@ -23,6 +23,7 @@ from majr_catalog.home.files import alone, flush, hidden_folder
 from majr_catalog.home.settings import Settings
 from majr_catalog.index.store import find_index
 from majr_catalog.library.store import Library
+from majr_catalog.state.job_tables import interrupt_all
 from majr_catalog.state.store import State
 from majr_catalog.wording import for_operator
 from majr_ingest.backup.archive import DATABASES, Manifest, read_manifest, unpack
@@ -129,7 +130,7 @@ def _adopt(folder: Path, library_id: str, names: set[str]) -> None:
         # From here on the two libraries give the same numbers to other changes, so neither may take the other's index
         # for its own. The id is the empty home's, since a running engine's folder may be named after that.
         library.sql.execute("UPDATE library SET id = ?", (library_id,))
-        state.sql.execute("UPDATE jobs SET status = 'interrupted' WHERE status IN ('queued', 'running')")
+        interrupt_all(state)
 
 
 def _move_in(home: Path) -> None:

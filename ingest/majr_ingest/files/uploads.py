@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from majr_catalog.errors import EXPECTED, CancelledError, InputError, MajrError, explain
-from majr_catalog.state.jobs import JobRow, find_job
+from majr_catalog.state.jobs import JobRow, last_job
 from majr_catalog.state.store import State
 from majr_ingest.files.ingest import IngestReport, ingest_files
 from majr_ingest.indexing.recipes import Choice
@@ -96,8 +96,8 @@ class UploadFolder:
 
 def job_of(state: State, folder: str) -> int:
     """Return the number of the job that adds the upload in the folder of this name, or 0."""
-    query = "SELECT id FROM jobs WHERE kind = ? AND json_extract(arguments, '$.folder') = ?"
-    return state.value(query, Upload.kind, folder)
+    job = last_job(state, Upload.kind, folder=folder)
+    return job.id if job else 0
 
 
 def remove_upload(home: Path, folder: str) -> None:
@@ -107,11 +107,11 @@ def remove_upload(home: Path, folder: str) -> None:
 def remove_abandoned(state: State) -> None:
     """Remove the uploads that have waited a week for their columns or their stopped job, and those that broke off."""
     for folder in (state.home / "uploads").glob("*"):
-        number = job_of(state, folder.name)
+        job = last_job(state, Upload.kind, folder=folder.name)
         kept = timedelta(days=_KEPT_DAYS).total_seconds() if (folder / WAITING).exists() else _KEPT_SECONDS
         with suppress(FileNotFoundError):
             is_new = time.time() - folder.stat().st_mtime < kept
-            if not (_may_go_on(find_job(state, number)) if number else is_new):
+            if not (_may_go_on(job) if job else is_new):
                 remove_upload(state.home, folder.name)
 
 

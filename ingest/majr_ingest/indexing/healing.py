@@ -8,7 +8,6 @@ import time
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-import msgspec
 from filelock import FileLock
 
 from majr_catalog.engine.client import Engine
@@ -20,12 +19,14 @@ from majr_catalog.index.drift import Drift, find_drift
 from majr_catalog.index.notes import kept_recipe
 from majr_catalog.index.store import find_index
 from majr_catalog.library.store import Library
+from majr_catalog.state.job_kinds import JOB_KINDS
+from majr_catalog.state.job_tables import latest_numbers
 from majr_catalog.state.jobs import REPAIR, JobRow, active_jobs, find_job
 from majr_catalog.state.store import State
 from majr_catalog.status.problems import index_problem
 from majr_catalog.wording import advice
 from majr_ingest.jobs.runner import queue_task, run_task
-from majr_ingest.jobs.services import services_of
+from majr_ingest.jobs.services import had_same_engine
 
 log = logging.getLogger("majr")
 
@@ -125,12 +126,9 @@ def _may_repair(settings: Settings, state: State, engine: Engine, drift: Drift) 
     """Say whether the difference is damage. A mistyped index or a forgotten MAJR_URL is not, nor a second index."""
     if drift.kind == "lost":
         return True
-    query = """
-        SELECT index_name, json_extract(services, '$.engine') FROM jobs
-        WHERE kind != 'enrich' AND (index_name = ? OR ?) ORDER BY place DESC LIMIT 1
-    """
-    last = state.sql.execute(query, (settings.index, drift.kind == "behind")).fetchone()
-    if last != (settings.index, msgspec.json.decode(services_of(settings))["engine"]):
+    kinds = [kind for kind in JOB_KINDS if kind.uses_library]
+    last = latest_numbers(state, kinds, None if drift.kind == "behind" else settings.index, by_place=True)
+    if not last or not had_same_engine(settings, state, last[0]):
         return False
     if drift.kind == "missing":
         return bool(kept_recipe(state, settings.index)) and not find_index(engine, unfinished_alias(settings.index))
@@ -139,8 +137,8 @@ def _may_repair(settings: Settings, state: State, engine: Engine, drift: Drift) 
 
 def _holding_back(state: State, index: str, kind: str) -> JobRow | None:
     """Return the index's last job if it is of this kind, and was cancelled or has just failed."""
-    last = state.value("SELECT id FROM jobs WHERE index_name = ? ORDER BY place DESC LIMIT 1", index)
-    if not last or (job := find_job(state, last)).kind != kind or not job.can_resume:
+    last = latest_numbers(state, index=index, by_place=True)
+    if not last or (job := find_job(state, last[0])).kind != kind or not job.can_resume:
         return None
     is_recent = datetime.now(UTC) - datetime.fromisoformat(job.updated) < _RETRY_AFTER
     return job if is_recent or job.status == "cancelled" else None

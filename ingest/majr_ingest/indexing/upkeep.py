@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
+import msgspec
+
 from majr_catalog.batches import BATCH_SIZE
 from majr_catalog.errors import InputError
 from majr_catalog.home.settings import Settings
@@ -14,7 +16,8 @@ from majr_catalog.index.store import find_index
 from majr_catalog.library import collections
 from majr_catalog.library.store import Library
 from majr_catalog.pool.collections import rename
-from majr_catalog.state.jobs import find_job
+from majr_catalog.state.job_tables import read_job, unfinished_numbers
+from majr_catalog.state.jobs import active_jobs, find_job, last_job
 from majr_catalog.state.store import State
 from majr_ingest.indexing.pipeline import apply_changes, refusal
 from majr_ingest.indexing.workers import all_cores
@@ -108,32 +111,26 @@ def _is_older(job: Job, library: Library, name: str) -> bool:
 
 def _tell_other_jobs(job: Job, old: str, new: str | None) -> None:
     """Tell the jobs that meant the old name. One that was asked for later, and still waits, means a new collection."""
-    rows = job.state.sql.execute("SELECT id FROM jobs WHERE status != 'done' AND id != ?", (job.number,)).fetchall()
-    for (other,) in rows:
-        if other < job.number or not find_job(job.state, other).is_active:
+    for other in unfinished_numbers(job.state):
+        if other < job.number or (other > job.number and not find_job(job.state, other).is_active):
             Notes(job.state, other).follow_collection(old, new)
 
 
 def queue_update(settings: Settings) -> None:
-    """One job that has yet to start is enough for any number of decisions."""
+    """Queue a job that updates the index, unless one has yet to start, which will do for any number of decisions."""
     with State(settings.home) as state:
-        query = "SELECT max(id) FROM jobs WHERE kind = ? AND index_name = ?"
-        last = state.value(query, UpdateIndex.kind, settings.index)
-        if last and (job := find_job(state, last)).status == "queued" and not job.cancelling:
-            return
-    queue_task(settings, UpdateIndex())
+        job = last_job(state, UpdateIndex.kind, settings.index)
+    if not job or job.status != "queued" or job.cancelling:
+        queue_task(settings, UpdateIndex())
 
 
 def is_changing_collections(state: State) -> bool:
-    query = "SELECT id FROM jobs WHERE kind IN (?, ?) AND status IN ('queued', 'running')"
-    rows = state.sql.execute(query, (RenameCollection.kind, RemoveCollection.kind)).fetchall()
-    return any(find_job(state, row[0]).is_active for row in rows)
+    return any(job.traits.changes_collection for job in active_jobs(state))
 
 
 def is_being_removed(state: State, name: str) -> bool:
-    query = "SELECT id FROM jobs WHERE kind = ? AND status != 'done' AND json_extract(arguments, '$.name') = ?"
-    rows = state.sql.execute(query, (RemoveCollection.kind, name)).fetchall()
-    return any(find_job(state, row[0]).is_active for row in rows)
+    removals = (read_job(state, job.id, "arguments") for job in active_jobs(state) if job.kind == RemoveCollection.kind)
+    return any(msgspec.json.decode(arguments, type=RemoveCollection).name == name for (arguments,) in removals)
 
 
 def update_index(job: Job, library: Library) -> int:

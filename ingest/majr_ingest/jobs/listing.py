@@ -5,11 +5,11 @@ from pathlib import PurePath
 
 import msgspec
 
-from majr_catalog.state.jobs import JobRow, find_job, job_errors
+from majr_catalog.state.job_kinds import JOB_KINDS
+from majr_catalog.state.job_tables import job_errors, latest_numbers, read_job
+from majr_catalog.state.jobs import JobRow, find_job
 from majr_catalog.state.store import State
 from majr_ingest.jobs.records import CHOSEN, Notes
-
-ADDING = ("upload", "fetch", "sync", "ingest", "ingest-index")
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,10 @@ class Addition:
     asked: Asked
     errors: tuple[str, ...] = ()
 
+    @property
+    def title(self) -> str:
+        return self.job.traits.title.format(collection=self.asked.collection, new_name=self.asked.new_name)
+
 
 def find_addition(state: State, number: int) -> Addition:
     return replace(brief_addition(state, find_job(state, number)), errors=tuple(job_errors(state, number)))
@@ -55,9 +59,9 @@ def brief_addition(state: State, job: JobRow) -> Addition:
 
 
 def asked_of(state: State, job: JobRow) -> Asked:
-    (arguments,) = state.sql.execute("SELECT arguments FROM jobs WHERE id = ?", (job.id,)).fetchone()
-    if job.kind not in (*ADDING, "train", "rename-collection", "remove-collection"):
+    if not (job.traits.adds_articles or job.traits.changes_collection or job.kind == "train"):
         return Asked()
+    (arguments,) = read_job(state, job.id, "arguments")
     given = msgspec.json.decode(arguments, type=_Arguments)
     notes = Notes(state, job.id)
     collection = given.collection or given.name or given.old or notes.get(CHOSEN, str)
@@ -68,5 +72,5 @@ def asked_of(state: State, job: JobRow) -> Asked:
 
 
 def latest_additions(state: State, index: str, limit: int) -> list[Addition]:
-    query = f"SELECT id FROM jobs WHERE index_name = ? AND kind IN {ADDING} ORDER BY id DESC LIMIT ?"
-    return [find_addition(state, number) for (number,) in state.sql.execute(query, (index, limit)).fetchall()]
+    kinds = [kind for kind in JOB_KINDS if kind.adds_articles]
+    return [find_addition(state, number) for number in latest_numbers(state, kinds, index, limit=limit)]

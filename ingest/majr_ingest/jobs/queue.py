@@ -7,16 +7,14 @@ from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
+from majr_catalog.state import job_tables
+from majr_catalog.state.job_kinds import NO_LINE
 from majr_catalog.state.jobs import find_job
 from majr_catalog.state.store import State
 
 log = logging.getLogger("majr")
 
 _LOOK_EVERY = 0.2
-_AHEAD = """
-    SELECT other.id FROM jobs own JOIN jobs other USING (index_name, line)
-    WHERE own.id = ? AND other.place < own.place AND other.status IN ('queued', 'running') ORDER BY other.place DESC
-"""
 
 
 @contextmanager
@@ -25,11 +23,14 @@ def turn(state: State, number: int, check: Callable[[], None]) -> Iterator[None]
 
     The rows give the order. The lock is what keeps two jobs apart, also one that has moved to another line.
     """
-    index, line = state.sql.execute("SELECT index_name, line FROM jobs WHERE id = ?", (number,)).fetchone()
+    index, line = job_tables.read_job(state, number, "index_name", "line")
+    if line == NO_LINE:
+        yield
+        return
     lock, is_told = FileLock(state.home / f"{line}-{index}.lock"), False
     while True:
         check()
-        if not any(find_job(state, other).is_active for (other,) in state.sql.execute(_AHEAD, (number,)).fetchall()):
+        if not any(find_job(state, other).is_active for other in job_tables.numbers_ahead(state, number)):
             with suppress(Timeout):
                 lock.acquire(blocking=False)
                 break

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
+from majr_catalog.state import job_tables
 from majr_catalog.state.jobs import SITE_MESSAGE, Progress, find_job
 from majr_catalog.state.store import State
 
@@ -68,13 +69,7 @@ class ErrorLog:
     def save(self) -> None:
         if not self._unsaved:
             return
-        sql = self._state.sql
-        with self._state.transaction():
-            kept = {row[0] for row in sql.execute("SELECT message FROM job_errors WHERE job = ?", (self._number,))}
-            new = [message for message in dict.fromkeys(self._unsaved) if message not in kept]
-            rows = [(self._number, message) for message in new[: KEPT_ERRORS - len(kept)]]
-            sql.executemany("INSERT INTO job_errors VALUES (?, ?)", rows)
-            sql.execute("UPDATE jobs SET error_count = error_count + ? WHERE id = ?", (len(new), self._number))
+        job_tables.add_errors(self._state, self._number, self._unsaved, KEPT_ERRORS)
         self._unsaved.clear()
 
 
@@ -86,13 +81,11 @@ class Notes:
         self._number = number
 
     def get(self, name: str, kind: type[Note]) -> Note | None:
-        query = "SELECT content FROM job_notes WHERE job = ? AND name = ?"
-        row = self._state.sql.execute(query, (self._number, name)).fetchone()
-        return msgspec.json.decode(row[0], type=kind) if row else None
+        content = job_tables.read_note(self._state, self._number, name)
+        return None if content is None else msgspec.json.decode(content, type=kind)
 
     def put(self, name: str, note: object) -> None:
-        row = (self._number, name, msgspec.json.encode(note).decode())
-        self._state.sql.execute("REPLACE INTO job_notes VALUES (?, ?, ?)", row)
+        job_tables.write_note(self._state, self._number, name, msgspec.json.encode(note).decode())
 
     def collection_now(self, name: str) -> str | None:
         """Return the present name of what was called `name` when the job was asked for, or None if it was removed."""
@@ -107,21 +100,15 @@ class Notes:
         return self.get(_COLLECTIONS, dict[str, str | None]) or {}
 
     def inherit(self) -> None:
-        """Take over those of the same command's last run, if that stopped early. Its names were of another time."""
-        query = """
-            SELECT max(other.id) FROM jobs own JOIN jobs other USING (kind, index_name, arguments)
-            WHERE own.id = ? AND other.id < own.id
-        """
-        last = self._state.value(query, self._number)
+        """Take over the notes of the same command's last run, if that stopped early, but for its collections."""
+        last = job_tables.previous_run(self._state, self._number)
         if last and find_job(self._state, last).can_resume:
-            query = "UPDATE OR IGNORE job_notes SET job = ? WHERE job = ? AND name NOT IN (?, ?)"
-            self._state.sql.execute(query, (self._number, last, _COLLECTIONS, SITE_MESSAGE))
+            job_tables.move_notes(self._state, last, self._number, but_for=(_COLLECTIONS, SITE_MESSAGE))
 
     def clear(self) -> None:
-        query = "DELETE FROM job_notes WHERE job = ? AND name NOT IN (?, ?)"
-        self._state.sql.execute(query, (self._number, _COLLECTIONS, CHOSEN))
+        job_tables.delete_notes(self._state, self._number, but_for=(_COLLECTIONS, CHOSEN))
 
 
 def forget_read_files(state: State) -> None:
-    """Once a collection is renamed or removed, what a stopped ingest had stored may not be there."""
-    state.sql.execute("DELETE FROM job_notes WHERE name LIKE ?", (f"{READ_FILE}%",))
+    """Make stopped ingests read their files again, since what they stored may have left with a collection."""
+    job_tables.delete_notes_beginning(state, READ_FILE)

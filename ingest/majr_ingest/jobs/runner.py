@@ -20,17 +20,10 @@ from majr_catalog.errors import EXPECTED, CancelledError, InputError, explain
 from majr_catalog.home.running_job import cancel_check, stopped_job
 from majr_catalog.home.settings import Settings
 from majr_catalog.library.collections import checked_name
-from majr_catalog.state.jobs import (
-    SITE_MESSAGE,
-    WRITING,
-    Progress,
-    add_job,
-    cancel_mark,
-    job_lock,
-    join_line,
-    reopen_job,
-)
-from majr_catalog.state.store import State, now
+from majr_catalog.state.job_kinds import NO_LINE, WRITER_LINE
+from majr_catalog.state.job_tables import add_job, claim_job, join_line, update_job
+from majr_catalog.state.jobs import SITE_MESSAGE, Progress, cancel_mark, job_lock, reopen_job
+from majr_catalog.state.store import State
 from majr_catalog.wording import advice, advice_given, for_both_readers, on_site
 from majr_ingest.jobs.queue import turn
 from majr_ingest.jobs.records import ErrorLog, Notes, Pace
@@ -89,18 +82,17 @@ class Job:
         last, at = self._saved
         if step != last or fraction == 1 or time.monotonic() - at > _SAVE_EVERY:
             self.errors.save()
-            query = "UPDATE jobs SET (step, fraction, done, rate, seconds_left, updated) = (?,?,?,?,?,?) WHERE id = ?"
-            self.state.sql.execute(query, (*asdict(progress).values(), now(), self.number))
+            update_job(self.state, self.number, **asdict(progress))
             self._saved = (step, time.monotonic())
 
     @contextmanager
     def as_writer(self) -> Iterator[None]:
         """For a job that runs beside the index's writer: wait for the jobs ahead, and keep later ones waiting."""
         self.report("Waiting for other jobs")
-        join_line(self.state, self.number, WRITING)
+        join_line(self.state, self.number, WRITER_LINE)
         with turn(self.state, self.number, self.check):
             yield
-        join_line(self.state, self.number, "")
+        join_line(self.state, self.number, NO_LINE)
 
     def hold(self, key: Hashable, opening: Callable[[], AbstractContextManager[Held]]) -> Held:
         """Return what the job holds under this key. It is opened on first use, and closed when the job ends."""
@@ -113,7 +105,7 @@ class Task(Protocol[Report]):
     """A job's arguments, as a frozen dataclass. They are stored, so they hold no secret.
 
     A field `collection` follows a renaming. For any other name, the task calls `Job.collection_now` itself.
-    Running one again finishes what an earlier run left undone. `majr/queued.py` lists the kinds.
+    Running one again finishes what an earlier run left undone. `state/job_kinds.py` lists the kinds.
     """
 
     kind: ClassVar[str]
@@ -127,7 +119,7 @@ def run_task(
     """Run the task in this process, and keep its report. `number` is its row, if it was queued."""
     with run_job(settings, task.kind, task, watcher, number) as job:
         report = _with_present_collection(task, job).run(job)
-        job.state.sql.execute("UPDATE jobs SET result = ? WHERE id = ?", (_to_json(report), job.number))
+        update_job(job.state, job.number, result=_to_json(report))
         return report
 
 
@@ -191,16 +183,14 @@ def run_job(
         held.callback(cancel_check.reset, cancel_check.set(job.check))
         held.callback(advice_given.reset, advice_given.set({}))
         with _ending_recorded(job), turn(state, number, job.check), job.resources:
-            query = "UPDATE jobs SET status = 'running', updated = ? WHERE id = ?"
-            state.sql.execute(query, (now(), number))
+            update_job(state, number, status="running")
             yield job
 
 
 @contextmanager
 def _claimed(state: State, number: int) -> Iterator[None]:
     with job_lock(state.home, number):
-        query = "UPDATE jobs SET claimed = 1 WHERE id = ? AND status = 'queued' AND NOT claimed"
-        if not state.sql.execute(query, (number,)).rowcount:
+        if not claim_job(state, number):
             raise InputError(f"Job {number} is no longer queued.")
         yield
 
@@ -225,8 +215,7 @@ def _ending_recorded(job: Job) -> Iterator[None]:
             message, on_the_site = for_both_readers(message)
             if message:
                 job.notes.put(SITE_MESSAGE, on_the_site)
-            query = "UPDATE jobs SET status = ?, message = ?, updated = ? WHERE id = ?"
-            job.state.sql.execute(query, (status, message, now(), job.number))
+            update_job(job.state, job.number, status=status, message=message)
             cancel_mark(job.settings.home, job.number).unlink(missing_ok=True)
             if status == "done":
                 job.notes.clear()

@@ -8,7 +8,7 @@ import msgspec
 from majr_catalog.engine.client import engine_at
 from majr_catalog.errors import InputError
 from majr_catalog.home.settings import Settings
-from majr_catalog.state.jobs import find_job
+from majr_catalog.state.job_tables import read_job
 from majr_catalog.state.store import State
 from majr_catalog.wording import advice
 
@@ -27,10 +27,16 @@ def services_of(settings: Settings) -> str:
     return msgspec.json.encode(_services(settings)).decode()
 
 
+def had_same_engine(settings: Settings, state: State, number: int) -> bool:
+    """Say whether the job worked on the index and the engine that are set now."""
+    index, stored = read_job(state, number, "index_name", "services")
+    return (index, msgspec.json.decode(stored).get("engine")) == (settings.index, _services(settings).engine)
+
+
 def resumed_settings(settings: Settings, state: State, number: int) -> Settings:
     """The job's own index and mirrors, with the secrets that are set now. A scheduler that is set now wins."""
-    index, now = find_job(state, number).index, _services(settings)
-    (stored,) = state.sql.execute("SELECT services FROM jobs WHERE id = ?", (number,)).fetchone()
+    index, stored = read_job(state, number, "index_name", "services")
+    now = _services(settings)
     had = msgspec.json.decode(stored, type=_Services)
     if had.engine != now.engine:
         then, instead = (f"the engine at {url}" if url else "the embedded engine" for url in (had.engine, now.engine))

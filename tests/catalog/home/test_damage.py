@@ -12,7 +12,7 @@ from majr_catalog.errors import DamagedError
 from majr_catalog.home.cache import cached, discard_damaged
 from majr_catalog.library.store import Library
 from majr_catalog.record.article import Article, Section
-from majr_catalog.state.jobs import add_job
+from majr_catalog.state.job_tables import add_job
 from majr_catalog.state.store import State
 from majr_catalog.vocabulary.compiled import layers
 from majr_catalog.vocabulary.store import load_vocabulary

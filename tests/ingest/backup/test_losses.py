@@ -10,7 +10,7 @@ from majr_catalog.library.collections import remove
 from majr_catalog.library.store import Library
 from majr_catalog.record.article import Article
 from majr_catalog.state.accounts import add_account
-from majr_catalog.state.jobs import add_job
+from majr_catalog.state.job_tables import add_job
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import change_topic, create_topic, list_topics
 from majr_topics.labels.judging import give_labels

@@ -9,7 +9,8 @@ import pytest
 from majr_catalog.engine import patient
 from majr_catalog.engine.embedded import connect
 from majr_catalog.errors import CancelledError, EngineError, MajrError
-from majr_catalog.state.jobs import Progress, add_job, cancel_job, find_job, job_errors, latest_job
+from majr_catalog.state.job_tables import add_job, job_errors
+from majr_catalog.state.jobs import Progress, cancel_job, find_job, latest_job
 from majr_catalog.state.store import State
 from majr_ingest.files import ingest as ingesting
 from majr_ingest.files.ingest import Ingest

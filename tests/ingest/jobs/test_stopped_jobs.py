@@ -9,7 +9,8 @@ import pytest
 
 from majr_catalog.library.collections import collection_names
 from majr_catalog.library.store import Library
-from majr_catalog.state.jobs import add_job, cancel_job
+from majr_catalog.state.job_tables import add_job
+from majr_catalog.state.jobs import cancel_job
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import create_topic
 from majr_ingest.files.ingest import Ingest

@@ -10,7 +10,7 @@ from majr_annotate.relevance.trainers import prepare_trainer
 from majr_catalog.errors import InputError
 from majr_catalog.home.settings import Settings
 from majr_catalog.search.corpus import open_corpus
-from majr_catalog.state.jobs import active_jobs, find_job
+from majr_catalog.state.jobs import active_jobs, last_job
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import Learning, Topic, change_topic, find_topic, list_topics
 from majr_catalog.wording import advice
@@ -76,13 +76,9 @@ def queue_training(settings: Settings, state: State, topic: Topic, *, retry: boo
 
     Without `retry`, neither is one that has failed or was cancelled.
     """
-    query = (
-        "SELECT max(id) FROM jobs WHERE kind = 'train' AND index_name = ? AND json_extract(arguments, '$.topic') = ?"
-    )
-    if number := state.value(query, settings.index, topic.id):
-        job = find_job(state, number)
-        if job.is_active or (job.status in ("failed", "cancelled") and not retry):
-            return number
+    job = last_job(state, Train.kind, settings.index, topic=topic.id)
+    if job and (job.is_active or (job.status in ("failed", "cancelled") and not retry)):
+        return job.id
     return queue_task(settings, Train(topic.id))
 
 

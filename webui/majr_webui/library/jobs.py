@@ -8,9 +8,10 @@ from flask.typing import ResponseReturnValue
 from majr_catalog.library.collections import collection_names
 from majr_catalog.library.merges import Overlap, count_duplicates
 from majr_catalog.library.store import Library
+from majr_catalog.state.job_tables import count_jobs
 from majr_catalog.state.jobs import JobRow, cancel_job, find_job, list_jobs
 from majr_catalog.state.topics import list_topics, topic_id
-from majr_ingest.jobs.listing import ADDING, Addition, brief_addition, find_addition
+from majr_ingest.jobs.listing import Addition, brief_addition, find_addition
 from majr_ingest.jobs.runner import requeue, start_process
 from majr_webui.context import as_json, settings, state, visitor
 from majr_webui.paging import PAGING, asked_paging
@@ -30,14 +31,14 @@ class JobList:
 
 
 def _listed() -> JobList:
-    total = state().value("SELECT count(*) FROM jobs")
+    total = count_jobs(state())
     paging = asked_paging().within(total)
     return JobList(total, paging.page, paging.pages(total), list_jobs(state(), paging))
 
 
 def _overlaps(addition: Addition) -> list[Overlap]:
     """Of a finished job's collections that still have their names, as they are now."""
-    if not (addition.job.kind in ADDING and (report := addition.job.result)):
+    if not (addition.job.traits.adds_articles and (report := addition.job.result)):
         return []
     searched = (one["collection"] for one in report.get("searches", ()))
     named = [*report.get("collections", ()), *searched, addition.asked.collection]
@@ -50,7 +51,7 @@ def _overlaps(addition: Addition) -> list[Overlap]:
 def listing() -> str:
     listed = _listed()
     rows = [brief_addition(state(), job) for job in listed.jobs]
-    return render_template("jobs.html", listed=listed, rows=rows, adding=ADDING, index=settings().index)
+    return render_template("jobs.html", listed=listed, rows=rows, index=settings().index)
 
 
 @blueprint.get("/api/jobs", access=Access.EDIT, api=Operation("The jobs, with their progress", JobList, PAGING))
@@ -63,7 +64,7 @@ def job_page(number: int) -> str:
     addition = find_addition(state(), number)
     topics = (one for one in list_topics(state(), archived=True) if one.id == topic_id(addition.asked.topic))
     values = {"overlaps": _overlaps(addition), "topic": next(topics, None)}
-    return render_template("job.html", addition=addition, adding=ADDING, **values)
+    return render_template("job.html", addition=addition, **values)
 
 
 @blueprint.get("/api/jobs/<int:number>", access=Access.EDIT, api=Operation("A job, and its report", Addition))
