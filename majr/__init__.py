@@ -5,9 +5,10 @@ Only the names in `__all__` are public. The other `majr_*` packages may change i
 
 from majr.api import annotate, ingest, search, suggest
 from majr.results import FacetValue, Heading, Hit, IngestReport, Mention, Results
-from majr_catalog.errors import MajrError
+from majr_catalog.errors import BusyError, MajrError
 
 __all__ = [
+    "BusyError",
     "FacetValue",
     "Heading",
     "Hit",

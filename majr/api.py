@@ -24,6 +24,7 @@ def ingest(
     method: str | None = None,
     model: str | Path | None = None,
     workers: int | None = None,
+    wait: float | None = None,
     home: str | Path | None = None,
     cache: str | Path | None = None,
     url: str | None = None,
@@ -32,6 +33,7 @@ def ingest(
     """Add the articles in files and folders to the library and the index. They are searchable when it returns.
 
     `column` names a table's column for a field, as in `{"title": "Article name"}`.
+    `wait` is how many seconds to wait for other jobs before raising `BusyError`, in place of `MAJR_WAIT`.
     A record that cannot be read raises nothing: see the report's `rejected` and `problems`.
     """
     from majr_catalog.home.settings import load_settings
@@ -44,7 +46,7 @@ def ingest(
         raise InputError("Name at least one file or folder to ingest.")
     _check_positive("workers", workers)
     with _as_majr_errors():
-        settings = load_settings(home=home, cache=cache, url=url, index=index)
+        settings = load_settings(home=home, cache=cache, url=url, index=index, wait=wait)
         choice = Choice(method, _path(model) if model else None)
         report = run_task(settings, Ingest(tuple(files), collection, choice, workers, dict(column or {})))
     return _public(report, IngestReport)

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 
 import msgspec
 
-from majr.cli.messages import show_messages
+from majr.cli.messages import log, logged_progress, show_messages
 from majr_catalog.errors import EXPECTED, InputError, explain
 from majr_catalog.home.process import tune_process
 from majr_catalog.home.settings import load_settings
@@ -32,9 +32,15 @@ def main(number: int) -> None:
     show_messages()
     settings = load_settings()
     try:
-        run_task(settings, stored_task(settings.home, number), number=number)
-    except EXPECTED as error:
+        task = stored_task(settings.home, number)
+        log.info("Job %d (%s) is queued.", number, task.kind)
+        run_task(settings, task, logged_progress(), number)
+    except Exception as error:
+        log.error("Job %d has stopped early.", number)
+        if not isinstance(error, EXPECTED):
+            raise
         sys.exit(f"Error: {explain(error)}")
+    log.info("Job %d has ended.", number)
 
 
 if __name__ == "__main__":

@@ -39,6 +39,10 @@ class CancelledError(MajrError):
     """A job has stopped because it was asked to."""
 
 
+class BusyError(MajrError):
+    """A job has given up waiting for another, before it began."""
+
+
 class DiskFullError(SetupError):
     """A disk has no room left."""
 

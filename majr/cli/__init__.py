@@ -35,7 +35,7 @@ from majr.cli import (
 )
 from majr.cli.json_failures import add_json_failures
 from majr.cli.messages import show_messages
-from majr.cli.options import setting_options
+from majr.cli.options import job_options, setting_options
 from majr.cli.topic import commands as topic
 from majr_catalog.errors import EXPECTED, explain
 from majr_catalog.home.process import tune_process
@@ -54,6 +54,7 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="majr", prog_name="majr")
+@job_options
 @setting_options
 def main() -> None:
     """Search biomedical articles by what they are about."""

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from majr.cli.options import FILE, json_option, print_json, setting_options, settings, worker_options
+from majr.cli.messages import log
+from majr.cli.options import FILE, job_options, json_option, print_json, setting_options, settings, worker_options
 
 
 @click.command()
@@ -25,7 +26,7 @@ def backup(file: Path, as_json: bool) -> None:
     with progress_bar() as watcher:
         report = back_up(settings(), file, watcher)
     for problem in report.problems:
-        click.echo(problem, err=True)
+        log.warning("%s", problem)
     if as_json:
         print_json(report)
     else:
@@ -41,6 +42,7 @@ def backup(file: Path, as_json: bool) -> None:
 )
 @worker_options
 @json_option
+@job_options
 @setting_options
 def restore(file: Path, force: bool, workers: int | None, as_json: bool) -> None:
     """Put a backup into an empty home, and build its index."""

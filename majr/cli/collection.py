@@ -2,7 +2,7 @@
 
 import click
 
-from majr.cli.options import json_option, print_json, setting_options, settings
+from majr.cli.options import job_options, json_option, print_json, setting_options, settings
 
 
 @click.group()
@@ -35,6 +35,7 @@ def list_(as_json: bool) -> None:
 @click.argument("old")
 @click.argument("new")
 @json_option
+@job_options
 @setting_options
 def rename(old: str, new: str, as_json: bool) -> None:
     """Rename a collection, in the topics that name it too."""
@@ -53,6 +54,7 @@ def rename(old: str, new: str, as_json: bool) -> None:
 @collection.command()
 @click.argument("name")
 @json_option
+@job_options
 @setting_options
 def remove(name: str, as_json: bool) -> None:
     """Take out the articles that only this collection brought. Every label stays."""

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import math
 import multiprocessing
 import signal
 import sys
 import threading
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
 
 from majr.cli.messages import show_messages
-from majr.cli.options import setting_options, settings
+from majr.cli.options import job_options, setting_options, settings
 from majr.cli.serve import port_option
 from majr_catalog.errors import EXPECTED, explain
 from majr_catalog.home.process import tune_process
@@ -22,12 +24,13 @@ if TYPE_CHECKING:
 
 @click.command()
 @port_option
+@job_options
 @setting_options
 def demo(port: int) -> None:
     """Index 20,783 PubMed articles of 2021, and serve them meanwhile."""
     from majr_webui.server import Site
 
-    site = Site(settings(), "127.0.0.1", port)
+    site = Site(replace(settings(), wait=math.inf), "127.0.0.1", port)
     job = multiprocessing.get_context("spawn").Process(target=_run_job, args=(settings(), site.url))
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(0))
     job.start()

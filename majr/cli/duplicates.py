@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from majr.cli.options import json_option, print_json, setting_options, settings
+from majr.cli.options import job_options, json_option, print_json, setting_options, settings
 
 if TYPE_CHECKING:
     from majr_catalog.library.store import Library
@@ -51,6 +51,7 @@ def list_(view: str, collection: str, page: int, size: int, as_json: bool) -> No
 @click.argument("article")
 @click.option("--record", type=int, metavar="NUMBER", help="Take only this record out. `list` gives the numbers.")
 @json_option
+@job_options
 @setting_options
 def undo(article: str, record: int | None, as_json: bool) -> None:
     """Make an article of each record of ARTICLE, an id or a PMID."""
@@ -63,6 +64,7 @@ def undo(article: str, record: int | None, as_json: bool) -> None:
 @click.argument("one", metavar="ARTICLE")
 @click.argument("other", metavar="ARTICLE")
 @json_option
+@job_options
 @setting_options
 def merge(one: str, other: str, as_json: bool) -> None:
     """Make two articles one. The older id stays."""
@@ -75,6 +77,7 @@ def merge(one: str, other: str, as_json: bool) -> None:
 @click.argument("one", metavar="ARTICLE")
 @click.argument("other", metavar="ARTICLE")
 @json_option
+@job_options
 @setting_options
 def keep_apart(one: str, other: str, as_json: bool) -> None:
     """Say that two articles are different studies."""
@@ -87,9 +90,11 @@ def _decide(decision: Callable[[Library], list[str]], as_json: bool) -> None:
     from majr.cli.progress import progress_bar
     from majr_catalog.state.store import State
     from majr_ingest.indexing.upkeep import UpdateIndex
+    from majr_ingest.jobs.queue import wait_for_empty_line
     from majr_ingest.jobs.runner import run_task
     from majr_topics.labels.merges import change_merges
 
+    patient = wait_for_empty_line(settings(), UpdateIndex.kind)
     with State(settings().home) as state:
         ids, consequences = change_merges(state, decision)
     for sentence in consequences:
@@ -99,4 +104,4 @@ def _decide(decision: Callable[[Library], list[str]], as_json: bool) -> None:
     else:
         click.echo(f"The records are now in {'the articles' if ids[1:] else 'the article'} {', '.join(ids)}.")
     with progress_bar() as watcher:
-        run_task(settings(), UpdateIndex(), watcher)
+        run_task(patient, UpdateIndex(), watcher)

@@ -2,7 +2,8 @@
 
 import click
 
-from majr.cli.options import json_option, print_json, setting_options, settings
+from majr.cli.messages import log
+from majr.cli.options import job_options, json_option, print_json, setting_options, settings
 from majr.cli.status import print_status
 from majr_catalog.wording import counted
 
@@ -39,6 +40,7 @@ def stop(as_json: bool) -> None:
 
 @engine.command()
 @json_option
+@job_options
 @setting_options
 def repair(as_json: bool) -> None:
     """Check the cache, start the engine, and refill the index from the library."""
@@ -49,9 +51,9 @@ def repair(as_json: bool) -> None:
     from majr_ingest.jobs.runner import run_task
 
     for path in discard_damaged(settings().cache):
-        click.echo(f"{path} was damaged. It is made again when it is needed.", err=True)
+        log.warning("%s was damaged. It is made again when it is needed.", path)
     connect(settings())
     with progress_bar() as watcher:
         report = run_task(settings(), Repair(), watcher)
-    click.echo(f"Wrote {counted(report.indexed, 'article')} to the index.", err=True)
+    log.info("Wrote %s to the index.", counted(report.indexed, "article"))
     print_status(as_json)

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from majr.cli.enrich import query_option
+from majr.cli.messages import log
 from majr.cli.options import (
     FILE_OR_FOLDER,
+    job_options,
     json_option,
     method_options,
     print_json,
@@ -56,6 +58,7 @@ def _columns(context: click.Context, option: click.Parameter, pairs: tuple[str, 
 @method_options
 @worker_options
 @json_option
+@job_options
 @setting_options
 def ingest(
     paths: tuple[Path, ...],
@@ -101,7 +104,7 @@ def ingest(
     else:
         click.echo(report.summary())
         for line in _next_steps(report):
-            click.echo(line, err=True)
+            log.info("%s", line)
     sys.exit(1 if report.rejected else 0)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from majr.cli.options import json_option, print_json, scheduler_option, setting_options, settings
+from majr.cli.options import job_options, json_option, print_json, scheduler_option, setting_options, settings
 from majr_catalog.wording import counted
 
 if TYPE_CHECKING:
@@ -100,6 +100,7 @@ def cancel(number: int, as_json: bool) -> None:
 @_number_argument
 @scheduler_option
 @json_option
+@job_options
 @setting_options
 def resume(number: int, as_json: bool) -> None:
     """Go on with a job that failed, was killed or was cancelled."""

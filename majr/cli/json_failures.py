@@ -1,18 +1,15 @@
 """Gives a command that was asked for JSON its failure as JSON too."""
 
 import logging
-import signal
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from types import FrameType
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal
 
 import click
 
-from majr.cli.options import has_printed_json, print_json
-from majr_catalog.errors import EXPECTED, CancelledError, explain
+from majr.cli.options import ending_on_request, has_printed_json, print_json
+from majr_catalog.errors import EXPECTED, BusyError, CancelledError, explain
 from majr_catalog.home.running_job import stopped_job
 
 _MAX_WARNINGS = 1000
@@ -23,7 +20,7 @@ class CommandFailure:
     """`job` is the number to resume, if a job had begun. `warnings` are those that came before the error."""
 
     error: str
-    status: Literal["failed", "cancelled", "interrupted"]
+    status: Literal["failed", "cancelled", "interrupted", "skipped"]
     job: int | None
     warnings: list[str]
 
@@ -48,7 +45,7 @@ def add_json_failures(command: click.Command) -> None:
     def run_with_json(**arguments: Any) -> Any:
         if not arguments.get("as_json"):
             return run(**arguments)
-        with _failure_printed(), _ending_on_request():
+        with _failure_printed(), ending_on_request():
             return run(**arguments)
 
     command.callback = run_with_json
@@ -74,27 +71,11 @@ def _failure_printed() -> Iterator[None]:
 def _failure(error: BaseException, warnings: list[str]) -> CommandFailure:
     if isinstance(error, KeyboardInterrupt):
         return CommandFailure(str(error) or "The command was interrupted.", "interrupted", stopped_job.get(), warnings)
+    if isinstance(error, BusyError):
+        return CommandFailure(str(error), "skipped", None, warnings)
     if isinstance(error, click.ClickException):
         cause = error.message
     else:
         cause = explain(error) if isinstance(error, EXPECTED) else f"A fault in majr: {error!r}"
     status: Literal["failed", "cancelled"] = "cancelled" if isinstance(error, CancelledError) else "failed"
     return CommandFailure(cause, status, stopped_job.get(), warnings)
-
-
-@contextmanager
-def _ending_on_request() -> Iterator[None]:
-    """Treat SIGTERM, with which schedulers end a command, as Ctrl-C. A second one ends the process at once."""
-
-    def interrupt(number: int, frame: FrameType | None) -> NoReturn:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        raise KeyboardInterrupt("The command was ended by SIGTERM.")
-
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    earlier = signal.signal(signal.SIGTERM, interrupt)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, earlier)

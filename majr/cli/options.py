@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
+from types import FrameType
+from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn, TypeVar
 
 import click
 
 from majr_annotate.headings.defaults import DEFAULT_METHOD, MAJOR_ABOVE, METHODS
+from majr_catalog.errors import InputError
 
 if TYPE_CHECKING:
     from majr_catalog.home.settings import Settings
@@ -63,6 +67,46 @@ def settings() -> Settings:
     from majr_catalog.home.settings import load_settings
 
     return load_settings(**click.get_current_context().meta.get("settings", {}))
+
+
+def job_options(command: Command) -> Command:
+    """Give a command that runs a job the flags for the setting `wait`, and let SIGTERM stop it in good order."""
+
+    def remember(context: click.Context, option: click.Parameter, value: str | None) -> None:
+        from majr_catalog.home.settings import seconds_to_wait
+
+        if value is not None:
+            try:
+                context.meta.setdefault("settings", {})["wait"] = seconds_to_wait(value)
+            except InputError as error:
+                raise click.BadParameter(str(error)) from error
+
+    def remember_none(context: click.Context, option: click.Parameter, is_given: bool) -> None:
+        remember(context, option, "0" if is_given else None)
+
+    command = ending_on_request()(command)
+    text = "Give up at once if another job is in the way."
+    command = click.option("--no-wait", is_flag=True, help=text, callback=remember_none, expose_value=False)(command)
+    text = "Give up after waiting this long for other jobs, as in 90s, 10m or 2h. [default: forever; env: MAJR_WAIT]"
+    return click.option("--wait", metavar="TIME", help=text, callback=remember, expose_value=False)(command)
+
+
+@contextmanager
+def ending_on_request() -> Iterator[None]:
+    """Treat SIGTERM, with which schedulers end a command, as Ctrl-C. A second one ends the process at once."""
+
+    def interrupt(number: int, frame: FrameType | None) -> NoReturn:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        raise KeyboardInterrupt("The command was ended by SIGTERM.")
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    earlier = signal.signal(signal.SIGTERM, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
 
 
 def scheduler_option(command: Command) -> Command:

@@ -1,7 +1,6 @@
 """Runs a job at the command line, and shows its progress on standard error."""
 
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,13 +8,12 @@ import click
 from rich import progress as bars
 from rich.console import Console
 
+from majr.cli.messages import log, logged_progress
 from majr.cli.options import print_json, settings
 from majr_catalog.state.jobs import Progress
 from majr_catalog.wording import counted
 from majr_ingest.files.totals import Totals
 from majr_ingest.jobs.runner import Task, Watcher, run_task
-
-_LINE_EVERY = 10
 
 
 def run_and_print(task: Task[Totals], as_json: bool) -> None:
@@ -31,9 +29,14 @@ def run_and_print(task: Task[Totals], as_json: bool) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Watcher]:
-    """A bar on a terminal. In a log, a line now and then."""
+    """Yield a watcher that draws a bar on a terminal, and elsewhere logs a line now and then."""
     if not sys.stderr.isatty():
-        yield _lines()
+        try:
+            yield logged_progress()
+        except (Exception, KeyboardInterrupt):
+            # Programs look for a line that begins with `Error:`, so the time has a line of its own.
+            log.error("The command has stopped early.")
+            raise
         return
     columns = (
         bars.TextColumn("{task.description}", markup=False),
@@ -56,15 +59,3 @@ def progress_bar() -> Iterator[Watcher]:
                 bar.update(tasks[progress.step], total=1, completed=progress.fraction, articles=articles)
 
         yield show
-
-
-def _lines() -> Watcher:
-    last = time.monotonic()
-
-    def show(progress: Progress) -> None:
-        nonlocal last
-        if progress.done and progress.fraction is not None and time.monotonic() - last > _LINE_EVERY:
-            click.echo(f"{progress.step}: {progress.figures}", err=True)
-            last = time.monotonic()
-
-    return show

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from majr.cli.options import (
+    job_options,
     json_option,
     method_options,
     scheduler_option,
@@ -24,6 +25,7 @@ from majr.cli.options import (
 @json_option
 @setting_option("ncbi_email", "ADDRESS", "Where NCBI can reach you.")
 @setting_option("eutils_url", "URL", "The E-utilities, or a mirror.")
+@job_options
 @setting_options
 def fetch(
     query: tuple[str, ...],

@@ -6,7 +6,15 @@ from typing import Literal
 
 import click
 
-from majr.cli.options import json_option, method_options, print_json, setting_options, settings, worker_options
+from majr.cli.options import (
+    job_options,
+    json_option,
+    method_options,
+    print_json,
+    setting_options,
+    settings,
+    worker_options,
+)
 
 
 @click.command()
@@ -17,6 +25,7 @@ from majr.cli.options import json_option, method_options, print_json, setting_op
 @click.option("--force", is_flag=True, help="Replace the index even if that loses articles.")
 @worker_options
 @json_option
+@job_options
 @setting_options
 def reindex(
     method: str | None,

@@ -1,7 +1,11 @@
 """`majr serve`."""
 
+import math
+from dataclasses import replace
+
 import click
 
+from majr.cli.messages import show_site_log
 from majr.cli.options import setting_options, settings
 
 DEFAULT_PORT = 8765
@@ -34,7 +38,9 @@ def serve(host: str, port: int, prefix: str, names: tuple[str, ...], proxy: str 
     from majr_catalog.index.store import find_index
     from majr_webui.server import Site
 
-    site = Site(settings(), host, port, prefix, names, read_only=read_only, proxy=proxy)
+    show_site_log()
+    # The site queues its jobs, and no request waits for one.
+    site = Site(replace(settings(), wait=math.inf), host, port, prefix, names, read_only=read_only, proxy=proxy)
     find_index(connect(settings()), settings().index)  # An engine that is out of reach is told here, not in pages.
     click.echo(f"majr is at {site.url} (Ctrl-C stops it)", err=True)
     site.run()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from majr.cli.options import json_option, method_options, setting_option, setting_options, worker_options
+from majr.cli.options import job_options, json_option, method_options, setting_option, setting_options, worker_options
 
 
 @click.command()
@@ -18,6 +18,7 @@ from majr.cli.options import json_option, method_options, setting_option, settin
 @worker_options
 @json_option
 @setting_option("pubmed_files_url", "URL", "The folder that holds baseline/ and updatefiles/.")
+@job_options
 @setting_options
 def sync(
     collection: str | None,

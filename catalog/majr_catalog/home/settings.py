@@ -1,5 +1,6 @@
 """Where majr keeps things, and which engine and services it uses, from arguments or `MAJR_*` variables."""
 
+import math
 import os
 import re
 from dataclasses import dataclass, field
@@ -19,7 +20,10 @@ PUBMED_FILES_URL = "https://ftp.ncbi.nlm.nih.gov/pubmed"
 
 @dataclass(frozen=True)
 class Settings:
-    """Each field is the variable `MAJR_<FIELD>`. An empty `url` means the embedded engine."""
+    """The settings, each of which is the variable `MAJR_<FIELD>`.
+
+    An empty `url` means the embedded engine. `wait` is how many seconds a job waits for others before it gives up.
+    """
 
     home: Path
     cache: Path
@@ -35,6 +39,7 @@ class Settings:
     ncbi_api_key: str = field(default="", repr=False)
     scheduler: str = ""
     ca_fingerprint: str = ""
+    wait: float = math.inf
 
 
 def is_root() -> bool:
@@ -51,8 +56,9 @@ def load_settings(
     pubmed_files_url: str | None = None,
     ncbi_email: str | None = None,
     scheduler: str | None = None,
+    wait: float | str | None = None,
 ) -> Settings:
-    """Arguments win over the environment, and the environment over the defaults."""
+    """Return the settings. Arguments win over the environment, and the environment over the defaults."""
     home = home or _variable("HOME") or (SYSTEM_HOME if is_root() else platformdirs.user_data_dir("majr"))
     cache = cache or _variable("CACHE") or (SYSTEM_CACHE if is_root() else platformdirs.user_cache_dir("majr"))
     index = index or _variable("INDEX") or "majr"
@@ -73,6 +79,21 @@ def load_settings(
         ncbi_api_key=_variable("NCBI_API_KEY").strip(),
         scheduler=scheduler or _variable("SCHEDULER"),
         ca_fingerprint=_variable("CA_FINGERPRINT").strip(),
+        wait=seconds_to_wait((_variable("WAIT") or "forever") if wait is None else wait),
+    )
+
+
+def seconds_to_wait(given: float | str) -> float:
+    """Return the seconds that a number stands for, or a text such as `90`, `90s`, `10m`, `2h` or `forever`."""
+    if not isinstance(given, str):
+        if given >= 0:
+            return given
+    elif given.strip().lower() == "forever":
+        return math.inf
+    elif found := re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?([smh]?)", given.strip().lower()):
+        return float(found[1]) * {"m": 60, "h": 3600}.get(found[2], 1)
+    raise InputError(
+        f"{given!r} is not a time to wait (--wait, MAJR_WAIT). Give seconds, or write as in 10m, 2h or forever."
     )
 
 

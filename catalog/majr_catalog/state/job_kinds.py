@@ -15,12 +15,14 @@ class JobKind:
 
     `task` is the dotted name of the class that holds its arguments and runs it. `title` is what the site calls it,
     with `{collection}` and `{new_name}` filled in. `uses_library` is false for a job on an index that is not majr's.
+    A job that `ends_as_writer` runs beside the index's writer, and joins that line for its last step.
     """
 
     name: str
     task: str
     title: str
     line: str = WRITER_LINE
+    ends_as_writer: bool = False
     adds_articles: bool = False
     asks_ncbi: bool = False
     changes_collection: bool = False
@@ -56,10 +58,28 @@ JOB_KINDS = (
         "Removing the collection “{collection}”",
         changes_collection=True,
     ),
-    JobKind("reindex", "majr_ingest.indexing.reindex.Reindex", "Building the index again", _REINDEX_LINE),
-    JobKind("rollback", "majr_ingest.indexing.reindex.Rollback", "Going back to the previous index", _REINDEX_LINE),
+    JobKind(
+        "reindex",
+        "majr_ingest.indexing.reindex.Reindex",
+        "Building the index again",
+        _REINDEX_LINE,
+        ends_as_writer=True,
+    ),
+    JobKind(
+        "rollback",
+        "majr_ingest.indexing.reindex.Rollback",
+        "Going back to the previous index",
+        _REINDEX_LINE,
+        ends_as_writer=True,
+    ),
     JobKind("drop-index", "majr_ingest.indexing.reindex.DropIndex", "Dropping an index", _REINDEX_LINE),
-    JobKind("update-mesh", "majr_ingest.vocabularies.mesh_update.UpdateMesh", "Updating MeSH", _REINDEX_LINE),
+    JobKind(
+        "update-mesh",
+        "majr_ingest.vocabularies.mesh_update.UpdateMesh",
+        "Updating MeSH",
+        _REINDEX_LINE,
+        ends_as_writer=True,
+    ),
     JobKind("enrich", "majr_ingest.enrich.enrich.Enrich", "Enriching an index", "enrich", uses_library=False),
 )
 

@@ -1,11 +1,12 @@
 """What a monitor wants to know of past jobs: the failures that still stand, and the last good sync."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from majr_catalog.errors import InputError
 from majr_catalog.state import job_tables
-from majr_catalog.state.jobs import JobRow, find_job
+from majr_catalog.state.jobs import JobRow, active_jobs, find_job
 from majr_catalog.state.store import State
 
 _MOST_LISTED = 100
@@ -19,6 +20,21 @@ class LastSync:
     finished: str
     age_seconds: int
     file: str | None
+
+
+def job_counts(state: State, index: str) -> Counter[tuple[str, str]]:
+    """Return how many jobs the index has had of each kind and status."""
+    stored = job_tables.count_by_status(state, index)
+    # A row that says queued or running may be that of a process which has died.
+    counts = Counter({key: count for key, count in stored.items() if key[1] not in ("queued", "running")})
+    unsettled = (find_job(state, number) for number in job_tables.active_numbers(state))
+    return counts + Counter((job.kind, job.status) for job in unsettled if job.index == index)
+
+
+def last_ended_jobs(state: State, index: str) -> list[JobRow]:
+    """Return, of each kind, the last job that has run and ended."""
+    numbers = job_tables.last_of_each_kind(state, index, but_for=[job.id for job in active_jobs(state)])
+    return [find_job(state, number) for number in numbers]
 
 
 def failed_jobs(state: State, index: str) -> list[JobRow]:

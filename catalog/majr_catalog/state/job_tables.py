@@ -14,6 +14,7 @@ from majr_catalog.state.store import State, now
 
 _NEXT_PLACE = "(SELECT coalesce(max(place), 0) + 1 FROM jobs)"
 _ACTIVE = "status IN ('queued', 'running')"
+_NOT_SKIPPED = "status != 'skipped'"
 # SQLite refuses a number that needs more than 64 bits.
 _LARGEST_NUMBER = 1 << 62
 
@@ -67,6 +68,12 @@ def count_jobs(state: State) -> int:
     return state.value("SELECT count(*) FROM jobs")
 
 
+def count_by_status(state: State, index: str) -> dict[tuple[str, str], int]:
+    """Return how many of the index's rows have each kind and status."""
+    query = "SELECT kind, status, count(*) FROM jobs WHERE index_name = ? GROUP BY kind, status"
+    return {(kind, status): count for kind, status, count in state.sql.execute(query, (index,))}
+
+
 def last_place(state: State) -> int:
     """Return a number that grows whenever a job joins a line."""
     return state.value("SELECT max(place) FROM jobs")
@@ -82,7 +89,7 @@ def latest_numbers(
     status: str | None = None,
     **arguments: str,
 ) -> list[int]:
-    """Return the numbers of the latest jobs that have these kinds, index, status and arguments.
+    """Return the latest jobs that have these kinds, index, status and arguments, and were not skipped.
 
     With `by_place`, a job counts from when it last joined a line, so one that was resumed comes before its juniors.
     """
@@ -90,8 +97,8 @@ def latest_numbers(
     conditions = {"kind IN (SELECT value FROM json_each(?))": names, "index_name = ?": index, "status = ?": status}
     conditions |= {f"json_extract(arguments, '$.{name}') = ?": value for name, value in arguments.items()}
     given = {condition: value for condition, value in conditions.items() if value is not None}
-    query = f"SELECT id FROM jobs WHERE {' AND '.join(['true', *given])} ORDER BY {'place' if by_place else 'id'} DESC"
-    return _numbers(state, f"{query} LIMIT ?", *given.values(), limit)
+    where, order = " AND ".join([_NOT_SKIPPED, *given]), "place" if by_place else "id"
+    return _numbers(state, f"SELECT id FROM jobs WHERE {where} ORDER BY {order} DESC LIMIT ?", *given.values(), limit)
 
 
 def page_of_numbers(state: State, paging: Paging, first: Collection[int]) -> list[int]:
@@ -106,7 +113,7 @@ def active_numbers(state: State) -> list[int]:
 
 
 def unfinished_numbers(state: State) -> list[int]:
-    return _numbers(state, "SELECT id FROM jobs WHERE status != 'done'")
+    return _numbers(state, "SELECT id FROM jobs WHERE status NOT IN ('done', 'skipped')")
 
 
 def numbers_ahead(state: State, number: int) -> list[int]:
@@ -120,21 +127,30 @@ def numbers_ahead(state: State, number: int) -> list[int]:
 
 def previous_run(state: State, number: int) -> int:
     """Return the last job before this one that had the same kind, index and arguments, or 0."""
-    query = """
+    query = f"""
         SELECT max(other.id) FROM jobs own JOIN jobs other USING (kind, index_name, arguments)
-        WHERE own.id = ? AND other.id < own.id
+        WHERE own.id = ? AND other.id < own.id AND other.{_NOT_SKIPPED}
     """
     return state.value(query, number)
 
 
+def last_of_each_kind(state: State, index: str, but_for: Collection[int]) -> list[int]:
+    query = f"""
+        SELECT id, max(place) FROM jobs
+        WHERE index_name = ? AND {_NOT_SKIPPED} AND id NOT IN (SELECT value FROM json_each(?)) GROUP BY kind
+    """
+    return _numbers(state, query, index, json.dumps(list(but_for)))
+
+
 def numbers_since_success(state: State, index: str, most_of_a_kind: int) -> list[int]:
-    """Return the jobs after the last good one of their kind, the latest first, but for the cancelled and dismissed."""
+    """Return the jobs after the last good one of their kind that may be failures to report, the latest first."""
     query = """
         WITH good AS (SELECT kind, max(place) AS at FROM jobs WHERE index_name = ?1 AND status = 'done' GROUP BY kind)
         SELECT id FROM (
             SELECT id, place, row_number() OVER (PARTITION BY kind ORDER BY place DESC) AS age
             FROM jobs LEFT JOIN good USING (kind)
-            WHERE index_name = ?1 AND status != 'cancelled' AND place > coalesce(at, 0) AND NOT EXISTS (
+            WHERE index_name = ?1 AND place > coalesce(at, 0) AND status NOT IN ('cancelled', 'skipped')
+            AND NOT EXISTS (
                 SELECT 1 FROM job_notes WHERE job = id AND name = 'dismissed' AND content = CAST(place AS TEXT)
             )
         ) WHERE age <= ?2 ORDER BY place DESC
@@ -203,4 +219,4 @@ def delete_notes_beginning(state: State, prefix: str) -> None:
 
 
 def _numbers(state: State, query: str, *values: object) -> list[int]:
-    return [number for (number,) in state.sql.execute(query, values).fetchall()]
+    return [row[0] for row in state.sql.execute(query, values).fetchall()]

@@ -16,7 +16,8 @@ from majr_catalog.state.job_kinds import JOB_KINDS, NO_LINE, JobKind, job_kind
 from majr_catalog.state.store import State
 from majr_catalog.wording import advice, counted
 
-Status = Literal["queued", "running", "done", "failed", "interrupted", "cancelled"]
+# A job that is `skipped` gave up waiting for another. It never began, so it has not failed and is not resumed.
+Status = Literal["queued", "running", "done", "failed", "interrupted", "cancelled", "skipped"]
 
 # The note that has a failed job's message in the site's words. Its row has it in a terminal's.
 SITE_MESSAGE = "message on the site"
@@ -77,7 +78,7 @@ class JobRow:
 
     @property
     def can_resume(self) -> bool:
-        return not self.is_active and self.status != "done"
+        return self.status in ("failed", "interrupted", "cancelled")
 
 
 def find_job(state: State, number: int) -> JobRow:

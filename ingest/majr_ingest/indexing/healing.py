@@ -67,8 +67,9 @@ def connect_and_heal(settings: Settings) -> Engine:
 def _heal(settings: Settings, engine: Engine) -> None:
     with State(settings.home) as state, Library(settings.home) as library:
         is_small = library.count() <= _WAITED_FOR
+        deadline = time.monotonic() + settings.wait
         while job := _running_repair(state, settings.index):
-            if not is_small:
+            if not is_small or time.monotonic() >= deadline:
                 raise RefillingError(job.id)
             time.sleep(0.2)
         if not (drift := find_drift(state, library, engine, settings.index)):

@@ -16,16 +16,16 @@ import msgspec
 
 from majr_catalog.engine.client import Engine
 from majr_catalog.engine.patient import PatientEngine
-from majr_catalog.errors import EXPECTED, CancelledError, InputError, explain
+from majr_catalog.errors import EXPECTED, BusyError, CancelledError, InputError, explain
 from majr_catalog.home.running_job import cancel_check, stopped_job
 from majr_catalog.home.settings import Settings
 from majr_catalog.library.collections import checked_name
 from majr_catalog.state.job_kinds import NO_LINE, WRITER_LINE
 from majr_catalog.state.job_tables import add_job, claim_job, join_line, update_job
-from majr_catalog.state.jobs import SITE_MESSAGE, Progress, cancel_mark, job_lock, reopen_job
+from majr_catalog.state.jobs import SITE_MESSAGE, Progress, cancel_mark, find_job, job_lock, reopen_job
 from majr_catalog.state.store import State
 from majr_catalog.wording import advice, advice_given, for_both_readers, on_site
-from majr_ingest.jobs.queue import turn
+from majr_ingest.jobs.queue import first_in_line, wait_for_empty_line
 from majr_ingest.jobs.records import ErrorLog, Notes, Pace
 from majr_ingest.jobs.services import resumed_settings, services_of
 
@@ -90,7 +90,7 @@ class Job:
         """For a job that runs beside the index's writer: wait for the jobs ahead, and keep later ones waiting."""
         self.report("Waiting for other jobs")
         join_line(self.state, self.number, WRITER_LINE)
-        with turn(self.state, self.number, self.check):
+        with first_in_line(self.state, self.number, self.check):
             yield
         join_line(self.state, self.number, NO_LINE)
 
@@ -139,21 +139,26 @@ def queue_task(settings: Settings, task: Task[object]) -> int:
 
 
 def requeue(settings: Settings, number: int) -> Settings:
-    """Queue a job that stopped early again, and give the settings to run it with."""
+    """Queue a job that stopped early again, and return the settings to run it with.
+
+    A limit on waiting is spent here, so that a job which gives up stays as it was.
+    """
     with State(settings.home) as state:
         settings = resumed_settings(settings, state, number)
+        if (job := find_job(state, number)).can_resume:
+            settings = wait_for_empty_line(settings, job.kind)
         reopen_job(state, number)
     return settings
 
 
 def start_process(settings: Settings, number: int) -> None:
-    """The process of a queued job."""
+    """Start the process of a queued job. Nobody waits for that, so it never gives up waiting for others."""
     variables = {f"MAJR_{name.upper()}": str(value) for name, value in asdict(settings).items()}
     (settings.home / "jobs").mkdir(exist_ok=True)
     with (settings.home / "jobs" / f"{number}.log").open("ab") as output:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "majr.queued", str(number), "site" if on_site.get() else "terminal"],
-            env=os.environ | variables,
+            env=os.environ | variables | {"MAJR_WAIT": "forever"},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -182,7 +187,7 @@ def run_job(
         job = Job(settings, state, number, watcher)
         held.callback(cancel_check.reset, cancel_check.set(job.check))
         held.callback(advice_given.reset, advice_given.set({}))
-        with _ending_recorded(job), turn(state, number, job.check), job.resources:
+        with _ending_recorded(job), first_in_line(state, number, job.check, settings.wait), job.resources:
             update_job(state, number, status="running")
             yield job
 
@@ -204,11 +209,14 @@ def _ending_recorded(job: Job) -> Iterator[None]:
     except CancelledError:
         status = "cancelled"
         raise
+    except BusyError as error:
+        status, message = "skipped", str(error)
+        raise
     except Exception as error:
         status, message = "failed", explain(error) if isinstance(error, EXPECTED) else f"A fault in majr: {error!r}"
         raise
     finally:
-        stopped_job.set(None if status == "done" else job.number)
+        stopped_job.set(None if status in ("done", "skipped") else job.number)
         # On a full disk this fails too, and the first error is the one to tell.
         with suppress(*EXPECTED):
             job.errors.save()

@@ -1,4 +1,5 @@
 import json
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -26,7 +27,7 @@ from tests.support.records import record, write_xml
 pytestmark = pytest.mark.usefixtures("no_model")
 
 
-def test_a_queued_job_waits_its_turn_and_keeps_its_report(engine, tmp_path):
+def test_a_queued_job_waits_for_the_first_and_keeps_its_report(engine, tmp_path):
     file = write_xml(tmp_path / "a.xml", record(1, "Asthma in children."))
     with run_job(engine, "ingest", {}) as first:
         number = queue_task(engine, Ingest((file,), "--help; $HOME"))
@@ -41,6 +42,7 @@ def test_a_queued_job_that_fails_says_why(engine):
     job = ended(engine, queue_task(engine, Train("absent")))
     assert (job.status, job.result) == ("failed", None)
     assert "There is no topic 'absent'" in job.message
+    assert re.match(r"\S+T\S+ Job 1 \(train\) is queued", (engine.home / "jobs/1.log").read_text())
 
 
 def asthma(path, *pmids):
