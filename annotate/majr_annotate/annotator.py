@@ -1,7 +1,8 @@
 """The annotation stages in their order. Each takes a batch and gives a batch, with no I/O."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from majr_annotate.entities.body import link_body
 from majr_annotate.entities.linker import link_entities
@@ -9,7 +10,7 @@ from majr_annotate.headings.defaults import LIST_LENGTH
 from majr_annotate.headings.methods import Method
 from majr_annotate.text.passage import Passage, read_passages
 from majr_catalog.batches import batches
-from majr_catalog.record.annotation import Annotated, Mention
+from majr_catalog.record.annotation import Annotated, Heading, Mention
 from majr_catalog.record.article import Article
 from majr_catalog.vocabulary.compiled import Vocabulary
 
@@ -24,27 +25,57 @@ class Annotator:
     limit: int = LIST_LENGTH
 
     def annotate(self, articles: Sequence[Article]) -> list[Annotated]:
-        return [one for part in batches(articles, PART_SIZE) for one in self._annotate(part)]
+        return self.complete([Annotated(article) for article in articles], STAGES)
 
-    def _annotate(self, articles: Sequence[Article]) -> list[Annotated]:
-        passages = read_passages(articles, self.vocabulary)
-        mentions = link_entities(passages, self.vocabulary)
-        headings = self.method.rank(passages, mentions, self.limit)
-        in_all = _with_bodies(articles, passages, mentions, self.vocabulary)
-        return [Annotated(*parts) for parts in zip(articles, in_all, headings, strict=True)]
+    def complete(self, batch: Sequence[Annotated], stages: Collection[str]) -> list[Annotated]:
+        """Run the named stages. The articles must have the results of the other stages that these build on."""
+        if not stages:
+            return list(batch)
+        return [one for part in batches(batch, PART_SIZE) for one in self._complete(part, stages)]
+
+    def _complete(self, batch: list[Annotated], stages: Collection[str]) -> list[Annotated]:
+        passages = read_passages([one.article for one in batch], self.vocabulary)
+        for name, stage in STAGES.items():
+            if name in stages:
+                results = stage.run(self, batch, passages)
+                batch = [replace(one, **{name: result}) for one, result in zip(batch, results, strict=True)]
+        return batch
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One step of annotation. Raise its `edition` whenever its code gives other results for the same text."""
+
+    edition: int
+    run: Callable[[Annotator, Sequence[Annotated], Sequence[Passage]], Sequence[Any]]
 
 
 def find_mentions(articles: Sequence[Article], vocabulary: Vocabulary) -> list[tuple[Mention, ...]]:
-    """The stages that entities need, without the headings."""
-    passages = read_passages(articles, vocabulary)
-    return _with_bodies(articles, passages, link_entities(passages, vocabulary), vocabulary)
+    """Return each article's mentions, with no need of a method for headings."""
+    return _linked(articles, read_passages(articles, vocabulary), vocabulary)
 
 
-def _with_bodies(
-    articles: Sequence[Article],
-    passages: Sequence[Passage],
-    mentions: Sequence[tuple[Mention, ...]],
-    vocabulary: Vocabulary,
+def _linked(
+    articles: Sequence[Article], passages: Sequence[Passage], vocabulary: Vocabulary
 ) -> list[tuple[Mention, ...]]:
-    parts = zip(articles, passages, mentions, strict=True)
+    parts = zip(articles, passages, link_entities(passages, vocabulary), strict=True)
     return [found + link_body(article, passage, vocabulary) for article, passage, found in parts]
+
+
+def _mentions(
+    annotator: Annotator, batch: Sequence[Annotated], passages: Sequence[Passage]
+) -> list[tuple[Mention, ...]]:
+    return _linked([one.article for one in batch], passages, annotator.vocabulary)
+
+
+def _headings(
+    annotator: Annotator, batch: Sequence[Annotated], passages: Sequence[Passage]
+) -> list[tuple[Heading, ...]]:
+    """Rank the headings by the title and the abstract alone."""
+    pairs = zip(batch, passages, strict=True)
+    mentions = [[found for found in one.mentions if found.start < len(passage.text)] for one, passage in pairs]
+    return annotator.method.rank(passages, mentions, annotator.limit)
+
+
+# Each under the name of the field of `Annotated` that it fills.
+STAGES = {"mentions": Stage(1, _mentions), "headings": Stage(1, _headings)}

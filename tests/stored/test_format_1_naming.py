@@ -7,7 +7,7 @@ import pytest
 from majr_catalog.library.store import Library
 from majr_catalog.record.article import Article
 from majr_ingest.files.naming import Naming
-from majr_ingest.readers.formats import Opened
+from majr_ingest.readers.members import Opened
 from tests.support.stored import STORED
 
 READ_OTHERWISE = Article(doi="10.5555/one", title="Inhaled budesonide in children with asthma", date="2018")

@@ -19,7 +19,7 @@ from majr_catalog.search.corpus import open_corpus
 from majr_catalog.state.jobs import find_job
 from majr_catalog.state.store import State
 from majr_ingest.files.ingest import ingest_files
-from majr_ingest.indexing import workers
+from majr_ingest.indexing import documents as worker_documents
 from majr_ingest.indexing.recipes import Choice
 from majr_ingest.jobs.runner import run_job
 from tests.support.proxy import Proxy
@@ -163,6 +163,8 @@ def no_model(monkeypatch):
 @pytest.fixture
 def refusing(monkeypatch):
     """A set for the ids of articles whose documents are to have a field that the engine refuses."""
-    ids, put = set(), workers.put
-    monkeypatch.setattr(workers, "put", lambda one: put(one | ({"unheard_of": 1} if one["id"] in ids else {})))
+    ids, put = set(), worker_documents.put
+    monkeypatch.setattr(
+        worker_documents, "put", lambda one, change: put(one | ({"unheard_of": 1} if one["id"] in ids else {}), change)
+    )
     return ids

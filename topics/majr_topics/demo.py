@@ -66,7 +66,7 @@ def _start_topic(job: Job, library: Library, topic: Topic | None) -> None:
         records = reading.result()
     collection = job.collection_now(COLLECTION)
     library.store(records, collection, "")
-    apply_changes(job, library, index, 1, lambda written: None)
+    apply_changes(job, library, index)
     topic = topic or create_topic(job.state, TOPIC, question=_QUESTION, criteria=_CRITERIA, collections=(collection,))
     if not read_labels(job.state, topic):
         vocabulary = load_vocabulary(job.settings, index.stamp.recipe.vocabulary)

@@ -17,13 +17,19 @@ from majr_catalog.index.formats import FORMAT
 from majr_catalog.wording import advice, for_operator
 
 _SCAN_PAGE = 1000
+# A patch raises a document's version by one, so the versions of two changes lie far apart.
+_VERSIONS_A_CHANGE = 1 << 20
+_CONFLICT = 409
+# What an index has while it is filled and serves no search.
+_WHILE_FILLING = {"refresh_interval": -1, "auto_expand_replicas": False, "number_of_replicas": 0}
 
 
 @dataclass(frozen=True)
 class Recipe:
     """What annotates an index's articles, for as long as it lives. `model` is a file in the home's `models`.
 
-    `is_model_named` says that the user chose that file, and so a reindex keeps it.
+    `is_model_named` says that the user chose that file, and so a reindex keeps it. `editions` has each stage with
+    the edition of its code that the index was begun with.
     """
 
     vocabulary: str
@@ -32,6 +38,7 @@ class Recipe:
     major_above: int | None = None
     is_model_named: bool = False
     shards: int = 1
+    editions: tuple[tuple[str, int], ...] = (("mentions", 1), ("headings", 1))
 
 
 @dataclass(frozen=True)
@@ -128,13 +135,16 @@ class Index:
             request["search_after"] = hits[-1]["sort"]
 
     def write(self, actions: Sequence[bytes]) -> list[Failure]:
-        """Send actions made by `put`, `patch` and `remove`, waiting for an engine that is too busy."""
+        """Send actions made by `put`, `patch` and `remove`, waiting for an engine that is too busy.
+
+        An action that a later change has overtaken is passed over.
+        """
         failures = []
         for action, result in zip(actions, send_bulk(self.engine, self.name, actions), strict=True):
             if result is None:
                 (head,) = msgspec.json.decode(action.partition(b"\n")[0]).values()
                 failures.append(Failure(head["_id"], "it is larger than the engine's http.max_content_length"))
-            elif "error" in result:
+            elif "error" in result and result["status"] != _CONFLICT:
                 refusal = RefusedError(result["status"], result)
                 if refusal.status != 400 or refusal.kind == "index_closed_exception":
                     raise refusal
@@ -143,6 +153,15 @@ class Index:
 
     def refresh(self) -> None:
         self.engine.request("POST", f"/{self.name}/_refresh")
+
+    def begin_filling(self) -> None:
+        """Stop refreshing and replicating, which an index that nobody searches does not need."""
+        self.engine.request("PUT", f"/{self.name}/_settings", _WHILE_FILLING)
+
+    def end_filling(self) -> None:
+        """Refresh and replicate again, as the mapping's file says."""
+        usual = _definition(self.stamp.format)["settings"]
+        self.engine.request("PUT", f"/{self.name}/_settings", {name: usual.get(name) for name in _WHILE_FILLING})
 
     def mark_applied(self, change: int) -> None:
         self.stamp = replace(self.stamp, applied=change)
@@ -184,16 +203,23 @@ def _limits_explained(engine: Engine) -> Iterator[None]:
         raise
 
 
-def put(document: Json) -> bytes:
-    return _lines({"index": {"_id": document["id"]}}, document)
+def put(document: Json, change: int = 0) -> bytes:
+    """Return the action that writes a document. With its `change`, it never replaces a later one."""
+    return _lines({"index": _address(document["id"], change)}, document)
 
 
 def patch(article_id: str, fields: Json) -> bytes:
     return _lines({"update": {"_id": article_id}}, {"doc": fields})
 
 
-def remove(article_id: str) -> bytes:
-    return _lines({"delete": {"_id": article_id}})
+def remove(article_id: str, change: int = 0) -> bytes:
+    """Return the action that removes a document. With its `change`, it never removes a later one."""
+    return _lines({"delete": _address(article_id, change)})
+
+
+def _address(article_id: str, change: int) -> Json:
+    version = {"version": change * _VERSIONS_A_CHANGE, "version_type": "external_gte"} if change else {}
+    return {"_id": article_id, **version}
 
 
 def _lines(*objects: Json) -> bytes:
@@ -208,8 +234,12 @@ def create_index(engine: Engine, alias: str, library: str, recipe: Recipe, known
     return index
 
 
+def _definition(index_format: int) -> Json:
+    return msgspec.json.decode((files("majr_mappings") / f"articles-v{index_format}.json").read_bytes(), type=Json)
+
+
 def _create(index: Index) -> None:
-    definition = msgspec.json.decode((files("majr_mappings") / f"articles-v{FORMAT}.json").read_bytes())
+    definition = _definition(index.stamp.format)
     definition["mappings"]["_meta"] = msgspec.to_builtins(index.stamp)
     definition["settings"]["number_of_shards"] = index.stamp.recipe.shards
     definition["aliases"] = {index.alias: {}} if index.alias else {}

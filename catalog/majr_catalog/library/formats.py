@@ -1,6 +1,14 @@
 """The library's tables, as one migration for each of its formats."""
 
-from majr_catalog.library import collection_files, provenance, rereadings, revisions, source_files, synced_files
+from majr_catalog.library import (
+    annotations,
+    collection_files,
+    provenance,
+    rereadings,
+    revisions,
+    source_files,
+    synced_files,
+)
 
 # Each search compares the number of articles with the index's, so it is kept ready.
 _ARTICLE_COUNT = """
@@ -83,6 +91,8 @@ MIGRATIONS = [
             provenance.FULL_TEXT_SCHEMA,
             _ARTICLE_COUNT,
             rereadings.SCHEMA,
+            "ALTER TABLE records RENAME COLUMN filing TO blocks_checksum",
+            annotations.SCHEMA,
         )
     ),
 ]

@@ -1,23 +1,20 @@
 """Writes a batch of records into the library, and settles which articles they are."""
 
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from enum import Enum, auto
 
 import msgspec
 
 from majr_catalog.home.database import Database
 from majr_catalog.library.duplicates.near_misses import note_near_misses
-from majr_catalog.library.duplicates.neighbours import Neighbours, Stored
-from majr_catalog.library.duplicates.regroup import Formed, regroup
-from majr_catalog.library.duplicates.traits import traits_of
+from majr_catalog.library.duplicates.neighbours import Neighbours
+from majr_catalog.library.duplicates.regroup import Formed, number_changes, regroup
+from majr_catalog.library.packing import Packed
 from majr_catalog.library.rereadings import mark_rereadings
 from majr_catalog.library.revisions import Key, note_entries, settle
 from majr_catalog.library.source_files import SourceFile
-from majr_catalog.record.article import Article, Origin
-from majr_catalog.record.identity import digest_of, hash_id, is_revision
+from majr_catalog.record.identity import hash_id
 
 # Two records with a PMID each are settled by it, so a block matters only if one of its records has none.
 _SHARED_BLOCKS = """
@@ -38,7 +35,8 @@ _ONLY_REVISES = """
     AND EXISTS (SELECT 1 FROM articles WHERE id = new.pmid AND NOT deleted)
     AND NOT EXISTS (
         SELECT 1 FROM records r WHERE (r.pmid = new.pmid OR r.article = new.pmid) AND r.number != new.number
-        AND NOT (r.pmid = new.pmid AND r.role = 'revision' AND r.filing = new.filing AND r.number < ?2)
+        AND NOT (r.pmid = new.pmid AND r.role = 'revision' AND r.blocks_checksum = new.blocks_checksum
+            AND r.number < ?2)
     )
     RETURNING number
 """
@@ -58,20 +56,21 @@ class Outcome(Enum):
 
 
 def as_list(values: Iterable[object]) -> str:
-    """For `json_each`, which takes any number of values as one parameter."""
+    """Return the values as one parameter for `json_each`, which takes any number of them."""
     return msgspec.json.encode(list(values)).decode()
 
 
 def stored_number(library: Database, pmid: str, digest: bytes) -> int:
-    """The number of the record with just this content, or 0."""
+    """Return the number of the record with just this content, or 0."""
     query = "SELECT number FROM records WHERE name IN (?, ?) AND digest = ?"
     return library.value(query, pmid, hash_id(digest), digest)
 
 
 class Intake:
-    """One batch, inside a transaction. `run_began` is the last change before the run that it is part of.
+    """Stores one batch, inside a transaction. `run_began` is the last change before the run that it is part of.
 
     `source` gives the batch's file, which is registered only if it holds records of PubMed's.
+    This is the one step of an ingest that no second process can share, so it works on the whole batch where it can.
     """
 
     def __init__(self, library: Database, collection: str, source: Callable[[], SourceFile], run_began: int) -> None:
@@ -80,70 +79,98 @@ class Intake:
         self._source = source
         self._run_began = run_began
         self._first = library.value("SELECT max(number) FROM records") + 1
-        self._new: dict[int, Stored] = {}
-        self._blocks: list[tuple[str, int, int, bool]] = []
+        self._new: dict[int, Packed] = {}
+        self._names: dict[int, str] = {}
         # The records that are new to the collection or back in force, and those of them that made no article.
         self._joined: set[int] = set()
         self._woken: set[int] = set()
         # The PMIDs for which this file changes what dates and numbers alone would say.
         self._reordered: set[str] = set()
 
-    def add(self, records: Sequence[Article]) -> Counter[Outcome]:
-        numbers = [self._store(record) for record in records]
-        if revisions := [pair for pair in zip(numbers, records, strict=True) if is_revision(pair[1])]:
-            self._apply_in_order(revisions)
-        articles = {record.number: article for article in self._settle() for record in article.records}
-        new = (pair for pair in zip(numbers, records, strict=True) if pair[0] in self._new)
+    def add(self, records: Sequence[Packed]) -> Counter[Outcome]:
+        numbers = self._number(records)
+        self._insert()
+        shared_pmids = self._among(_SHARED_PMIDS, (record.pmid for record in records if record.pmid))
+        if revisions := [pair for pair in zip(numbers, records, strict=True) if pair[1].is_revision]:
+            self._apply_in_order(revisions, shared_pmids)
+        alone, formed = self._settle(shared_pmids)
+        articles = {record.number: article for article in formed for record in article.records}
+        new = ((number, record.article()) for number, record in self._new.items() if record.role == "citation")
         mark_rereadings(self._library, self._collection, new)
-        outcomes: Counter[Outcome] = Counter()
-        counted = set()
+        outcomes, counted = [], set()
         for number in numbers:
-            if number in self._joined:
-                self._joined.remove(number)
-                article = articles[number]
-                outcomes[self._outcome(article, is_first=article.id not in counted)] += 1
-                counted.add(article.id)
-            else:
+            if number not in self._joined:
                 # A copy of what came earlier in this run is a duplicate; of what an earlier run brought, nothing new.
                 query = "SELECT change FROM records JOIN articles ON id = article WHERE number = ?"
                 is_recent = self._library.value(query, number) > self._run_began
-                outcomes[Outcome.MERGED if is_recent else Outcome.UNCHANGED] += 1
-        return outcomes
+                outcomes.append(Outcome.MERGED if is_recent else Outcome.UNCHANGED)
+            elif number in alone:
+                outcomes.append(Outcome.ADDED if number in self._woken else Outcome.MERGED)
+            else:
+                outcomes.append(self._outcome(articles[number], is_first=articles[number].id not in counted))
+                counted.add(articles[number].id)
+            self._joined.discard(number)
+        return Counter(outcomes)
 
-    def _store(self, record: Article) -> int:
-        library, content = self._library, msgspec.json.encode(record)
-        digest = digest_of(content)
-        is_first = bool(record.pmid) and not library.value("SELECT 1 FROM records WHERE name = ?", record.pmid)
-        number = 0 if is_first else stored_number(library, record.pmid, digest)
-        if not (number and library.value("SELECT 1 FROM memberships WHERE record = ?", number)):
-            number = number or self._insert(record, record.pmid if is_first else hash_id(digest), content, digest)
+    def _number(self, records: Sequence[Packed]) -> list[int]:
+        """Return each record's number: the one that it has, or the next if the library has never had it."""
+        taken = self._among("EXISTS (SELECT 1 FROM records WHERE name = value)", (one.pmid for one in records))
+        numbers: dict[bytes, int] = {}
+        for record in records:
+            if record.digest in numbers:
+                continue
+            is_first = bool(record.pmid) and record.pmid not in taken
+            taken.add(record.pmid)
+            if number := 0 if is_first else stored_number(self._library, record.pmid, record.digest):
+                self._join(number)
+            else:
+                number = self._first + len(self._new)
+                self._new[number] = record
+                self._names[number] = record.pmid if is_first else hash_id(record.digest)
+            numbers[record.digest] = number
+        return [numbers[record.digest] for record in records]
+
+    def _join(self, number: int) -> None:
+        """Put a stored record into the collection."""
+        library = self._library
+        if not library.value("SELECT 1 FROM memberships WHERE record = ?", number):
             self._woken.add(number)
         if library.sql.execute("INSERT OR IGNORE INTO memberships VALUES (?, ?)", (number, self._collection)).rowcount:
             self._joined.add(number)
-        return number
 
-    def _insert(self, record: Article, name: str, content: bytes, digest: bytes) -> int:
-        number, traits = self._first + len(self._new), traits_of(record, digest)
-        blocks = traits.blocks()
-        filing = zlib.crc32(" ".join(block.name for block in blocks).encode())
-        row = (number, name, name, record.pmid, record.version, record.revised, _role(record), digest, filing)
-        self._library.sql.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
-        self._library.sql.execute("INSERT INTO contents VALUES (?, ?)", (number, zlib.compress(content, 3)))
-        self._new[number] = Stored(number, name, name, True, traits)
-        self._blocks += [(*block, number, not record.pmid) for block in blocks]
-        return number
+    def _insert(self) -> None:
+        sql, new = self._library.sql, self._new.items()
+        sql.executemany(
+            "INSERT INTO records VALUES (?1, ?2, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
+            [
+                (
+                    number,
+                    self._names[number],
+                    one.pmid,
+                    one.version,
+                    one.revised,
+                    one.role,
+                    one.digest,
+                    one.blocks_checksum,
+                )
+                for number, one in new
+            ],
+        )
+        sql.executemany("INSERT INTO contents VALUES (?, ?)", [(number, one.content) for number, one in new])
+        query = "INSERT INTO memberships SELECT number, ? FROM records WHERE number >= ?"
+        sql.execute(query, (self._collection, self._first))
+        blocks = [(name, part, number, not one.pmid) for number, one in new for name, part in one.blocks]
+        sql.executemany("INSERT OR IGNORE INTO blocks VALUES (?, ?, ?, ?)", blocks)
+        self._joined.update(self._new)
+        self._woken.update(self._new)
 
-    def _apply_in_order(self, revisions: Sequence[tuple[int, Article]]) -> None:
+    def _apply_in_order(self, revisions: Sequence[tuple[int, Packed]], contested: set[str]) -> None:
         """Note PubMed's records as entries of this file, which may bring back one that was deleted or replaced."""
         file, positions = self._source().number, self._source().positions
         note_entries(
             self._library,
-            (
-                (one.pmid, one.version, file, number, next(positions), one.origin == Origin.PUBMED_XML, "")
-                for number, one in revisions
-            ),
+            [(one.pmid, one.version, file, number, next(positions), one.is_xml, "") for number, one in revisions],
         )
-        contested = self._among(_SHARED_PMIDS, (one.pmid for _, one in revisions))
         numbers = {Key(one.pmid, one.version): number for number, one in revisions if one.pmid in contested}
         for key, number in numbers.items():
             was_live = self._library.value(_WAS_LIVE, key.pmid)
@@ -152,40 +179,33 @@ class Intake:
                 self._joined.add(number)
                 self._woken |= set() if was_live else changed
 
-    def _settle(self) -> list[Formed]:
-        """Most new records have no neighbour. A few queries for the whole batch find those that have."""
-        sql = self._library.sql
-        neighbours = Neighbours(self._library, self._first, {one.number: one.traits for one in self._new.values()})
-        sql.executemany("INSERT OR IGNORE INTO blocks VALUES (?, ?, ?, ?)", self._blocks)
-        shared = self._among(_SHARED_BLOCKS, (row[0] for row in self._blocks))
-        met = {number for name, _, number, _ in self._blocks if name in shared}
+    def _settle(self, shared_pmids: set[str]) -> tuple[dict[int, str], list[Formed]]:
+        """Return the article of each new record that no other bears on, and the articles that the rest form.
+
+        Most new records have no neighbour. A few queries for the whole batch find those that have.
+        """
+        neighbours = Neighbours(self._library, self._first)
+        shared = self._among(_SHARED_BLOCKS, (name for one in self._new.values() for name, _ in one.blocks))
+        met = {number for number, one in self._new.items() for name, _ in one.blocks if name in shared}
         for number in met:
             note_near_misses(self._library, neighbours, number)
-        unmet = [one for one in self._new.values() if one.number not in met]
-        pmids = self._among(_SHARED_PMIDS, (one.traits.pmid for one in unmet if one.traits.pmid))
-        alone = [one for one in unmet if one.traits.pmid not in pmids]
-        revised = pmids - self._reordered
-        others = as_list(one.number for one in unmet if one.traits.pmid in revised)
-        for (number,) in sql.execute(_ONLY_REVISES, (others, self._first)).fetchall():
-            alone.append(replace(self._new[number], name=self._new[number].traits.pmid))
+        unmet = {number: one.pmid for number, one in self._new.items() if number not in met}
+        alone = {number: self._names[number] for number, pmid in unmet.items() if pmid not in shared_pmids}
+        revised = shared_pmids - self._reordered
+        others = as_list(number for number, pmid in unmet.items() if pmid in revised)
+        for (number,) in self._library.sql.execute(_ONLY_REVISES, (others, self._first)).fetchall():
+            alone[number] = unmet[number]
             self._woken.remove(number)
-        return regroup(self._library, neighbours, self._joined - {one.number for one in alone}, alone)
+        formed = regroup(self._library, neighbours, self._joined - alone.keys())
+        number_changes(self._library, [(alone[number], False, "") for number in sorted(alone)])
+        return alone, formed
 
     def _among(self, condition: str, values: Iterable[str]) -> set[str]:
         rows = self._library.sql.execute(f"SELECT value FROM json_each(?) WHERE {condition}", (as_list(values),))
-        return {row[0] for row in rows}
+        return {row[0] for row in rows.fetchall()}
 
     def _outcome(self, article: Formed, is_first: bool) -> Outcome:
         if not article.exists:
             return Outcome.WITHDRAWN
         is_new = is_first and all(record.number in self._woken for record in article.records if record.is_live)
         return Outcome.ADDED if is_new else Outcome.MERGED
-
-
-def _role(record: Article) -> str:
-    """How it counts among the records that a collection brought. See `Library.records_per_article`."""
-    if is_revision(record):
-        return "revision"
-    return (
-        "extra" if record.origin in (Origin.JATS, Origin.PDF) or not (record.title or record.abstract) else "citation"
-    )

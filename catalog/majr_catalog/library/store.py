@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
@@ -16,6 +17,7 @@ from majr_catalog.library.duplicates.traits import traits_of
 from majr_catalog.library.formats import MIGRATIONS
 from majr_catalog.library.intake import Intake, as_list, stored_number
 from majr_catalog.library.intake import Outcome as Outcome
+from majr_catalog.library.packing import Packed, pack
 from majr_catalog.library.revisions import DELETION, Key, note_entries, settle
 from majr_catalog.library.source_files import SourceFile, ingested_file
 from majr_catalog.record.article import Article, Deletion
@@ -25,11 +27,18 @@ from majr_catalog.state.store import now
 _PAGE = 500
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+# One row for each record and collection of the chosen articles. A record that is not live has no content.
+_CHANGES = """
+    SELECT change, id, r.number, (SELECT content FROM live_records l WHERE l.number = r.number), collection, a.content
+    FROM ({}) LEFT JOIN records r ON r.article = id
+    LEFT JOIN memberships ON record = r.number LEFT JOIN annotations a ON a.article = r.number
+"""
+
+
+class Change(msgspec.Struct, frozen=True, gc=False):
     """An article as it is now, still packed, so that a worker does the unpacking. No records means deleted.
 
-    `arrival` is the number of its first record.
+    `arrival` is the number of its first record, and `annotations` its row of the stored ones, if it has any.
     """
 
     number: int
@@ -37,6 +46,7 @@ class Change:
     records: tuple[bytes, ...]
     collections: tuple[str, ...]
     arrival: int
+    annotations: bytes | None = None
 
     def article(self) -> Article:
         built = build_article([unpack(record) for record in self.records])
@@ -60,20 +70,27 @@ class Library(Database):
         return self.value("SELECT max(number) FROM records")
 
     def count(self, after: int = 0) -> int:
-        """The articles that exist and were last changed after the change `after`."""
+        """Count the articles that exist and were last changed after the change `after`."""
         if not after:
             return self.value("SELECT articles FROM library")
         return self.value("SELECT count(*) FROM articles WHERE change > ? AND NOT deleted", after)
 
-    def store(self, items: Iterable[Article | Deletion], collection: str, file: SourceFile | str) -> Counter[Outcome]:
+    def count_changes(self, after: int = 0) -> int:
+        """Count the articles, deleted ones too, that were last changed after the change `after`."""
+        return self.value("SELECT count(*) FROM articles WHERE change > ?", after)
+
+    def store(
+        self, items: Iterable[Article | Packed | Deletion], collection: str, file: SourceFile | str
+    ) -> Counter[Outcome]:
         """Add the next items of one file, all or none of them. A file that comes whole may be given by its hash."""
         outcomes: Counter[Outcome] = Counter()
+        packed = [pack(item) if isinstance(item, Article) else item for item in items]
         with self.transaction():
             self.add_collection(collection)
             source = cache(lambda: file if isinstance(file, SourceFile) else ingested_file(self, "", file))
-            for _, run in groupby(items, type):
+            for _, run in groupby(packed, type):
                 batch = list(run)
-                if records := [item for item in batch if isinstance(item, Article)]:
+                if records := [item for item in batch if isinstance(item, Packed)]:
                     outcomes += Intake(self, collection, source, self._opened_at).add(records)
                 outcomes.update(self._delete(item, source()) for item in batch if isinstance(item, Deletion))
         return outcomes
@@ -82,10 +99,14 @@ class Library(Database):
         self.sql.execute("INSERT OR IGNORE INTO collections VALUES (?, ?)", (name, now()))
 
     def changes(self, after: int, limit: int) -> list[Change]:
-        """The next articles that changed after the change `after`. Each stands once, at its latest change."""
-        with self.transaction(writes=False):
-            query = "SELECT change, id FROM articles WHERE change > ? ORDER BY change LIMIT ?"
-            return [self._change(*row) for row in self.sql.execute(query, (after, limit)).fetchall()]
+        """Return the next articles that changed after the change `after`. Each stands once, at its latest change."""
+        return self._changes("SELECT change, id FROM articles WHERE change > ? ORDER BY change LIMIT ?", after, limit)
+
+    def changes_of(self, ids: Iterable[str]) -> list[Change]:
+        """Return the latest change of each of these articles."""
+        return self._changes(
+            "SELECT change, id FROM articles WHERE id IN (SELECT value FROM json_each(?))", as_list(ids)
+        )
 
     def articles(self) -> Iterator[Article]:
         after = 0
@@ -94,7 +115,7 @@ class Library(Database):
             after = changes[-1].number
 
     def article_id(self, key: str) -> str | None:
-        """The article that a PMID, or any id that an article ever had, leads to now. It may be deleted or removed."""
+        """Return the article that a PMID, or any id that an article ever had, leads to. It may be deleted."""
         row = self.sql.execute("SELECT article FROM records WHERE name = ?", (key,)).fetchone()
         return row[0] if row else None
 
@@ -102,11 +123,11 @@ class Library(Database):
         return bool(self.value("SELECT NOT deleted FROM articles WHERE id = ?", article))
 
     def ids_of(self, article: str) -> list[str]:
-        """Every id that leads to the article."""
+        """Return every id that leads to the article."""
         return [row[0] for row in self.sql.execute("SELECT name FROM records WHERE article = ?", (article,))]
 
     def current_ids(self, ids: Iterable[str]) -> dict[str, str]:
-        """For each id, the article that it stands for now. One that was never known stands for itself."""
+        """Return the article that each id stands for now. One that was never known stands for itself."""
         current = {one: one for one in ids}
         query = """
             SELECT name, article FROM json_each(?) CROSS JOIN records INDEXED BY redirects
@@ -116,7 +137,7 @@ class Library(Database):
         return current
 
     def find(self, record: Article) -> str | None:
-        """The article that this record would join. Nothing is stored."""
+        """Return the article that this record would join. Nothing is stored."""
         digest = digest_of(msgspec.json.encode(record))
         if number := stored_number(self, record.pmid, digest):
             return str(self.sql.execute("SELECT article FROM records WHERE number = ?", (number,)).fetchone()[0])
@@ -126,17 +147,17 @@ class Library(Database):
         return next(one.records[0].article for one in articles if one.records[-1] is new) or None
 
     def last_known(self, key: str) -> Article | None:
-        """The article that an id leads to. One that is deleted or removed is built from the records that it had."""
+        """Return the article that an id leads to. One that is deleted or removed is built from the records it had."""
         article = self.article_id(key)
         if article is None:
             return None
-        change = self._change(0, article)
+        (change,) = self._changes("SELECT 0 AS change, ? AS id", article)
         query = "SELECT content FROM records JOIN contents USING (number) WHERE article = ? ORDER BY number"
         records = change.records or tuple(row[0] for row in self.sql.execute(query, (article,)))
-        return replace(change, records=records).article()
+        return msgspec.structs.replace(change, records=records).article()
 
     def records_per_article(self, ids: Iterable[str], collections: Sequence[str] = ()) -> dict[str, Counter[str]]:
-        """For each id, how many records of its article each collection brought: each of `collections`, or of all.
+        """Count for each id the records of its article that each of `collections`, or of all, has brought.
 
         PubMed's revisions of a record count once. A full text or a bare identifier counts only if it came alone.
         """
@@ -153,14 +174,18 @@ class Library(Database):
                 counts[one][collection] = max(count, 1)
         return counts
 
-    def _change(self, number: int, article: str) -> Change:
-        records = self.sql.execute("SELECT content FROM live_records WHERE article = ? ORDER BY number", (article,))
-        collections = self.sql.execute(
-            "SELECT DISTINCT collection FROM records JOIN memberships ON record = number WHERE article = ? ORDER BY 1",
-            (article,),
-        )
-        arrival = self.value("SELECT min(number) FROM records WHERE article = ?", article)
-        return Change(number, article, tuple(row[0] for row in records), tuple(row[0] for row in collections), arrival)
+    def _changes(self, chosen: str, *arguments: object) -> list[Change]:
+        """Return the articles that the query `chosen` gives, in the order of their changes, with one query for all."""
+        rows_found = sorted(self.sql.execute(_CHANGES.format(chosen), arguments).fetchall(), key=itemgetter(0, 2))
+        changes = []
+        for (number, article), found in groupby(rows_found, itemgetter(0, 1)):
+            rows = list(found)
+            records = {row[2]: row[3] for row in rows if row[3]}
+            collections = sorted({row[4] for row in rows if row[4]})
+            changes.append(
+                Change(number, article, tuple(records.values()), tuple(collections), rows[0][2] or 0, rows[0][5])
+            )
+        return changes
 
     def _delete(self, deletion: Deletion, source: SourceFile) -> Outcome:
         key = Key(deletion.pmid, deletion.version)

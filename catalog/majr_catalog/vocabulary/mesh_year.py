@@ -2,12 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from majr_catalog.home.settings import Settings
-from majr_catalog.record.article import Article
-from majr_catalog.record.identity import PUBMED
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.sources import sources_of
 from majr_catalog.wording import advice, counted
@@ -66,10 +64,10 @@ class TermCounts:
         self._headings: Counter[tuple[str, str]] = Counter()
         self._types: Counter[str] = Counter()
 
-    def add(self, record: Article) -> None:
-        self._headings.update((heading.id, heading.name) for heading in record.nlm_headings)
-        if record.origin in PUBMED:
-            self._types.update(record.types)
+    def add(self, headings: Sequence[tuple[str, str]], types: Sequence[str]) -> None:
+        """Count one record's headings, each an id and a name, and its publication types."""
+        self._headings.update(headings)
+        self._types.update(types)
 
     def unknown(self, vocabulary: Vocabulary) -> UnknownTerms:
         headings: Counter[str] = Counter()

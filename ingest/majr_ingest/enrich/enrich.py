@@ -29,15 +29,14 @@ from majr_ingest.enrich.fields import (
 )
 from majr_ingest.enrich.preflight import check_writes
 from majr_ingest.enrich.sorter import Due, EnrichReport, Layout, Sample, Sorter
-from majr_ingest.indexing.plan import Plan
+from majr_ingest.indexing.plan import Plan, trained_topics
 from majr_ingest.indexing.recipes import Choice, new_recipe
-from majr_ingest.indexing.workers import StagePool, all_cores, awaited, stage_pool, trained_topics
+from majr_ingest.indexing.workers import Pool, awaited, job_pool
 from majr_ingest.jobs.runner import Job, Watcher
 
 _SAMPLE = 3
 _REREADS = 3
-# Below these, starting worker processes takes longer than the work, or one keeps up.
-_FEW_DOCUMENTS = 2000
+# Below this many documents a second, one worker keeps up.
 _LOW_RATE = 100
 # A page is written in this time at most, so that the next is asked for before the scroll expires.
 _PAGE_SECONDS = 60
@@ -68,11 +67,10 @@ class Enrich:
         plan = Plan(job.settings, new_recipe(job.settings, self.choice), trained_topics(job.state))
         sorter = Sorter(self._layout, index, plan, job.errors.add)
         unmapped = check_writes(sorter)
-        is_light = total < _FEW_DOCUMENTS or (self.rate or math.inf) < _LOW_RATE
-        with stage_pool(job, self.workers or (1 if is_light else all_cores())) as pool:
-            for name in unmapped:
-                index.add_mapping(name, mapping(self.key))
-            _Writer(sorter, job, pool, total, self.rate or math.inf).enrich_all()
+        pool = job_pool(job, self.workers, 0 if (self.rate or math.inf) < _LOW_RATE else total)
+        for name in unmapped:
+            index.add_mapping(name, mapping(self.key))
+        _Writer(sorter, job, pool, total, self.rate or math.inf).enrich_all()
         index.refresh()
         job.report(f"Enriching {self.index}", 1, sorter.report.read)
         job.shortfall = next(iter(sorter.report.problems), "")
@@ -117,7 +115,7 @@ class Enrich:
 class _Writer:
     """Annotates and writes what the sorter finds, with only a few pages in memory."""
 
-    def __init__(self, sorter: Sorter, job: Job, pool: StagePool, total: int, rate: float) -> None:
+    def __init__(self, sorter: Sorter, job: Job, pool: Pool, total: int, rate: float) -> None:
         self._sorter = sorter
         self._job = job
         self._pool = pool

@@ -25,9 +25,8 @@ from majr_catalog.state.topics import Topic
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.store import compiled_folder, vocabulary_in_use
 from majr_ingest.files.texts import article_of, chosen_annotator
-from majr_ingest.indexing.plan import Plan
+from majr_ingest.indexing.plan import Plan, load_stages
 from majr_ingest.indexing.recipes import Choice
-from majr_ingest.indexing.workers import load_stages
 
 FORMAT = 1
 DEFAULT_KEY = "majr"

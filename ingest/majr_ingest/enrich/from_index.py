@@ -1,13 +1,11 @@
 """Brings an index of the user's own into the library. That index is only read."""
 
-import logging
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime, timedelta
-from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -17,31 +15,26 @@ from majr_catalog.engine.foreign.index import Address, ForeignIndex, Hit
 from majr_catalog.errors import InputError
 from majr_catalog.home.settings import Settings
 from majr_catalog.library.collections import name_from
-from majr_catalog.library.store import Library, Outcome
+from majr_catalog.library.packing import Packed
+from majr_catalog.library.store import Library
 from majr_catalog.record.article import Article, Origin
 from majr_catalog.wording import for_operator
 from majr_ingest.enrich.checks import listed
 from majr_ingest.files.dry_run import FilePreview, Preview
 from majr_ingest.files.ingest import IngestReport
 from majr_ingest.files.naming import Naming
+from majr_ingest.files.storing import new_findings, store_and_index
 from majr_ingest.files.tally import Tally
-from majr_ingest.indexing.opening import ready_index
-from majr_ingest.indexing.pipeline import apply_changes, refusal
 from majr_ingest.indexing.recipes import Choice
-from majr_ingest.indexing.workers import all_cores
 from majr_ingest.jobs.runner import Job
 from majr_ingest.readers.citations import Citation, read_citations
-from majr_ingest.readers.formats import Opened
 from majr_ingest.readers.json_lines import json_cell
+from majr_ingest.readers.members import Opened
 from majr_ingest.readers.records import MAX_RECORD_BYTES, TOO_LARGE, Rejection, Remark, clean
 from majr_ingest.readers.tables.cells import row_citation
 from majr_ingest.readers.tables.columns import ESSENTIAL, ColumnChoice, Columns, Header, find_columns
 
-log = logging.getLogger("majr")
-
 _SHOWN = 3
-# Below this, starting worker processes takes longer than the work.
-_FEW_DOCUMENTS = 2000
 _ID = "_id"
 
 
@@ -61,50 +54,25 @@ class IngestIndex:
     def run(self, job: Job) -> IngestReport:
         job.report(f"Checking {self.index}")
         reader = _Reader(self, job.settings)
-        tally = Tally(self._naming(job.collection_now), tell=partial(log.warning, "%s"), on_rejection=job.errors.add)
-        outcomes: Counter[Outcome] = Counter()
+        findings = new_findings(job, self._naming(job.collection_now))
         with Library(job.settings.home) as library, closing(reader.items()) as items:
-            index = ready_index(job, library, self.choice)
-            start, written, unread = index.stamp.applied, 0, batches(tally.count(items, Path()))
 
-            def show(newly_written: int) -> None:
-                nonlocal written
-                written += newly_written
-                job.report("Indexing", min(tally.read / max(reader.total, 1), 0.99), written)
+            def steps() -> Iterator[float]:
+                for batch in batches(findings.tally.count(items, Path())):
+                    collection = batch[0][0].collection
+                    findings.outcomes += library.store([item for _, item in batch], collection, "")
+                    findings.collections[collection] = None
+                    yield findings.tally.read / max(reader.total, 1)
 
-            def read_more() -> bool:
-                if batch := next(unread, None):
-                    outcomes.update(library.store([item for _, item in batch], batch[0][0].collection, ""))
-                show(0)
-                return bool(batch)
-
-            workers = self.workers or (1 if reader.total + library.count(start) < _FEW_DOCUMENTS else all_cores())
-            applied = apply_changes(job, library, index, workers, show, read_more)
-            for failure in applied.failures:
-                tally.reject(refusal(failure))
-            indexed = library.count(start) + applied.retried - len(applied.failures)
-        job.report("Indexing", 1, indexed)
-        return IngestReport(
-            read=tally.read,
-            indexed=indexed,
-            merged=outcomes[Outcome.MERGED],
-            unchanged=outcomes[Outcome.UNCHANGED],
-            withdrawn=outcomes[Outcome.WITHDRAWN],
-            rejected=tally.rejected,
-            problems=tuple(tally.problems),
-            warnings=tuple(tally.warnings),
-            collections=(tally.files[0].collection,) if outcomes else (),
-            file_count=1,
-            files=tuple(tally.files),
-        )
+            return store_and_index(job, library, findings, steps(), reader.total, self.choice, self.workers)
 
     def dry_run(self, settings: Settings) -> Preview:
         reader = _Reader(self, settings)
         tally = Tally(self._naming(), tell=lambda message: None)
         first: list[Article] = []
-        for _, article in tally.count(reader.items(), Path()):
-            if isinstance(article, Article) and len(first) < _SHOWN:
-                first.append(article)
+        for _, record in tally.count(reader.items(), Path()):
+            if isinstance(record, Packed) and len(first) < _SHOWN:
+                first.append(record.article())
         layout = reader.header.layout()
         layout = replace(layout, unused=[path for path in layout.unused if "." not in path])
         preview = FilePreview(**asdict(tally.files[0]), tables=[layout], articles=first)

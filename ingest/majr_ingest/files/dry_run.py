@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from majr_catalog.library.store import Library
-from majr_catalog.record.article import Article
+from majr_catalog.record.article import Article, Deletion
 from majr_ingest.files.naming import Naming
 from majr_ingest.files.tally import REPORTED, FileReport, Tally, checked_files
 from majr_ingest.readers.formats import read_members
@@ -18,7 +18,7 @@ _SHOWN_ARTICLES = 3
 
 @dataclass
 class FilePreview(FileReport):
-    """`tables` has one layout for a CSV file, and one for each sheet of a workbook. `articles` are the first few."""
+    """How a file is read: a layout for its table or for each of its sheets, and its first few articles."""
 
     deletions: int = 0
     tables: list[Layout] = field(default_factory=list)
@@ -27,7 +27,7 @@ class FilePreview(FileReport):
 
 @dataclass(frozen=True)
 class Preview:
-    """As in an ingest's report."""
+    """What an ingest would report."""
 
     read: int
     rejected: int
@@ -58,9 +58,10 @@ def _preview(paths: Sequence[Path], naming: Naming, columns: Mapping[str, str]) 
     )
     for path, brought in checked_files(paths):
         for _, item in tally.count(read_members(path, choice), brought):
-            if not isinstance(item, Article):
+            if isinstance(item, Deletion):
                 current().deletions += 1
             elif len(current().articles) < _SHOWN_ARTICLES:
-                current().articles.append(replace(item, body=item.body[:1]))
+                article = item.article()
+                current().articles.append(replace(article, body=article.body[:1]))
     files = [replace(previews[number], **asdict(file)) for number, file in enumerate(tally.files)]
     return Preview(tally.read, tally.rejected, tally.problems, tally.warnings, tally.file_count, files)

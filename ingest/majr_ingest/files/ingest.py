@@ -1,49 +1,33 @@
 """The main job: files into the library, and the library into the index."""
 
-import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path, PurePath
 from typing import ClassVar
 
-from majr_annotate.entities.species import gene_list_advice
-from majr_catalog.batches import BATCH_SIZE, batches
+from majr_catalog.batches import batches
 from majr_catalog.home.files import sha256
 from majr_catalog.library.source_files import SourceFile, ingested_file
-from majr_catalog.library.store import Library, Outcome
+from majr_catalog.library.store import Library
 from majr_catalog.record.article import Deletion
-from majr_catalog.record.identity import is_revision
-from majr_catalog.vocabulary.mesh_year import mesh_of
-from majr_catalog.vocabulary.store import load_vocabulary
 from majr_ingest.files.naming import Naming
-from majr_ingest.files.read_files import Findings, noting, recall
-from majr_ingest.files.tally import FileReport, Tally, checked_files
-from majr_ingest.files.totals import Totals
-from majr_ingest.indexing.opening import ready_index
-from majr_ingest.indexing.pipeline import apply_changes, refusal
+from majr_ingest.files.parsing import parsed
+from majr_ingest.files.read_files import Findings, noting, recall, stored_before
+from majr_ingest.files.storing import Download, new_findings, store_and_index
+from majr_ingest.files.storing import IngestReport as IngestReport
+from majr_ingest.files.tally import Found, checked_files
 from majr_ingest.indexing.recipes import Choice
-from majr_ingest.indexing.workers import all_cores
+from majr_ingest.indexing.workers import LocalPool, local_pool
 from majr_ingest.jobs.runner import Job
-from majr_ingest.readers.formats import read_members
+from majr_ingest.readers.formats import cut_members
+from majr_ingest.readers.members import Closed, Opened, completed
 from majr_ingest.readers.tables.columns import BY_NAME, ColumnChoice
 
-log = logging.getLogger("majr")
-
-# Below this, starting worker processes takes longer than the work.
-_SMALL_BYTES = 500_000
-# A missing gene list is worth a word if this share of the articles is about its species.
-_ADVISED_SHARE = 0.05
-
-
-@dataclass(frozen=True)
-class IngestReport(Totals):
-    """`files` has the first 1,000 of the `file_count` files and members of archives."""
-
-    file_count: int = 0
-    files: tuple[FileReport, ...] = ()
+# To guess a file's records by. A record of a compressed baseline file takes about this much.
+_RECORD_BYTES = 500
 
 
 @dataclass(frozen=True)
@@ -62,45 +46,44 @@ class Ingest:
         return ingest_files(job, self.paths, self.collection, self.choice, self.workers, columns, keep_place=True)
 
 
-class _Intake(Findings):
-    """Reads files into the library, a batch a step."""
+class _Files:
+    """Reads files into the library."""
 
     def __init__(
-        self,
-        job: Job,
-        library: Library,
-        files: Sequence[tuple[Path, Path]],
-        naming: Naming,
-        columns: ColumnChoice,
-        keep_place: bool,
-        source: SourceFile | None,
+        self, job: Job, library: Library, findings: Findings, columns: ColumnChoice, source: SourceFile | None
     ) -> None:
-        super().__init__(Tally(naming, tell=partial(log.warning, "%s"), on_rejection=job.errors.add))
-        # A batch of PDFs from one archive takes minutes.
-        self.on_read: Callable[[], None] = lambda: None
-        self.bytes_read = 0
-        self.size = sum(file.stat().st_size for file, _ in files)
+        self._job = job
         self._library = library
+        self._findings = findings
         self._columns = columns
         self._source = source
-        self._steps = self._read_all(job, files, keep_place)
+        self._bytes_read = 0
 
-    def step(self) -> bool:
-        return next(self._steps, False)
-
-    def _read_all(self, job: Job, files: Sequence[tuple[Path, Path]], keep_place: bool) -> Iterator[bool]:
-        # Files apply in their order, so after one that brings something new, all are read.
-        may_recall = keep_place
-        for place, (file, brought) in enumerate(files):
-            if may_recall and recall(job, self._library, place, file, self):
-                self.bytes_read += file.stat().st_size
+    def store(self, files: Sequence[tuple[Path, Path]], pool: LocalPool, keep_place: bool) -> Iterator[int]:
+        """Store a batch at a time, and after each yield the bytes that have been read."""
+        job, library = self._job, self._library
+        notes = [stored_before(job, library, at, file) if keep_place else None for at, (file, _) in enumerate(files)]
+        # Workers go on into the next files, so that a folder of PDFs is read side by side.
+        ahead = self._items([file for (file, _), note in zip(files, notes, strict=True) if not note], pool)
+        may_recall = True
+        for place, ((file, brought), note) in enumerate(zip(files, notes, strict=True)):
+            if note and may_recall:
+                recall(note, self._findings)
+                self._advance(file.stat().st_size)
                 continue
-            before = self._library.last_change()
-            with noting(job, self._library, place, file, self) if keep_place else nullcontext():
-                yield from self._read(file, brought)
-            may_recall = may_recall and self._library.last_change() == before
+            items = self._items([file], pool) if note else ahead
+            before = library.last_change()
+            with noting(job, library, place, file, self._findings) if keep_place else nullcontext():
+                yield from self._store(file, brought, completed(iter(partial(next, items), None)))
+            # Files apply in their order, so after one that brings something new, all are read.
+            may_recall = may_recall and library.last_change() == before
 
-    def _read(self, file: Path, brought: Path) -> Iterator[bool]:
+    def _items(self, files: Sequence[Path], pool: LocalPool) -> Iterator[Opened | Closed | Found | None]:
+        """Yield the items of each file, and None after its last."""
+        cut = (item for file in files for item in chain(cut_members(file, self._columns, self._advance), [None]))
+        return parsed(self._job, pool, cut)
+
+    def _store(self, file: Path, brought: Path, items: Iterator[Opened | Found]) -> Iterator[int]:
         # A pipe cannot be read again for its hash.
         file_hash = cache(lambda: sha256(file) if file.is_file() else "")
 
@@ -109,17 +92,21 @@ class _Intake(Findings):
             key = file_hash() and file_hash() + name[len(str(file)) :]
             return self._source or ingested_file(self._library, PurePath(name).name, key)
 
-        for batch in batches(self.tally.count(read_members(file, self._columns, self._advance), brought)):
-            for (name, target), found in groupby(batch, lambda pair: (pair[0].name, pair[0].collection)):
-                items = [item for _, item in found]
-                is_from_pubmed = any(isinstance(item, Deletion) or is_revision(item) for item in items)
-                self.outcomes += self._library.store(items, target, source_of(name) if is_from_pubmed else "")
-                self.collections[target] = None
-            yield True
+        # A member of an archive ends a batch, since a batch of PDFs would take minutes.
+        for _, found in groupby(
+            self._findings.tally.count(items, brought), lambda pair: (pair[0].name, pair[0].collection)
+        ):
+            for batch in batches(found):
+                member, stored = batch[0][0], [item for _, item in batch]
+                is_from_pubmed = any(isinstance(item, Deletion) or item.is_revision for item in stored)
+                source = source_of(member.name) if is_from_pubmed else ""
+                self._findings.outcomes += self._library.store(stored, member.collection, source)
+                self._findings.collections[member.collection] = None
+                yield self._bytes_read
 
     def _advance(self, size: int) -> None:
-        self.bytes_read += size
-        self.on_read()
+        self._bytes_read += size
+        self._job.check()
 
 
 def ingest_files(
@@ -131,60 +118,18 @@ def ingest_files(
     columns: ColumnChoice = BY_NAME,
     *,
     keep_place: bool = False,
-    source: SourceFile | None = None,
+    download: Download | None = None,
     are_uploads: bool = False,
 ) -> IngestReport:
-    """Everything is searchable when this returns. With no `collection`, `Naming` chooses them.
+    """Store the files and make them searchable. With no `collection`, `Naming` chooses them.
 
     `columns` says how tables are read. With `keep_place`, a resumed job passes over the files it stored.
-    `source` stands for the files in the library's order of them, if they are not a user's own.
     """
     files = checked_files(paths)
+    size = max(sum(file.stat().st_size for file, _ in files), 1)
     with Library(job.settings.home) as library:
-        naming = Naming(collection, library, job.collection_now, are_uploads)
-        intake = _Intake(job, library, files, naming, columns, keep_place, source)
-        index = ready_index(job, library, choice)
-        start, written = index.stamp.applied, 0
-        is_small = intake.size < _SMALL_BYTES and library.count(start) <= BATCH_SIZE
-        if keep_place:
-            first = job.notes.get("start", int)
-            start = start if first is None else min(first, start)
-            job.notes.put("start", start)
-
-        def show(newly_written: int = 0) -> None:
-            nonlocal written
-            written += newly_written
-            job.report("Indexing", min(intake.bytes_read / max(intake.size, 1), 0.99), written)
-
-        def read_more() -> bool:
-            show()
-            return intake.step()
-
-        intake.on_read = show
-        applied = apply_changes(job, library, index, workers or (1 if is_small else all_cores()), show, read_more)
-        for failure in applied.failures:
-            intake.tally.reject(refusal(failure))
-        indexed = library.count(start) + applied.retried - len(applied.failures)
-        job.report("Indexing", 1, indexed)
-    vocabulary = load_vocabulary(job.settings, index.stamp.recipe.vocabulary)
-    unknown = intake.tally.terms.unknown(vocabulary)
-    # A fetch or a sync ingests many times, and gives the sum.
-    if source is None and (warning := unknown.warning(mesh_of(job.settings, index.stamp.recipe.vocabulary))):
-        intake.tally.warn(warning)
-    if species := [one for one, count in applied.unlinked.most_common() if count >= _ADVISED_SHARE * indexed]:
-        log.info("%s", gene_list_advice(species, vocabulary))
-    return IngestReport(
-        read=intake.tally.read,
-        indexed=indexed,
-        merged=intake.outcomes[Outcome.MERGED],
-        unchanged=intake.outcomes[Outcome.UNCHANGED],
-        withdrawn=intake.outcomes[Outcome.WITHDRAWN],
-        deleted=intake.outcomes[Outcome.DELETED],
-        rejected=intake.tally.rejected,
-        problems=tuple(intake.tally.problems),
-        warnings=tuple(intake.tally.warnings),
-        collections=tuple(intake.collections),
-        unknown=unknown,
-        file_count=intake.tally.file_count,
-        files=tuple(intake.tally.files),
-    )
+        findings = new_findings(job, Naming(collection, library, job.collection_now, are_uploads))
+        pool = local_pool(job, workers, records := size // _RECORD_BYTES)
+        reading = _Files(job, library, findings, columns, download.source if download else None)
+        steps = (read / size for read in reading.store(files, pool, keep_place))
+        return store_and_index(job, library, findings, steps, records, choice, workers, keep_place, download)

@@ -15,7 +15,7 @@ from majr_catalog.library.store import Library
 from majr_catalog.record.article import Article
 from majr_catalog.record.identity import digest_of
 from majr_catalog.wording import advice
-from majr_ingest.readers.formats import Opened
+from majr_ingest.readers.members import Opened
 
 # More than the databases of a review. A baseline has over a thousand files.
 MAX_OWN_NAMES = 30

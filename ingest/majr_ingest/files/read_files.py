@@ -24,7 +24,7 @@ class Findings:
 
 
 @dataclass(frozen=True)
-class _Note:
+class FileNote:
     """What one file added to the findings. `change` is the library's last after it, and `own` are `Naming`'s."""
 
     identity: str
@@ -38,11 +38,15 @@ class _Note:
     files: list[FileReport]
 
 
-def recall(job: Job, library: Library, place: int, file: Path, findings: Findings) -> bool:
-    """If the job has stored this file as it is now, add what it found then, and say so."""
-    note = job.notes.get(f"{READ_FILE}{place}", _Note)
-    if note is None or not file.is_file() or note.identity != _identity(file) or note.change > library.last_change():
-        return False
+def stored_before(job: Job, library: Library, place: int, file: Path) -> FileNote | None:
+    """Return the job's note on this file, if it has stored the file as it is now."""
+    note = job.notes.get(f"{READ_FILE}{place}", FileNote)
+    is_valid = note and file.is_file() and note.identity == _identity(file) and note.change <= library.last_change()
+    return note if is_valid else None
+
+
+def recall(note: FileNote, findings: Findings) -> None:
+    """Add to the findings what the file added when it was stored."""
     tally = findings.tally
     findings.outcomes.update({Outcome[name]: count for name, count in note.outcomes.items()})
     findings.collections.update(dict.fromkeys(note.collections))
@@ -52,7 +56,6 @@ def recall(job: Job, library: Library, place: int, file: Path, findings: Finding
     for warning in note.warnings:
         tally.warn(warning)
     tally.files += note.files[: REPORTED - len(tally.files)]
-    return True
 
 
 @contextmanager
@@ -66,7 +69,7 @@ def noting(job: Job, library: Library, place: int, file: Path, findings: Finding
     # A file with a fault is read again, since the cause may pass.
     if tally.rejected > rejected:
         return
-    note = _Note(
+    note = FileNote(
         identity,
         library.last_change(),
         {outcome.name: count for outcome, count in (findings.outcomes - outcomes).items()},

@@ -7,11 +7,12 @@ from itertools import chain, islice
 from pathlib import Path
 
 from majr_catalog.errors import InputError
+from majr_catalog.library.packing import Packed, pack
 from majr_catalog.record.article import Article, Deletion
-from majr_catalog.record.identity import is_bare
 from majr_catalog.vocabulary.mesh_year import TermCounts
 from majr_ingest.files.naming import Naming
-from majr_ingest.readers.formats import Opened, list_files
+from majr_ingest.readers.formats import list_files
+from majr_ingest.readers.members import Opened
 from majr_ingest.readers.records import Item, Rejection, Remark, printable
 
 # Of files, of rejections and of warnings.
@@ -19,10 +20,12 @@ REPORTED = 1000
 # A file of nothing but faults or deletions is not held in memory whole.
 _MAX_READ_AHEAD = 100_000
 
+Found = Item | Packed | Remark
+
 
 @dataclass
 class FileReport:
-    """A member of an archive is named `archive/member`. `format` is empty if it is unknown.
+    """What one file held. A member of an archive is named `archive/member`, and `format` is empty if it is unknown.
 
     `bare` counts the records that PubMed could complete: they have a PMID and no abstract, and are not its own.
     """
@@ -37,9 +40,9 @@ class FileReport:
 
 @dataclass
 class Tally:
-    """The lists stop at `REPORTED`, and the counts go on. `tell` hears each problem and warning that is listed.
+    """Counts what is read, and lists the first `REPORTED` files, problems and warnings.
 
-    `on_rejection` hears every problem.
+    `tell` hears each problem and warning that is listed, and `on_rejection` hears every problem.
     """
 
     naming: Naming
@@ -61,34 +64,35 @@ class Tally:
     def warn(self, warning: str) -> None:
         self._note(self.warnings, warning)
 
-    def count(
-        self, items: Iterator[Opened | Item | Remark], brought: Path
-    ) -> Iterator[tuple[FileReport, Article | Deletion]]:
+    def count(self, items: Iterator[Opened | Found], brought: Path) -> Iterator[tuple[FileReport, Packed | Deletion]]:
         """Yield what there is to store, with the file that it is from."""
         for opened, found in _by_file(items):
             file = FileReport(printable(opened.name), opened.format, "")
             self.file_count += 1
             if self.file_count <= REPORTED:
                 self.files.append(file)
-            ahead: list[Item | Remark] = []
+            ahead: list[Found] = []
             named = self.naming.name(opened, brought, partial(_read_ahead, found, ahead))
             file.collection = named.collection
             if named.remark:
                 self.warn(printable(str(Remark(named.remark, file=opened.name))))
             for item in chain(ahead, found):
-                if isinstance(item, Remark):
-                    self.warn(printable(str(item)))
+                if isinstance(item, Packed | Article):
+                    record = pack(item) if isinstance(item, Article) else item
+                    file.bare += record.is_bare
+                    self.terms.add(record.headings, record.types)
+                    self.read += 1
+                    file.read += 1
+                    yield file, record
+                elif isinstance(item, Deletion):
+                    yield file, item
                 elif isinstance(item, Rejection):
                     self.reject(printable(str(item)))
                     file.rejected += 1
+                    self.read += bool(item.record)
+                    file.read += bool(item.record)
                 else:
-                    if isinstance(item, Article):
-                        file.bare += is_bare(item)
-                        self.terms.add(item)
-                    yield file, item
-                if isinstance(item, Article) or (isinstance(item, Rejection) and item.record):
-                    self.read += 1
-                    file.read += 1
+                    self.warn(printable(str(item)))
 
     def _note(self, messages: list[str], message: str) -> None:
         if len(messages) < REPORTED:
@@ -96,11 +100,11 @@ class Tally:
             self.tell(message)
 
 
-def _by_file(items: Iterator[Opened | Item | Remark]) -> Iterator[tuple[Opened, Iterator[Item | Remark]]]:
+def _by_file(items: Iterator[Opened | Found]) -> Iterator[tuple[Opened, Iterator[Found]]]:
     """Yield each file with its items, which are read only as they are asked for."""
     upcoming = [item for item in islice(items, 1) if isinstance(item, Opened)]
 
-    def until_next_file() -> Iterator[Item | Remark]:
+    def until_next_file() -> Iterator[Found]:
         for item in items:
             if isinstance(item, Opened):
                 upcoming.append(item)
@@ -111,13 +115,13 @@ def _by_file(items: Iterator[Opened | Item | Remark]) -> Iterator[tuple[Opened, 
         yield upcoming.pop(), until_next_file()
 
 
-def _read_ahead(items: Iterator[Item | Remark], ahead: list[Item | Remark], wanted: int) -> list[Article]:
+def _read_ahead(items: Iterator[Found], ahead: list[Found], wanted: int) -> list[Article]:
     """Return the next `wanted` articles, and keep all that was read for them in `ahead`."""
     articles = []
     for item in islice(items, _MAX_READ_AHEAD):
         ahead.append(item)
-        if isinstance(item, Article):
-            articles.append(item)
+        if isinstance(item, Article | Packed):
+            articles.append(item if isinstance(item, Article) else item.article())
             if len(articles) == wanted:
                 break
     return articles

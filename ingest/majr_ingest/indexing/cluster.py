@@ -13,17 +13,17 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from majr_annotate.relevance.models import model_path
 from majr_catalog.errors import MajrError, SetupError
 from majr_catalog.home.files import made_once
 from majr_catalog.home.process import tune_process
-from majr_catalog.home.settings import Settings
+from majr_catalog.home.settings import Settings, load_settings
 from majr_catalog.library.store import Library
 from majr_catalog.vocabulary.store import STARTER, compiled_folder, load_vocabulary
 from majr_catalog.wording import ASK_OPERATOR, advice, for_operator
-from majr_ingest.indexing.plan import Plan, Result
+from majr_ingest.indexing.plan import Plan
 
 try:
     import distributed
@@ -41,10 +41,12 @@ _VERSION = version("majr")
 _CONNECT_SECONDS = 10
 _COUNT_EVERY = 5
 
+Result = TypeVar("Result")
+
 
 @dataclass
 class _SentFiles(distributed.WorkerPlugin):
-    """A file or a folder, zipped. The scheduler hands a plugin to each worker, also to one that joins later."""
+    """Unpacks a zipped file or folder. The scheduler hands a plugin to each worker, also to one that joins later."""
 
     job: str
     place: str
@@ -62,7 +64,7 @@ class _SentFiles(distributed.WorkerPlugin):
 
 
 class Cluster:
-    """`name` is the job's own, and stays the same when it is resumed."""
+    """A Dask cluster as a job's pool of workers. `name` is the job's own, and stays the same when it is resumed."""
 
     def __init__(self, client: Any, name: str) -> None:
         self._client = client
@@ -74,7 +76,7 @@ class Cluster:
 
     @property
     def size(self) -> int:
-        """The workers' threads, which may come and go."""
+        """Return the number of the workers' threads, which may come and go."""
         if time.monotonic() > self._counted[1]:
             self._counted = (self.count_threads(), time.monotonic() + _COUNT_EVERY)
         return self._counted[0]
@@ -98,15 +100,15 @@ class Cluster:
             while not ended.wait(_COUNT_EVERY):
                 self.count_threads()
 
-    def submit(self, stage: Callable[[Plan, Any], Result], plan: Plan, batch: object) -> Future[Result]:
+    def submit(self, work: Callable[[Plan, Any], Result], plan: Plan, batch: object) -> Future[Result]:
         for place, source in _needed(plan).items():
             if place not in self._sent:
                 self._sent.add(place)
                 load_vocabulary(plan.settings, plan.recipe.vocabulary)
                 self._client.register_plugin(_SentFiles(self._name, place, _zipped(source)), f"{self._name}/{place}")
-        # The settings hold the engine's password, which is no business of a worker's.
+        # The settings hold the engine's password. A worker has only the access that its operator gave it.
         bare = replace(plan, settings=Settings(Path(), Path()))
-        future: Future[Result] = self._executor.submit(_Call(self._name, _VERSION, stage, bare, batch).run)
+        future: Future[Result] = self._executor.submit(_Call(self._name, _VERSION, work, bare, batch).run)
         return future
 
     def is_connected(self) -> bool:
@@ -133,11 +135,11 @@ class Cluster:
 
 @dataclass(frozen=True)
 class _Call:
-    """Sent as a bound method, since Dask would look through arguments for futures, and rebuild them."""
+    """One batch's work. It is sent as a bound method, since Dask would search plain arguments and rebuild them."""
 
     job: str
     version: str
-    stage: Callable[[Plan, Any], Any]
+    work: Callable[[Plan, Any], Any]
     plan: Plan
     batch: object
 
@@ -146,7 +148,7 @@ class _Call:
         _check_version(f"The Dask worker at {worker.address}", _VERSION, self.version)
         tune_process()
         folder = Path(worker.local_directory, self.job)
-        return self.stage(replace(self.plan, settings=Settings(folder, folder)), self.batch)
+        return self.work(replace(self.plan, settings=load_settings(home=folder, cache=folder)), self.batch)
 
 
 @contextmanager
@@ -167,14 +169,21 @@ def join_cluster(settings: Settings, job: int, report: Callable[[str], None]) ->
             time.sleep(0.5)
         for address, found in client.run(version, "majr", on_error="return").items():
             _check_version(f"The Dask worker at {address}", found, _VERSION)
+        if writers := sum(client.run(_has_engine).values()):
+            log.info("Dask workers that have MAJR_URL write to the engine themselves: %s.", writers)
         threading.Thread(target=cluster.watch, args=[ended], daemon=True).start()
-        yield cluster
+        with cluster.losses_explained():
+            yield cluster
     finally:
         ended.set()
         if cluster.is_connected():
             with suppress(OSError):
                 cluster.take_back()
         client.close()
+
+
+def _has_engine() -> bool:
+    return bool(load_settings().url)
 
 
 def _check_version(who: str, found: object, wanted: str) -> None:
@@ -184,7 +193,7 @@ def _check_version(who: str, found: object, wanted: str) -> None:
 
 
 def _needed(plan: Plan) -> dict[str, Path]:
-    """What the stages load, each by its place in a folder that is both a home and a cache."""
+    """Return what the stages load, each by its place in a folder that is both a home and a cache."""
     home, cache = plan.settings.home, plan.settings.cache
     vocabularies = [compiled_folder(plan.settings, name) for name in (STARTER, plan.recipe.vocabulary)]
     models = [model_path(topic.model, home) for topic in plan.topics]

@@ -11,9 +11,10 @@ from majr_ingest.indexing.recipes import Choice, check_choice, renewed_recipe
 from majr_ingest.jobs.runner import Job
 
 
-def ready_index(job: Job, library: Library, choice: Choice) -> Index:
-    """The index behind the alias, made first if there is none."""
-    job.report("Getting the engine and the vocabulary ready")
+def ready_index(job: Job, library: Library, choice: Choice, is_quiet: bool = False) -> Index:
+    """Return the index behind the alias, made first if there is none. Unless `is_quiet`, that is a step of the job."""
+    if not is_quiet:
+        job.report("Getting the engine and the vocabulary ready")
     engine, alias = _set_up(job), job.settings.index
     index = find_index(engine, alias)
     if index is None:
@@ -26,7 +27,7 @@ def ready_index(job: Job, library: Library, choice: Choice) -> Index:
 
 
 def _set_up(job: Job) -> Engine:
-    """On a first run both are downloaded, so they are made ready side by side."""
+    """Start the engine and load the vocabulary side by side, since a first run downloads both."""
     if job.settings.url:
         return job.engine()
     with ThreadPoolExecutor(1) as thread:

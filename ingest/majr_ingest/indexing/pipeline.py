@@ -2,12 +2,13 @@
 
 import logging
 import time
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from contextvars import copy_context
-from dataclasses import dataclass, field
-from itertools import chain
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from majr_catalog.batches import BATCH_SIZE, batches
 from majr_catalog.engine.client import RefusedError
@@ -15,11 +16,13 @@ from majr_catalog.errors import EngineError
 from majr_catalog.index.drift import compare, differing_ids
 from majr_catalog.index.notes import note_refusals, refused_articles
 from majr_catalog.index.store import Failure, Index, remove
+from majr_catalog.library.annotations import keep_annotations
 from majr_catalog.library.store import Change, Library
 from majr_catalog.wording import advice
-from majr_ingest.indexing.plan import Plan
+from majr_ingest.indexing.documents import Batch, Prepared, prepare
+from majr_ingest.indexing.plan import Plan, trained_topics
 from majr_ingest.indexing.rescoring import catch_up_topics
-from majr_ingest.indexing.workers import Prepared, all_cores, awaited, prepare, stage_pool, trained_topics
+from majr_ingest.indexing.workers import InOrder, Pool, awaited, job_pool
 from majr_ingest.jobs.runner import Job
 
 log = logging.getLogger("majr")
@@ -28,6 +31,7 @@ log = logging.getLogger("majr")
 _MARK_EVERY = 3.0
 # How often one job fills an index again that was lost under it.
 _REFILLS = 3
+_WRITERS = 8
 
 
 class _LostIndexError(EngineError):
@@ -36,9 +40,10 @@ class _LostIndexError(EngineError):
 
 @dataclass
 class Applied:
-    """The documents that the engine refused, and how many articles are about each species with no gene list.
+    """What a job has written to an index.
 
-    `retried` counts the articles that were sent again, since the index had refused or lost them.
+    `failures` are the documents that the engine refused, and `unlinked` counts the articles about each species with
+    no gene list. `retried` counts the articles that were sent again, since the index had refused or lost them.
     `rescored` counts the topics' scores that were written afterwards.
     """
 
@@ -52,106 +57,174 @@ def apply_changes(
     job: Job,
     library: Library,
     index: Index,
-    workers: int,
-    on_written: Callable[[int], None],
-    read_more: Callable[[], bool] = lambda: False,
-    *,
-    here: bool = False,
+    workers: int | None = None,
+    on_written: Callable[[int], None] = lambda count: None,
 ) -> Applied:
-    """Bring the index up to date, and write again what it has lost. With `here`, no Dask cluster is used.
+    """Bring the index up to the library, and write again what it has lost. `on_written` is told each batch's size."""
+    return Indexer(job, library, index, partial(job_pool, job, workers), on_written).finish()
 
-    Whenever the library has nothing new, `read_more` is called to add to it, until that says False. So reading,
-    annotating and writing overlap, and only a few batches are in memory. `on_written` is told each batch's size.
+
+class Indexer:
+    """Applies the library's later changes to an index, several batches side by side.
+
+    The index's mark moves to the end of the unbroken run of finished batches, so a kill loses nothing.
+    `pool_for` gives the workers for a number of records, of which `coming` have yet to reach the library.
     """
-    if not is_view_of(index, library):
-        raise EngineError(
-            advice(
-                terminal=f"The index {job.settings.index!r} was not built from the library in {job.settings.home}. "
-                "Name the right home with --home, choose another --index, or replace the index with "
-                "`majr reindex --force`.",
-                site="The index was not built from this site's library. Tell whoever runs this site.",
+
+    def __init__(
+        self,
+        job: Job,
+        library: Library,
+        index: Index,
+        pool_for: Callable[[int], Pool],
+        on_written: Callable[[int], None],
+        coming: int = 0,
+    ) -> None:
+        if not is_view_of(index, library):
+            raise EngineError(
+                advice(
+                    terminal=f"The index {job.settings.index!r} was not built from the library in {job.settings.home}. "
+                    "Name the right home with --home, choose another --index, or replace the index with "
+                    "`majr reindex --force`.",
+                    site="The index was not built from this site's library. Tell whoever runs this site.",
+                )
             )
-        )
-    # Once it has said False, it is not called again.
-    reading = iter(read_more, False)
-    for _ in range(_REFILLS + 1):
-        applied = Applied()
-        try:
-            later = _later_changes(library, index.stamp.applied, lambda: next(reading, False))
-            _write(job, index, chain(_refused_before(job, library, index), later), workers, here, applied, on_written)
-            if (drift := compare(job.state, library, job.settings.index, index)) and drift.kind == "lost":
-                log.warning("%s The articles that differ are written again.", drift)
-                enough = all_cores() if drift.articles > 2 * BATCH_SIZE else workers
-                _write(job, index, _lost(job, library, index), enough, here, applied, on_written)
-            applied.rescored = catch_up_topics(job, index)
-            return applied
-        except (RefusedError, _LostIndexError):
-            job.ending.clear()
-            if not index.is_lost():
-                raise
-        log.warning("The engine has lost the index, so it is filled again from the library.")
-        index.make_again()
-    raise EngineError(f"The engine lost the index {_REFILLS + 1} times during this job. Find what is deleting it.")
+        self._job = job
+        self._library = library
+        self._index = index
+        self._pool_for = pool_for
+        self._on_written = on_written
+        self._coming = coming
+        self._writers = job.hold("writers", partial(_writers, job))
+        self._refills = 0
+        self._begin()
+
+    def advance(self) -> None:
+        """Send off the changes that the library has now. Too few for a batch wait while the workers are busy."""
+        self._refilling(self._advance)
+
+    def finish(self) -> Applied:
+        """Make all that the library has searchable."""
+        self._refilling(self._finish)
+        return self._applied
+
+    def _begin(self) -> None:
+        self._applied = Applied()
+        self._sent = self._index.stamp.applied
+        self._marked_at = time.monotonic()
+        self._has_retried = False
+        self._use(self._pool_for(self._coming + self._library.count_changes(self._sent)))
+
+    def _use(self, pool: Pool) -> None:
+        self._pool = pool
+        self._batches: InOrder[Batch, Prepared] = InOrder(self._job, pool)
+
+    def _refilling(self, step: Callable[[], None]) -> None:
+        """Take the step. If the engine loses the index meanwhile, make it again and start from the first change."""
+        while True:
+            try:
+                return step()
+            except (RefusedError, _LostIndexError):
+                if not self._index.is_lost():
+                    raise
+            self._refills += 1
+            if self._refills > _REFILLS:
+                raise EngineError(f"The engine lost the index {self._refills} times in this job. Find what deletes it.")
+            log.warning("The engine has lost the index, so it is filled again from the library.")
+            # A write that came later would make an index of that name.
+            for _, written in self._batches.waiting:
+                with suppress(RefusedError):
+                    awaited(self._job, written)
+            self._index.make_again()
+            self._begin()
+
+    def _advance(self) -> None:
+        self._settle(self._batches.ready())
+        is_busy = len(self._batches.waiting) >= self._pool.size
+        self._send_later_changes(least=BATCH_SIZE if is_busy else 1)
+
+    def _finish(self) -> None:
+        job, library, index = self._job, self._library, self._index
+        self._send_later_changes(least=1)
+        self._settle(self._batches.rest())
+        index.refresh()
+        if (drift := compare(job.state, library, job.settings.index, index)) and drift.kind == "lost":
+            log.warning("%s The articles that differ are written again.", drift)
+            self._use(self._pool_for(drift.articles))
+            self._mend(_lost(job, library, index))
+            index.refresh()
+        self._applied.rescored = catch_up_topics(job, index)
+
+    def _send_later_changes(self, least: int) -> None:
+        if not self._has_retried:
+            self._has_retried = True
+            self._mend(refused_articles(self._job.state, self._index.name, but_in_job=self._job.number))
+        while self._library.last_change() >= self._sent + least:
+            changes = self._library.changes(self._sent, BATCH_SIZE)
+            self._send(changes, mending=False)
+            self._sent = changes[-1].number
+
+    def _mend(self, pages: Iterable[Sequence[str]]) -> None:
+        """Write these articles again. One that has changed since the index's mark comes with the later changes."""
+        for ids in pages:
+            if changes := [one for one in self._library.changes_of(ids) if one.number <= self._index.stamp.applied]:
+                self._send(changes, mending=True)
+        self._settle(self._batches.rest())
+
+    def _send(self, changes: list[Change], mending: bool) -> None:
+        # The engine forgets a deletion's version after a minute, and a write held up for longer would undo it.
+        deleted = {change.id for change in changes if not change.records}
+        if deleted and any(one.id in deleted for batch, _ in self._batches.waiting for one in batch.changes):
+            self._settle(self._batches.rest())
+        job, index = self._job, self._index
+        # The embedded engine's address changes when it is restarted, and a topic may be trained while a reindex runs.
+        settings = replace(job.settings, url=job.settings.url or index.engine.url)
+        batch = Batch(index.name, index.stamp, changes, mending)
+        prepared = self._pool.submit(prepare, Plan(settings, index.stamp.recipe, trained_topics(job.state)), batch)
+        self._batches.add(batch, self._writers.submit(copy_context().run, self._written, prepared))
+        self._settle(self._batches.ready())
+
+    def _written(self, future: Future[Prepared]) -> Prepared:
+        """Wait for a batch, and write what its worker has not."""
+        prepared = awaited(self._job, future)
+        return replace(prepared, failures=self._index.write(prepared.actions)) if prepared.actions else prepared
+
+    def _settle(self, finished: Iterable[tuple[Batch, Prepared]]) -> None:
+        """Note what became of each finished batch, and move the index's mark past it."""
+        job, index, applied = self._job, self._index, self._applied
+        for batch, done in finished:
+            keep_annotations(self._library, done.annotations)
+            is_late = not self._batches.waiting or time.monotonic() - self._marked_at > _MARK_EVERY
+            is_due = is_late and not batch.mending
+            if (done.failures or is_due) and index.is_lost():
+                raise _LostIndexError
+            applied.failures += done.failures
+            applied.unlinked += done.unlinked
+            applied.retried += len(batch.changes) if batch.mending else 0
+            for failure in done.failures:
+                job.errors.add(refusal(failure))
+            # Before the mark, after which nothing else would bring these articles up again.
+            note_refusals(job.state, index.name, job.number, [change.id for change in batch.changes], done.failures)
+            if is_due:
+                index.mark_applied(batch.changes[-1].number)
+                self._marked_at = time.monotonic()
+            self._on_written(len(batch.changes))
+            job.check()
 
 
-def _write(
-    job: Job,
-    index: Index,
-    to_write: Iterable[list[Change]],
-    workers: int,
-    here: bool,
-    applied: Applied,
-    on_written: Callable[[int], None],
-) -> None:
-    """Annotate and write each batch, and move the index's mark past those that are later than it."""
-    start = index.stamp.applied
-    writes: deque[tuple[Future[list[Failure]], Future[Prepared], list[Change]]] = deque()
-    marked_at = time.monotonic()
-
-    def write(prepared: Future[Prepared]) -> list[Failure]:
-        return index.write(awaited(job, prepared).actions)
-
-    def finish_oldest() -> None:
-        nonlocal marked_at
-        written, prepared, changes = writes.popleft()
-        failures = written.result()
-        is_due = changes[-1].number > start and (not writes or time.monotonic() - marked_at > _MARK_EVERY)
-        if (failures or is_due) and index.is_lost():
-            raise _LostIndexError
-        applied.failures += failures
-        applied.unlinked += prepared.result().unlinked
-        applied.retried += sum(change.number <= start for change in changes)
-        for failure in failures:
-            job.errors.add(refusal(failure))
-        # Before the mark, after which nothing else would bring these articles up again.
-        note_refusals(job.state, index.name, job.number, [change.id for change in changes], failures)
-        if is_due:
-            index.mark_applied(changes[-1].number)
-            marked_at = time.monotonic()
-        on_written(len(changes))
-        job.check()
-
-    # One writer, so that an article's changes reach the engine in their order.
-    with stage_pool(job, workers, here) as pool, ThreadPoolExecutor(1) as writer:
-        try:
-            for changes in to_write:
-                # A topic may be trained while a reindex runs.
-                plan = Plan(job.settings, index.stamp.recipe, trained_topics(job.state))
-                prepared = pool.submit(prepare, plan, changes)
-                writes.append((writer.submit(copy_context().run, write, prepared), prepared, changes))
-                while len(writes) > pool.size + 2 or (len(writes) > 1 and writes[0][0].done()):
-                    finish_oldest()
-            while writes:
-                finish_oldest()
-        except BaseException:
-            job.ending.set()
-            writer.shutdown(cancel_futures=True)
-            raise
-    index.refresh()
+@contextmanager
+def _writers(job: Job) -> Iterator[ThreadPoolExecutor]:
+    """Start the threads that write for workers which cannot. They stop waiting when the job ends."""
+    threads = ThreadPoolExecutor(_WRITERS)
+    try:
+        yield threads
+    finally:
+        job.ending.set()
+        threads.shutdown(cancel_futures=True)
 
 
 def is_view_of(index: Index, library: Library) -> bool:
-    """An index is ahead of a library that was put back from an older copy."""
+    """Say whether the index was built from this library, and not from a later state of it than it has now."""
     return index.stamp.library == library.id and index.stamp.applied <= library.last_change()
 
 
@@ -159,36 +232,11 @@ def refusal(failure: Failure) -> str:
     return f"Article {failure.id} is in the library, but the engine refused it: {failure.cause}"
 
 
-def _refused_before(job: Job, library: Library, index: Index) -> Iterator[list[Change]]:
-    for ids in refused_articles(job.state, index.name, but_in_job=job.number):
-        yield from _applied_changes(library, index, ids)
-
-
-def _lost(job: Job, library: Library, index: Index) -> Iterator[list[Change]]:
-    """Yield the articles that the index should have and lacks. Documents of no article are removed on the way."""
+def _lost(job: Job, library: Library, index: Index) -> Iterator[list[str]]:
+    """Yield the ids that the index should have and lacks. Documents of no article are removed on the way."""
     refused = {one for ids in refused_articles(job.state, index.name) for one in ids}
     for lacking, stray in differing_ids(library, index):
         job.check()
         for ids in batches(sorted(stray)):
             index.write([remove(one) for one in ids])
-        yield from _applied_changes(library, index, sorted(lacking - refused))
-
-
-def _applied_changes(library: Library, index: Index, ids: Iterable[str]) -> Iterator[list[Change]]:
-    """Yield these articles in batches. One that has changed since the index's mark comes with the later changes."""
-    numbers = ((one, library.value("SELECT change FROM articles WHERE id = ?", one)) for one in ids)
-    yield from batches(
-        change
-        for one, number in numbers
-        for change in library.changes(number - 1, 1)
-        if change.id == one and change.number <= index.stamp.applied
-    )
-
-
-def _later_changes(library: Library, after: int, read_more: Callable[[], bool]) -> Iterator[list[Change]]:
-    while True:
-        if changes := library.changes(after, BATCH_SIZE):
-            yield changes
-            after = changes[-1].number
-        elif not read_more():
-            return
+        yield from batches(sorted(lacking - refused))

@@ -1,17 +1,22 @@
 """The vocabulary, method and model that an index is built with."""
 
+import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from majr_annotate.annotator import Annotator
+import msgspec
+
+from majr_annotate.annotator import STAGES, Annotator
 from majr_annotate.headings.defaults import DEFAULT_METHOD
 from majr_annotate.headings.methods import load_method, resolve_model
 from majr_catalog.errors import InputError
 from majr_catalog.home.files import keep_copy, sha256
 from majr_catalog.home.settings import Settings
 from majr_catalog.index.store import Recipe
-from majr_catalog.vocabulary.store import load_vocabulary, vocabulary_in_use
+from majr_catalog.vocabulary.store import compiled_folder, load_vocabulary, vocabulary_in_use
 from majr_catalog.wording import for_operator
+
+EDITIONS = tuple((name, stage.edition) for name, stage in STAGES.items())
 
 
 @dataclass(frozen=True)
@@ -25,17 +30,17 @@ class Choice:
 
 
 def new_recipe(settings: Settings, choice: Choice) -> Recipe:
-    """The model is copied into the home, so that neither an upgrade nor a moved file changes the index."""
+    """Return the recipe for a new index. Its model is copied into the home, so that no upgrade or move changes it."""
     method = choice.method or DEFAULT_METHOD
     name = vocabulary_in_use(settings)
     file = resolve_model(settings, method, choice.model)
     load_method(method, load_vocabulary(settings, name), file)  # A bad file is refused before it is kept.
     model = keep_copy(file, settings.home / "models").name if file else ""
-    return Recipe(name, method, model, choice.major_above, choice.model is not None, choice.shards or 1)
+    return Recipe(name, method, model, choice.major_above, choice.model is not None, choice.shards or 1, EDITIONS)
 
 
 def renewed_recipe(settings: Settings, old: Recipe | None, choice: Choice) -> Recipe:
-    """With the vocabulary and the model now in use. What the user chose for the `old` one stays.
+    """Return a recipe with the vocabulary and the model now in use. What the user chose for the `old` one stays.
 
     Naming a method starts its model and its threshold afresh.
     """
@@ -47,13 +52,19 @@ def renewed_recipe(settings: Settings, old: Recipe | None, choice: Choice) -> Re
     major_above = old.major_above if choice.major_above is None else choice.major_above
     if choice.model or not old.is_model_named:
         return new_recipe(settings, replace(choice, method=old.method, major_above=major_above))
-    recipe = replace(old, vocabulary=vocabulary_in_use(settings), major_above=major_above, shards=choice.shards or 1)
+    recipe = replace(
+        old,
+        vocabulary=vocabulary_in_use(settings),
+        major_above=major_above,
+        shards=choice.shards or 1,
+        editions=EDITIONS,
+    )
     load_annotator(settings, recipe)
     return recipe
 
 
 def check_choice(recipe: Recipe, choice: Choice) -> None:
-    """Weights from two methods cannot be compared, so an index has only one."""
+    """Refuse another method or option than the index's, since the weights could not be compared."""
     if (
         choice.method not in (None, recipe.method)
         or choice.major_above not in (None, recipe.major_above)
@@ -70,3 +81,17 @@ def load_annotator(settings: Settings, recipe: Recipe) -> Annotator:
     vocabulary = load_vocabulary(settings, recipe.vocabulary)
     model = settings.home / "models" / recipe.model if recipe.model else None
     return Annotator(vocabulary, load_method(recipe.method, vocabulary, model, recipe.major_above))
+
+
+def stage_versions(settings: Settings, recipe: Recipe) -> dict[str, str]:
+    """Return each stage's version: a hash of all but the text that its results depend on, earlier stages included."""
+    # A model's name starts with the hash of its content.
+    inputs = {
+        "mentions": compiled_folder(settings, recipe.vocabulary).name,
+        "headings": (recipe.method, recipe.model[:16], recipe.major_above),
+    }
+    versions, digest = {}, hashlib.sha256()
+    for name, edition in EDITIONS:
+        digest.update(msgspec.json.encode((name, edition, inputs[name])))
+        versions[name] = digest.hexdigest()[:12]
+    return versions

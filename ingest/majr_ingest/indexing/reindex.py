@@ -12,13 +12,13 @@ from majr_catalog.batches import BATCH_SIZE
 from majr_catalog.errors import EngineError, NotFoundError
 from majr_catalog.index.aliases import find_indexes, is_being_read, move_alias, unaliased, unfinished_alias
 from majr_catalog.index.drift import absent_refusals
+from majr_catalog.index.formats import FORMAT
 from majr_catalog.index.notes import count_refused, forget_refusals, keep_recipe, kept_recipe
 from majr_catalog.index.store import Index, create_index, find_index
 from majr_catalog.library.store import Library
 from majr_catalog.wording import advice, counted, for_operator
 from majr_ingest.indexing.pipeline import apply_changes, is_view_of, refusal
 from majr_ingest.indexing.recipes import Choice, renewed_recipe
-from majr_ingest.indexing.workers import all_cores
 from majr_ingest.jobs.records import KEPT_ERRORS
 from majr_ingest.jobs.runner import Job
 
@@ -47,7 +47,7 @@ class ReindexReport:
 
 @dataclass(frozen=True)
 class Reindex:
-    """Annotate every article with the vocabulary now in use. The method stays unless `choice` names another."""
+    """Builds a new index with the vocabulary now in use. The method stays unless `choice` names another."""
 
     kind: ClassVar[str] = "reindex"
 
@@ -80,13 +80,16 @@ class Reindex:
         recipe = renewed_recipe(
             job.settings, old.stamp.recipe if old and is_own else kept_recipe(job.state, alias), self.choice
         )
-        if unfinished and is_view_of(unfinished, library) and unfinished.stamp.recipe == recipe:
+        is_alike = unfinished and (unfinished.stamp.format, unfinished.stamp.recipe) == (FORMAT, recipe)
+        if unfinished and is_alike and is_view_of(unfinished, library):
             log.info("Going on with the index that an earlier reindex left unfinished.")
             return unfinished
         if unfinished:
             log.info("Dropping the index that an earlier reindex left unfinished: it was built in another way.")
             _drop(job, unfinished.name)
-        return create_index(job.engine(), alias, library.id, recipe, unfinished_alias(alias))
+        index = create_index(job.engine(), alias, library.id, recipe, unfinished_alias(alias))
+        index.begin_filling()
+        return index
 
 
 @dataclass(frozen=True)
@@ -151,6 +154,7 @@ def _serve(job: Job, library: Library, index: Index, force: bool, workers: int |
         for _ in range(_ROUNDS):
             if _catch_up(job, library, index, workers) <= BATCH_SIZE:
                 break
+        index.end_filling()
         with job.as_writer():
             expected = _catch_up_wholly(job, library, index, workers)
             job.report("Checking the counts")
@@ -169,9 +173,9 @@ def _serve(job: Job, library: Library, index: Index, force: bool, workers: int |
 
 
 def _catch_up(job: Job, library: Library, index: Index, workers: int | None) -> int:
-    """Gives the number of articles that were behind."""
-    behind = library.value("SELECT count(*) FROM articles WHERE change > ?", index.stamp.applied)
-    before, written = library.value("SELECT count(*) FROM articles") - behind, 0
+    """Apply the later changes, and return the number of articles and scores that were written."""
+    behind = library.count_changes(index.stamp.applied)
+    before, written = library.count_changes() - behind, 0
 
     def show(newly_written: int) -> None:
         nonlocal written
@@ -179,14 +183,14 @@ def _catch_up(job: Job, library: Library, index: Index, workers: int | None) -> 
         job.report("Reindexing", min((before + written) / max(before + behind, 1), 0.99), before + written)
 
     show(0)
-    applied = apply_changes(job, library, index, 1 if behind <= BATCH_SIZE else workers or all_cores(), show)
+    applied = apply_changes(job, library, index, workers, show)
     for failure in applied.failures[:KEPT_ERRORS]:
         log.warning("%s", refusal(failure))
     return written + applied.rescored
 
 
 def _catch_up_wholly(job: Job, library: Library, index: Index, workers: int | None) -> int:
-    """Gives the library's count as of the index's last change. A decision on duplicates waits for no job."""
+    """Catch up until no change is left, and return the library's count then. Decisions wait for no job."""
     while True:
         _catch_up(job, library, index, workers)
         with library.transaction(writes=False):
@@ -195,7 +199,7 @@ def _catch_up_wholly(job: Job, library: Library, index: Index, workers: int | No
 
 
 def _check(job: Job, library: Library, index: Index, expected: int, serving: Index | None) -> None:
-    """The index may lack only the articles that it refused, and of those none that `serving` has."""
+    """Check that the index lacks only articles that it refused, and of those none that `serving` has."""
     lost = 0
     for absent in absent_refusals(job.state, library, index):
         expected -= len(absent)

@@ -9,7 +9,6 @@ from typing import ClassVar
 
 import msgspec
 
-from majr_catalog.batches import BATCH_SIZE
 from majr_catalog.errors import InputError
 from majr_catalog.home.settings import Settings
 from majr_catalog.index.store import find_index
@@ -19,8 +18,8 @@ from majr_catalog.pool.collections import rename
 from majr_catalog.state.job_tables import read_job, unfinished_numbers
 from majr_catalog.state.jobs import active_jobs, find_job, last_job
 from majr_catalog.state.store import State
-from majr_ingest.indexing.pipeline import apply_changes, refusal
-from majr_ingest.indexing.workers import all_cores
+from majr_ingest.indexing.pipeline import Indexer, refusal
+from majr_ingest.indexing.workers import SMALL_JOB, job_pool, local_pool
 from majr_ingest.jobs.records import Notes, forget_read_files
 from majr_ingest.jobs.runner import Job, queue_task
 
@@ -140,15 +139,16 @@ def update_index(job: Job, library: Library) -> int:
     if index is None:
         return 0
     start, done = index.stamp.applied, 0
-    total, indexed = library.value("SELECT count(*) FROM articles WHERE change > ?", start), library.count(start)
+    total, indexed = library.count_changes(start), library.count(start)
 
     def show(newly_written: int) -> None:
         nonlocal done
         done += newly_written
         job.report("Updating the index", done / max(total, done), done)
 
-    is_small = indexed <= 2 * BATCH_SIZE
-    applied = apply_changes(job, library, index, 1 if is_small else all_cores(), show, here=is_small)
+    # A decision on duplicates should not wait for a cluster.
+    pool = local_pool if indexed < SMALL_JOB else job_pool
+    applied = Indexer(job, library, index, partial(pool, job, None), show).finish()
     for failure in applied.failures:
         log.warning("%s", refusal(failure))
     return library.count(start) + applied.retried - len(applied.failures)

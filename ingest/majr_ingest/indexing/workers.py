@@ -1,146 +1,126 @@
-"""The processes that turn the library's changes into bulk actions."""
+"""The processes that a job spreads its work over. It keeps them until it ends."""
 
 import os
 import signal
 import threading
 import time
 import warnings
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
-from typing import Any, Protocol
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Generic, Protocol, TypeVar
 
 import loky
 
-from majr_annotate.annotator import Annotator
-from majr_annotate.entities.species import species_without_genes
-from majr_annotate.relevance.models import TopicModel, load_model, score_topics
 from majr_catalog.errors import MajrError
 from majr_catalog.home.process import ONE_THREAD, tune_process
-from majr_catalog.home.settings import Settings
-from majr_catalog.index.document import to_document
-from majr_catalog.index.store import Recipe, put, remove
-from majr_catalog.library.store import Change
-from majr_catalog.query.topic_names import scoring_topics
-from majr_catalog.state.store import State
-from majr_catalog.state.topics import Topic
 from majr_catalog.wording import advice
-from majr_ingest.indexing.plan import Plan, Result
-from majr_ingest.indexing.recipes import load_annotator
+from majr_ingest.indexing.plan import Plan
 from majr_ingest.jobs.runner import Job
+
+# For fewer records than this, starting worker processes takes longer than the work.
+SMALL_JOB = 1000
 
 _CHECK_EVERY = 0.2
 
+Result = TypeVar("Result")
+Note = TypeVar("Note")
+
+
+class Pool(Protocol):
+    """Runs a function on batches, `size` at a time. The function must load only what its plan names."""
+
+    @property
+    def size(self) -> int: ...
+
+    def submit(self, work: Callable[[Plan, Any], Result], plan: Plan, batch: object) -> Future[Result]: ...
+
 
 @dataclass(frozen=True)
-class Prepared:
-    """`unlinked` counts the articles about each species that has no gene list."""
+class LocalPool:
+    """Workers on this machine. One alone is a thread, which saves starting a process."""
 
-    actions: list[bytes]
-    unlinked: Counter[str]
+    executor: Executor
+    size: int
 
-
-def prepare(plan: Plan, changes: Sequence[Change]) -> Prepared:
-    annotator, models = load_stages(plan)
-    articles = [change.article() for change in changes if change.records]
-    arrivals = {change.id: change.arrival for change in changes}
-    batch = score_topics(annotator.annotate(articles), models, annotator.vocabulary, arrivals)
-    removals = [remove(change.id) for change in changes if not change.records]
-    return Prepared(
-        [*removals, *(put(to_document(one, annotator.vocabulary, arrivals[one.article.id])) for one in batch)],
-        Counter(filter(None, (species_without_genes(one.mentions, annotator.vocabulary) for one in batch))),
-    )
+    def submit(self, work: Callable[[Plan, Any], Result], plan: Plan, batch: object) -> Future[Result]:
+        # A worker that is alone leaves the writing to others, and goes on annotating meanwhile.
+        settings = plan.settings if self.size > 1 else replace(plan.settings, url="")
+        return self.executor.submit(work, replace(plan, settings=settings), batch)
 
 
-def load_stages(plan: Plan) -> tuple[Annotator, list[tuple[Topic, TopicModel]]]:
-    return _annotator(plan.settings, plan.recipe), _models(plan.settings.home, plan.topics)
+def local_pool(job: Job, workers: int | None, records: int) -> LocalPool:
+    """Return the job's workers on this machine: as many as were asked for, or else as suit that many records."""
+    size = workers or (1 if records < SMALL_JOB else int(loky.cpu_count()))
+    return LocalPool(job.hold(("workers", size), partial(_executor, size)), size)
 
 
-def trained_topics(state: State) -> tuple[Topic, ...]:
-    """The topics that a new article is scored for, with no more of each than that takes."""
-    trained = (topic for topic in scoring_topics(state) if topic.model)
-    return tuple(Topic(one.id, one.id, model=one.model, scored_after=one.scored_after) for one in trained)
+def job_pool(job: Job, workers: int | None, records: int) -> Pool:
+    """Return the job's Dask cluster if it has one, and else its workers on this machine."""
+    if not job.settings.scheduler:
+        return local_pool(job, workers, records)
+    from majr_ingest.indexing.cluster import join_cluster
+
+    return job.hold("cluster", partial(join_cluster, job.settings, job.number, job.report))
 
 
 def awaited(job: Job, future: Future[Result]) -> Result:
-    """A cluster that has lost its workers would keep a cancelled job waiting."""
+    """Return the result once it is there, unless the job is cancelled first. A cluster may have no workers."""
     while not future.done():
         job.check()
         wait([future], _CHECK_EVERY)
     return future.result()
 
 
-# A Dask worker may serve a reindex and an ingest by turns.
-@lru_cache(maxsize=2)
-def _annotator(settings: Settings, recipe: Recipe) -> Annotator:
-    return load_annotator(settings, recipe)
+class InOrder(Generic[Note, Result]):
+    """The batches that a pool is at work on, each with a note. Their results come out in the order they went in."""
 
+    def __init__(self, job: Job, pool: Pool) -> None:
+        self.waiting: deque[tuple[Note, Future[Result]]] = deque()
+        self._job = job
+        self._pool = pool
 
-@lru_cache(maxsize=2)
-def _models(home: Path, topics: tuple[Topic, ...]) -> list[tuple[Topic, TopicModel]]:
-    return [(topic, load_model(topic, home)) for topic in topics]
+    def add(self, note: Note, future: Future[Result]) -> None:
+        self.waiting.append((note, future))
 
+    def ready(self) -> Iterator[tuple[Note, Result]]:
+        """Yield the finished batches, and wait for more while the pool has more than it needs to stay busy."""
+        while len(self.waiting) > self._pool.size + 2 or (self.waiting and self.waiting[0][1].done()):
+            yield self._oldest()
 
-class StagePool(Protocol):
-    """Runs a stage on batches, `size` at a time. A stage must load only what its plan names."""
+    def rest(self) -> Iterator[tuple[Note, Result]]:
+        """Yield every batch, waiting for each."""
+        while self.waiting:
+            yield self._oldest()
 
-    @property
-    def size(self) -> int: ...
-
-    def submit(self, stage: Callable[[Plan, Any], Result], plan: Plan, batch: object) -> Future[Result]: ...
-
-
-@dataclass(frozen=True)
-class _LocalPool:
-    executor: Executor
-    size: int
-
-    def submit(self, stage: Callable[[Plan, Any], Result], plan: Plan, batch: object) -> Future[Result]:
-        return self.executor.submit(stage, plan, batch)
+    def _oldest(self) -> tuple[Note, Result]:
+        note, future = self.waiting.popleft()
+        return note, awaited(self._job, future)
 
 
 @contextmanager
-def stage_pool(job: Job, workers: int, here: bool = False) -> Iterator[StagePool]:
-    """The job's Dask cluster, or if it has none or the work is to stay `here`, that many workers of this machine."""
-    if job.settings.scheduler and not here:
-        from majr_ingest.indexing.cluster import join_cluster
-
-        cluster = job.hold("cluster", lambda: join_cluster(job.settings, job.number, job.report))
-        with cluster.losses_explained():
-            yield cluster
-    else:
-        with worker_pool(workers) as executor:
-            yield _LocalPool(executor, workers)
-
-
-def all_cores() -> int:
-    """Those that this process may use, which in a container can be fewer than the machine has."""
-    return int(loky.cpu_count())
-
-
-@contextmanager
-def worker_pool(workers: int) -> Iterator[Executor]:
-    """One worker is a thread, which saves starting a process.
-
-    More are loky's processes: unlike the standard ones, they do not run the caller's script again.
-    """
-    # loky replaces a worker that has grown by 300 MB. Here that is its caches filling, and nothing to warn of.
+def _executor(size: int) -> Iterator[Executor]:
+    """Start the workers. They are loky's processes, which unlike the standard ones do not run the caller's script."""
+    if size == 1:
+        thread = ThreadPoolExecutor(1)
+        try:
+            yield thread
+        finally:
+            thread.shutdown(cancel_futures=True)
+        return
+    # loky replaces a worker that has grown by 300 MB, which loading the models can do.
     warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
-    pool: Executor = (
-        ThreadPoolExecutor(1)
-        if workers == 1
-        else loky.ProcessPoolExecutor(workers, initializer=_follow, initargs=(os.getpid(),), env=ONE_THREAD)
-    )
+    processes = loky.ProcessPoolExecutor(size, initializer=_follow, initargs=(os.getpid(),), env=ONE_THREAD)
     try:
-        with pool:
-            yield pool
+        yield processes
     except BrokenExecutor as error:
         next_step = advice(terminal="Run the command again, with fewer --workers.", site="Resume the job to go on.")
         raise MajrError(f"A worker process was killed, perhaps for lack of memory. {next_step}") from error
+    finally:
+        processes.shutdown(kill_workers=True)
 
 
 def _follow(parent: int) -> None:

@@ -6,17 +6,18 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 from majr_catalog.library.source_files import SourceFile, fetched_file
 from majr_catalog.library.store import Library
 from majr_ingest.files.ingest import ingest_files
+from majr_ingest.files.storing import Download
 from majr_ingest.files.tally import REPORTED
 from majr_ingest.files.totals import Totals
 from majr_ingest.indexing.opening import ready_index
 from majr_ingest.indexing.pipeline import apply_changes, refusal
 from majr_ingest.indexing.recipes import Choice
-from majr_ingest.indexing.workers import all_cores
 from majr_ingest.jobs.runner import Job
 
 log = logging.getLogger("majr")
@@ -24,13 +25,15 @@ log = logging.getLogger("majr")
 
 @dataclass
 class Loader:
-    """Downloads go into `folder`."""
+    """Ingests what a job has downloaded into `folder`, with the same workers from file to file."""
 
     job: Job
     library: Library
     choice: Choice
     folder: Path
     totals: Totals = field(default_factory=Totals)
+    # Each ingest would repeat its advice on gene lists.
+    _advise: Callable[[str], None] = field(default_factory=lambda: cache(log.info))
 
     def load(
         self,
@@ -40,12 +43,12 @@ class Loader:
         on_progress: Callable[[float, int], None] = lambda fraction, done: None,
         source: SourceFile | None = None,
     ) -> tuple[str, ...]:
-        """Ingest the files, remove them, and give their problems. One worker is in this process, and stays loaded.
+        """Ingest the files, remove them, and return their problems.
 
         With no `source`, they count as PubMed's reply of today.
         """
-        step, source = _Step(self.job, on_progress), source or fetched_file(self.library)
-        report = ingest_files(step, files, collection, self.choice, workers, source=source)
+        download = Download(source or fetched_file(self.library), on_progress, self._advise)
+        report = ingest_files(self.job, files, collection, self.choice, workers, download=download)
         for file in files:
             file.unlink()
         problems, warnings = (
@@ -66,55 +69,24 @@ class Loader:
         log.warning("Warning: %s", warning)
         self.totals = self.totals.plus(Totals(warnings=(warning,)))
 
-    def catch_up(self) -> None:
+    def catch_up(self, workers: int | None = None) -> None:
         """Bring the index up to the library, and make it if there is none."""
         index = ready_index(self.job, self.library, self.choice)
-        if waiting := self.library.last_change() - index.stamp.applied:
+        if self.library.last_change() > index.stamp.applied:
             self.job.report("Indexing what the library holds")
-        workers = all_cores() if waiting > 2000 else 1
-        for failure in apply_changes(self.job, self.library, index, workers, lambda written: None).failures:
+        for failure in apply_changes(self.job, self.library, index, workers).failures:
             self.reject(refusal(failure))
 
 
 @contextmanager
 def loading(job: Job, choice: Choice) -> Iterator[Loader]:
-    """One job writes to an index at a time, so what is in the index's folder is left over from a killed one."""
+    """Give the job an empty folder. One job writes to an index at a time, so what is there is a killed one's."""
     folder = job.settings.home / "downloads" / job.settings.index
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     job.errors.shorten = lambda message: message.replace(f"{folder}{os.sep}", "")
-    advice = _AdviceOnce()
-    log.addFilter(advice)
     try:
         with Library(job.settings.home) as library:
             yield Loader(job, library, choice, folder)
     finally:
-        log.removeFilter(advice)
         shutil.rmtree(folder, ignore_errors=True)
-
-
-class _Step(Job):
-    """The job as one ingest sees it, whose progress is a small part of the whole."""
-
-    def __init__(self, job: Job, on_progress: Callable[[float, int], None]) -> None:
-        vars(self).update(vars(job))
-        self._on_progress = on_progress
-
-    def report(self, step: str, fraction: float | None = None, done: int = 0) -> None:
-        self.check()
-        self._on_progress(fraction or 0, done)
-
-
-class _AdviceOnce(logging.Filter):
-    """Each ingest would repeat its advice on gene lists."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._given: set[str] = set()
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        if (record.module, record.levelno) != ("ingest", logging.INFO):
-            return True
-        is_new = record.getMessage() not in self._given
-        self._given.add(record.getMessage())
-        return is_new

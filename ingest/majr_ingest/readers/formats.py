@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
 from majr_catalog.decoding import as_utf8
-from majr_catalog.record.article import Article, Deletion, Origin
+from majr_catalog.record.article import Article, Origin
 from majr_catalog.record.markup import without_markup
 from majr_ingest.readers import (
     bibtex,
@@ -27,13 +28,13 @@ from majr_ingest.readers import (
 from majr_ingest.readers.bioc import from_json as bioc_json
 from majr_ingest.readers.bioc import from_xml as bioc_xml
 from majr_ingest.readers.jats import reader as jats
+from majr_ingest.readers.members import Closed, Opened, completed
 from majr_ingest.readers.pdf import reader as pdf
-from majr_ingest.readers.records import CUT_SHORT, HEAD_BYTES, Format, Item, Rejection, Remark
+from majr_ingest.readers.records import HEAD_BYTES, Format, Item, Rejection, Remark, Unparsed
 from majr_ingest.readers.tables import reader as table
 from majr_ingest.readers.tables import xlsx
 from majr_ingest.readers.tables.columns import BY_NAME, ColumnChoice
 from majr_ingest.readers.unpacking import Source, is_passed_over, read_sources
-from majr_ingest.readers.untitled import Untitled
 
 log = logging.getLogger("majr")
 
@@ -54,14 +55,6 @@ FORMATS = (
 )
 
 
-@dataclass(frozen=True)
-class Opened:
-    """The items after this come from the file or member `name`. `format` is empty if it is unknown."""
-
-    name: str
-    format: str
-
-
 def list_files(paths: Iterable[Path]) -> list[Path]:
     """The files named, and those in the folders named, by name: the order in which PubMed's updates apply."""
     files = []
@@ -74,18 +67,19 @@ def list_files(paths: Iterable[Path]) -> list[Path]:
     return files
 
 
+def cut_members(
+    path: Path, choice: ColumnChoice = BY_NAME, on_progress: Callable[[int], None] = lambda size: None
+) -> Iterator[Opened | Closed | Item | Remark | Unparsed]:
+    """Yield what a file or an archive's members hold, leaving unparsed what another process can parse."""
+    return read_sources(path, partial(_read, choice=choice), on_progress)
+
+
 def read_members(
     path: Path, choice: ColumnChoice = BY_NAME, on_progress: Callable[[int], None] = lambda size: None
 ) -> Iterator[Opened | Item | Remark]:
-    """Everything in a file or in an archive's members, each after its `Opened`."""
-    name = None
-    for item in read_sources(path, partial(_read, choice=choice), on_progress):
-        if isinstance(item, Opened):
-            name = item.name
-        elif isinstance(item, Rejection) and (name is None or not (item.file + ",").startswith(f"{name},")):
-            name = item.file
-            yield Opened(name, "")
-        yield item
+    """Yield everything in a file or in an archive's members, each after its `Opened`."""
+    cut = cut_members(path, choice, on_progress)
+    return completed(chain.from_iterable(one.parse() if isinstance(one, Unparsed) else [one] for one in cut))
 
 
 def read_file(path: Path, on_progress: Callable[[int], None] = lambda size: None) -> Iterator[Item]:
@@ -144,25 +138,30 @@ def _format_of(head: bytes, choice: ColumnChoice) -> Format | str:
     )
 
 
-def _read(source: Source, choice: ColumnChoice) -> Iterator[Opened | Item | Remark]:
+def _read(source: Source, choice: ColumnChoice) -> Iterator[Opened | Closed | Item | Remark | Unparsed]:
     doubts: list[str] = []
     found, stream = recognised(source, choice, doubts.append)
-    known = found if isinstance(found, Format) else None
-    yield Opened(source.name, known.name if known else "")
-    item = None
-    untitled = Untitled()
-    for item in known.read(stream) if known else ():
-        if isinstance(item, Article):
-            # PubTator's text stays as it is, since offsets count its characters.
-            item = item if item.origin == Origin.PUBTATOR else without_markup(item)
-            untitled.see(item)
-        yield item if isinstance(item, Article | Deletion) else replace(item, file=source.name + item.file)
-    if known:
-        yield from (Remark(text, file=source.name) for text in (*doubts, *untitled.warnings()))
-    if damage := source.damage():
-        # The reader has reported a cut that falls inside a record.
-        is_told = isinstance(item, Rejection) and (item.cause == CUT_SHORT or "cut short" in item.cause)
-        if not (is_told and "cut short" in damage):
-            yield Rejection(damage, file=source.name)
-    elif isinstance(found, str):
-        yield Rejection(found, file=source.name)
+    if isinstance(found, str):
+        yield from (Opened(source.name, ""), Closed(source.name, source.damage() or found))
+        return
+    yield Opened(source.name, found.name)
+    for item in found.read(stream):
+        if isinstance(item, Unparsed):
+            yield Unparsed(partial(_parse, item, source.name))
+        else:
+            yield (
+                replace(item, file=source.name + item.file) if isinstance(item, Remark) else _tidied(item, source.name)
+            )
+    yield Closed(source.name, source.damage(), tuple(doubts))
+
+
+def _parse(part: Unparsed, file: str) -> list[Item]:
+    return [_tidied(item, file) for item in part.parse()]
+
+
+def _tidied(item: Item, file: str) -> Item:
+    """Return an article without its markup, and a rejection with the name of its file."""
+    if isinstance(item, Rejection):
+        return replace(item, file=file + item.file)
+    # PubTator's text stays as it is, since offsets count its characters.
+    return without_markup(item) if isinstance(item, Article) and item.origin != Origin.PUBTATOR else item

@@ -18,8 +18,8 @@ from majr_catalog.record.article import (
     Substance,
 )
 from majr_ingest.readers.dates import iso_date
-from majr_ingest.readers.records import Item, RecordError, Rejection, clean, clean_doi, clean_pmid
-from majr_ingest.readers.xml_records import Element, xml_records
+from majr_ingest.readers.records import Item, RecordError, Rejection, Unparsed, clean, clean_doi, clean_pmid
+from majr_ingest.readers.xml_records import Element, XmlRecord, unparsed_records
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle", "DeleteCitation", "DeleteDocument")
 
@@ -28,23 +28,21 @@ def recognises(head: bytes) -> bool:
     return re.search(rb"<Pubmed(ArticleSet|Article|BookArticle)[\s/>]", head) is not None
 
 
-def read(stream: IO[bytes]) -> Iterator[Item]:
-    latest = ""
-    for record in xml_records(stream, "PubmedArticleSet", _RECORDS):
-        if isinstance(record, Rejection):
-            yield record
-            continue
-        is_deletion = record.element.tag in ("DeleteCitation", "DeleteDocument")
-        for element in record.element.findall("PMID") if is_deletion else [record.element]:
-            try:
-                if is_deletion:
-                    yield Deletion(*_pmid_and_version(element), as_of=latest)
-                else:
-                    article = _book(element) if element.tag == "PubmedBookArticle" else _article(element)
-                    latest = max(latest, article.revised)
-                    yield article
-            except RecordError as error:
-                yield Rejection(str(error), record.number, record.line)
+def read(stream: IO[bytes]) -> Iterator[Unparsed]:
+    return unparsed_records(stream, "PubmedArticleSet", _RECORDS, _items)
+
+
+def _items(record: XmlRecord) -> list[Item]:
+    if record.element.tag in ("DeleteCitation", "DeleteDocument"):
+        return [_deletion(pmid, record) for pmid in record.element.iterchildren("PMID")]
+    return [_book(record.element) if record.element.tag == "PubmedBookArticle" else _article(record.element)]
+
+
+def _deletion(pmid: Element, record: XmlRecord) -> Deletion | Rejection:
+    try:
+        return Deletion(*_pmid_and_version(pmid))
+    except RecordError as error:
+        return Rejection(str(error), record.number, record.line)
 
 
 def _article(record: Element) -> Article:

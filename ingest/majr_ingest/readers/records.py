@@ -53,12 +53,19 @@ Item = Article | Deletion | Rejection
 
 
 @dataclass(frozen=True)
+class Unparsed:
+    """A part of a file that has been cut out but not parsed. Any process can call `parse`, which must pickle."""
+
+    parse: Callable[[], list[Item]]
+
+
+@dataclass(frozen=True)
 class Format:
     """A format and its reader. `recognises` is given the start of a file. Both get a text in UTF-8."""
 
     name: str
     recognises: Callable[[bytes], bool]
-    read: Callable[[IO[bytes]], Iterator[Item | Remark]]
+    read: Callable[[IO[bytes]], Iterator[Item | Remark | Unparsed]]
 
 
 class RecordError(Exception):

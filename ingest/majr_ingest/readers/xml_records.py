@@ -5,17 +5,30 @@ record is parsed with the file's DOCTYPE, so no DTD or entity can be loaded or e
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import IO
+from functools import partial
+from typing import IO, NamedTuple
 
+import msgspec
 from lxml import etree
 
-from majr_ingest.readers.records import CUT_SHORT, MAX_RECORD_BYTES, NOT_UTF8, TOO_LARGE, Rejection
+from majr_catalog.batches import BATCH_SIZE
+from majr_ingest.readers.records import (
+    CUT_SHORT,
+    MAX_RECORD_BYTES,
+    NOT_UTF8,
+    TOO_LARGE,
+    Item,
+    RecordError,
+    Rejection,
+    Unparsed,
+)
 
 Element = etree._Element
 
 _BLOCK = 1 << 20
+_BATCH_BYTES = 4 << 20
 _LONGEST_MARK = 64
 _OPAQUE = {b"<!--": b"-->", b"<![CDATA[": b"]]>"}
 
@@ -27,8 +40,18 @@ class XmlRecord:
     line: int
 
 
-@dataclass(frozen=True, slots=True)
-class _Piece:
+RecordReader = Callable[[XmlRecord], list[Item]]
+
+
+class _Cut(msgspec.Struct, frozen=True, gc=False):
+    """A record's XML, from its start tag to its end tag."""
+
+    content: bytes
+    number: int
+    line: int
+
+
+class _Tag(NamedTuple):
     """A start or end tag that the cutter looks for, with the bytes since the last one."""
 
     before: bytes | None  # None if they were more than a record may hold
@@ -39,16 +62,49 @@ class _Piece:
 def xml_records(
     stream: IO[bytes], root: str, names: Sequence[str], has_preamble: bool = False
 ) -> Iterator[XmlRecord | Rejection]:
-    """The elements called one of `names`, which do not nest, in a file whose outer element is `root`.
+    """Yield the elements called one of `names`, which do not nest, in a file whose outer element is `root`.
 
     With `has_preamble`, other elements may stand before the first of them.
     """
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    return _parsed(_cuts(stream, root, names, has_preamble))
+
+
+def unparsed_records(stream: IO[bytes], root: str, names: Sequence[str], read: RecordReader) -> Iterator[Unparsed]:
+    """Yield the records of `xml_records` in batches, which `read` will turn into items wherever they are parsed."""
+    cuts: list[_Cut | Rejection] = []
+    size = 0
+    for cut in _cuts(stream, root, names, has_preamble=False):
+        cuts.append(cut)
+        size += len(cut.content) if isinstance(cut, _Cut) else 0
+        if len(cuts) == BATCH_SIZE or size > _BATCH_BYTES:
+            yield Unparsed(partial(_items, cuts, read))
+            cuts, size = [], 0
+    if cuts:
+        yield Unparsed(partial(_items, cuts, read))
+
+
+def _items(cuts: Iterable[_Cut | Rejection], read: RecordReader) -> list[Item]:
+    items: list[Item] = []
+    for record in _parsed(cuts):
+        if isinstance(record, Rejection):
+            items.append(record)
+            continue
+        try:
+            items += read(record)
+        except RecordError as error:
+            items.append(Rejection(str(error), record.number, record.line))
+    return items
+
+
+def _cuts(stream: IO[bytes], root: str, names: Sequence[str], has_preamble: bool) -> Iterator[_Cut | Rejection]:
     number, opened, in_root, in_preamble = 0, None, False, False
-    for piece in _pieces(stream, [root, *names]):
+    for piece in _tags(stream, [root, *names]):
         name, closes = piece.tag.strip(b"</> \t\r\n").decode(), piece.tag.startswith(b"</")
         if opened and closes and name != root:
-            yield _parse(opened.tag, piece, parser, number, opened.line)
+            if piece.before is None:
+                yield Rejection(TOO_LARGE, number, opened.line)
+            else:
+                yield _Cut(b"".join((opened.tag, piece.before, piece.tag)), number, opened.line)
         elif opened:
             yield Rejection("it has no end tag" if piece.tag else CUT_SHORT, number, opened.line)
         elif closes and name != root:
@@ -66,30 +122,34 @@ def xml_records(
 
 
 def opens_with(head: bytes, tags: bytes) -> bool:
-    """Whether the file's first tags match this pattern. A line of text above them does not count."""
+    """Say whether the file's first tags match this pattern. A line of text above them does not count."""
     prolog = rb"\A[^<]{0,1000}+(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)\s*)*+"
     return re.match(prolog + tags, head, re.DOTALL) is not None
 
 
 def _holds_data(between: bytes | None) -> bool:
-    return between is None or bool(re.sub(rb"(?s)<!--.*?-->|<\?.*?\?>|\A[^<>]*>", b"", between).strip())
+    if between is None:
+        return True
+    return not between.isspace() and bool(re.sub(rb"(?s)<!--.*?-->|<\?.*?\?>|\A[^<>]*>", b"", between).strip())
 
 
-def _parse(start: bytes, end: _Piece, parser: etree.XMLParser, number: int, line: int) -> XmlRecord | Rejection:
-    if end.before is None:
-        return Rejection(TOO_LARGE, number, line)
+def _parsed(cuts: Iterable[_Cut | Rejection]) -> Iterator[XmlRecord | Rejection]:
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    return (cut if isinstance(cut, Rejection) else _parse(cut, parser) for cut in cuts)
+
+
+def _parse(cut: _Cut, parser: etree.XMLParser) -> XmlRecord | Rejection:
     try:
-        return XmlRecord(etree.fromstring(start + end.before + end.tag, parser), number, line)
+        return XmlRecord(etree.fromstring(cut.content, parser), cut.number, cut.line)
     except etree.XMLSyntaxError as error:
         cause = re.sub(r",? (line|column) \d+", "", error.msg).strip()
         is_encoding = re.search(r"(?i)encoding|UTF-8", cause)
-        return Rejection(
-            NOT_UTF8 if is_encoding else f"its XML is malformed ({cause})", number, line + (error.lineno or 1) - 1
-        )
+        line = cut.line + (error.lineno or 1) - 1
+        return Rejection(NOT_UTF8 if is_encoding else f"its XML is malformed ({cause})", cut.number, line)
 
 
-def _pieces(stream: IO[bytes], names: Sequence[str]) -> Iterator[_Piece]:
-    """The last piece has no tag, and holds the rest of the file."""
+def _tags(stream: IO[bytes], names: Sequence[str]) -> Iterator[_Tag]:
+    """Yield each start and end tag with one of these names. The last has no tag, and holds the rest of the file."""
     tags = "|".join(names).encode()
     marks = re.compile(rb"<(?:!--|!\[CDATA\[|/(?:%s)\s{0,16}>|(?:%s)(?:/?>|\s))" % (tags, tags))
     buffer, start, at, line, overflowed = b"", 0, 0, 1, False
@@ -109,7 +169,7 @@ def _pieces(stream: IO[bytes], names: Sequence[str]) -> Iterator[_Piece]:
                 continue
             line += buffer.count(b"\n", start, mark.start())
             too_long = overflowed or mark.start() - start > MAX_RECORD_BYTES
-            yield _Piece(None if too_long else buffer[start : mark.start()], mark[0], line)
+            yield _Tag(None if too_long else buffer[start : mark.start()], mark[0], line)
             line += mark[0].count(b"\n")
             start = at = mark.end()
             overflowed = False
@@ -118,4 +178,4 @@ def _pieces(stream: IO[bytes], names: Sequence[str]) -> Iterator[_Piece]:
         if at - start > MAX_RECORD_BYTES:
             line += buffer.count(b"\n", start, at)
             start, overflowed = at, True
-    yield _Piece(buffer[start:], b"", line)
+    yield _Tag(buffer[start:], b"", line)

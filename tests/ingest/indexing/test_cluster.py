@@ -57,7 +57,7 @@ def test_the_documents_are_those_made_here_also_when_a_worker_is_killed(majr, en
 
     dask.register_worker_callbacks(lambda: shut_out((str(engine.home), str(engine.cache))))
     before = dask.run(lambda: psutil.Process().pid)
-    monkeypatch.setattr("majr_ingest.indexing.workers.worker_pool", None)
+    monkeypatch.setattr("majr_ingest.indexing.workers._executor", None)
     report = run_task(replace(engine, scheduler=dask.scheduler.address), Reindex(), once_at("Reindexing", kill_one, 2))
     assert (report.previous is not None, documents(engine)) == (True, expected)
     assert not dask.run_on_scheduler(
@@ -69,7 +69,7 @@ def test_an_index_that_the_cluster_enriched_is_up_to_date_for_this_machine(engin
     name = Cluster(engine.url, engine.index).create({"1": {"title": "Gout."}, "2": {"title": "Asthma."}})
     task = Enrich(name, ("title",))
     with monkeypatch.context() as patch:
-        patch.setattr("majr_ingest.indexing.workers.worker_pool", None)
+        patch.setattr("majr_ingest.indexing.workers._executor", None)
         assert run_task(replace(engine, scheduler=dask.scheduler.address), task).enriched == 2
     assert run_task(engine, task).unchanged == 2
 

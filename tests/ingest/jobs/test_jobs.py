@@ -81,15 +81,15 @@ def test_a_cancelled_ingest_is_resumed_on_its_own_index_and_reads_no_stored_file
 ):
     files = [asthma(tmp_path / f"{pmid}.xml", pmid) for pmid in range(1, 10)]
     write_xml(files[1], record(2), record("x"))
-    read, read_members = [], ingesting.read_members
+    read, cut_members = [], ingesting.cut_members
 
     def reading(file, *more):
         read.append(file.stem)
         if read == list("123456"):
             cancelling(engine, 1)
-        return read_members(file, *more)
+        return cut_members(file, *more)
 
-    monkeypatch.setattr(ingesting, "read_members", reading)
+    monkeypatch.setattr(ingesting, "cut_members", reading)
     stopped = majr("ingest", *files)
     assert (stopped.exit_code, "majr jobs resume 1" in stopped.stderr) == (1, True)
     assert (listed(majr)[1]["status"], listed(majr)[1]["error_count"]) == ("cancelled", 1)

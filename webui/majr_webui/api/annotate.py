@@ -8,8 +8,8 @@ from flask import Blueprint, Response, request
 from majr_catalog.errors import InputError
 from majr_catalog.record.article import Article
 from majr_ingest.enrich import fields
+from majr_ingest.indexing.plan import trained_topics
 from majr_ingest.indexing.recipes import Choice
-from majr_ingest.indexing.workers import trained_topics
 from majr_webui.context import as_json, settings, state
 from majr_webui.routes import Access, Operation, in_query
 

@@ -40,15 +40,15 @@ def unpack(content: bytes) -> Article:
 class Neighbours:
     """Grows until nothing outside `records` can change how they are grouped. It serves for one change.
 
-    The records from the number `first_new` on came with this change, and `known` has their traits.
+    The records from the number `first_new` on came with this change.
     """
 
-    def __init__(self, library: Database, first_new: int = 0, known: dict[int, Traits] | None = None) -> None:
+    def __init__(self, library: Database, first_new: int = 0) -> None:
         self.records: dict[int, Stored] = {}
         self.crowded: set[str | Block] = set()
         self._sql = library.sql
         self._first_new = first_new
-        self._traits = known or {}
+        self._traits: dict[int, Traits] = {}
         self._decided: list[tuple[int, int, bool]] = []
         self._seen: set[object] = set()
 

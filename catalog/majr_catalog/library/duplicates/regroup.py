@@ -1,7 +1,7 @@
 """Works out again which articles some records form, and writes down what has changed."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from majr_catalog.home.database import Database
@@ -46,11 +46,8 @@ def form_articles(records: Collection[Stored], decisions: Decisions, crowded: Cr
     return articles
 
 
-def regroup(
-    library: Database, neighbours: Neighbours, changed: Collection[int], alone: Iterable[Stored] = ()
-) -> list[Formed]:
-    """`changed` are the records that came, went or joined a collection. Each of `alone` is new, and settled: its
-    `name` is its article's id.
+def regroup(library: Database, neighbours: Neighbours, changed: Collection[int]) -> list[Formed]:
+    """Return the articles that the `changed` records bear on: those that came, went or joined a collection.
 
     Each article that this alters gets a new change number, and so does each id that no article has any longer.
     """
@@ -62,8 +59,7 @@ def regroup(
     for record in neighbours.records.values():
         before[record.article].add(record.number)
     formed = form_articles(neighbours.records.values(), neighbours.decisions(), neighbours.crowded)
-    altered = [Formed([record]) for record in alone]
-    articles = [*formed, *altered]
+    altered = []
     for article in formed:
         numbers = {record.number for record in article.records}
         if before.pop(article.id, None) != numbers or numbers & touched:
@@ -75,18 +71,19 @@ def regroup(
             library.sql.execute(query, (_joined(article.reasons), article.id))
     altered.sort(key=lambda article: article.records[0].number)
     gone = [one for one in before if library.value("SELECT 1 FROM articles WHERE id = ?", one)]
-    _number(
+    number_changes(
         library,
         [*((one.id, not one.exists, _joined(one.reasons)) for one in altered), *((one, True, "") for one in gone)],
     )
-    return articles
+    return formed
 
 
 def _joined(reasons: frozenset[Reason]) -> str:
     return " ".join(reason for reason in Reason if reason in reasons) if reasons else ""
 
 
-def _number(library: Database, rows: Sequence[tuple[str, bool, str]]) -> None:
+def number_changes(library: Database, rows: Sequence[tuple[str, bool, str]]) -> None:
+    """Give each article the next change number. A row has its id, whether it is deleted, and its reasons."""
     first = library.value("SELECT max(change) FROM articles") + 1
     query = "INSERT OR REPLACE INTO articles (change, id, deleted, reasons) VALUES (?, ?, ?, ?)"
     library.sql.executemany(query, [(number, *row) for number, row in enumerate(rows, first)])

@@ -12,9 +12,9 @@ from majr_ingest.readers.dates import iso_date
 from majr_ingest.readers.jats.authors import read_contributors
 from majr_ingest.readers.jats.dtd import without_dtd
 from majr_ingest.readers.jats.text import line_of, paragraphs, title_of
-from majr_ingest.readers.records import Item, RecordError, Rejection, clean_doi, clean_pmid
+from majr_ingest.readers.records import Item, RecordError, Unparsed, clean_doi, clean_pmid
 from majr_ingest.readers.sections import MAX_BODY, TOO_LONG
-from majr_ingest.readers.xml_records import Element, xml_records
+from majr_ingest.readers.xml_records import Element, XmlRecord, unparsed_records
 
 _FLOATS_LABEL = "Figures and tables"
 _SHORT_ABSTRACTS = re.compile("graphic|teaser|toc|precis|short|highlight|summary|synopsis|key|plain|video", re.I)
@@ -42,15 +42,12 @@ def recognises(head: bytes) -> bool:
     return bool(is_article or re.search(rb"<pmc-articleset[\s/>]", head))
 
 
-def read(stream: IO[bytes]) -> Iterator[Item]:
-    for record in xml_records(without_dtd(stream), "pmc-articleset", ("article", "error")):
-        if isinstance(record, Rejection):
-            yield record
-            continue
-        try:
-            yield _article(record.element)
-        except RecordError as error:
-            yield Rejection(str(error), record.number, record.line)
+def read(stream: IO[bytes]) -> Iterator[Unparsed]:
+    return unparsed_records(without_dtd(stream), "pmc-articleset", ("article", "error"), _items)
+
+
+def _items(record: XmlRecord) -> list[Item]:
+    return [_article(record.element)]
 
 
 def _article(root: Element) -> Article:

@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator
+from functools import partial
 from typing import IO
 
 import msgspec
@@ -21,7 +22,7 @@ from majr_ingest.readers.pdf.paragraphs import body_style, paragraphs_of
 from majr_ingest.readers.pdf.references import with_list_headings, without_references
 from majr_ingest.readers.pdf.sections import read_keywords, read_sections
 from majr_ingest.readers.pdf.words import spelled_out
-from majr_ingest.readers.records import Item, RecordError, Rejection
+from majr_ingest.readers.records import Item, RecordError, Rejection, Unparsed
 
 MAX_PDF_BYTES = 256 << 20
 MAX_MEMORY = 2 << 30
@@ -37,11 +38,15 @@ def recognises(head: bytes) -> bool:
     return re.match(rb"[^A-Za-z]{0,1024}%PDF-\d", head) is not None
 
 
-def read(stream: IO[bytes]) -> Iterator[Item]:
+def read(stream: IO[bytes]) -> Iterator[Unparsed]:
+    yield Unparsed(partial(parse, stream.read(MAX_PDF_BYTES + 1)))
+
+
+def parse(content: bytes) -> list[Item]:
     try:
-        yield article_in(_extracted(stream.read(MAX_PDF_BYTES + 1)))
+        return [article_in(_extracted(content))]
     except RecordError as error:
-        yield Rejection(str(error))
+        return [Rejection(str(error))]
 
 
 def _extracted(content: bytes) -> Pdf:

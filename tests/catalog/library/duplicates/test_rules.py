@@ -185,7 +185,7 @@ def test_huge_blocks_are_not_read_and_true_copies_in_them_still_merge(library, m
     monkeypatch.setattr(neighbours, "unpack", lambda content: read.append(content) or unpack(content))
     copies = [replace(one, source_id="copy", journal="J") for one in (supplement[7], replies[7])]
     assert library.store(copies, "c", "") == {Outcome.MERGED: 2}
-    assert (library.count(), len(read)) == (300, 2)
+    assert (library.count(), len(read)) == (300, 4)  # The two copies, and what each is a copy of.
 
 
 def test_each_collections_records_are_counted_and_revisions_count_once(library):

@@ -57,7 +57,7 @@ def article(title, body="", attributes=""):
 
 
 def read(text, encoding="utf-8"):
-    return list(jats.read(io.BytesIO(text.encode(encoding))))
+    return [item for part in jats.read(io.BytesIO(text.encode(encoding))) for item in part.parse()]
 
 
 def test_the_front_matter_gives_the_record():
@@ -140,7 +140,7 @@ class Trickle(io.BytesIO):
 @given(st.lists(st.text("ab<>&;:α", min_size=1), min_size=1, max_size=6), st.integers(1, 40))
 def test_text_survives_however_the_stream_is_cut(words, size):
     marked = " ".join(f"<mml:mi xlink:href='x'>{escape(word).replace('α', '&alpha;')}</mml:mi>" for word in words)
-    (found,) = jats.read(Trickle(article("T", f"<p>{marked}</p>").encode(), size))
+    (found,) = next(jats.read(Trickle(article("T", f"<p>{marked}</p>").encode(), size))).parse()
     assert found.body == (Section(" ".join(words)),)
 
 

@@ -1,5 +1,4 @@
 import gzip
-import io
 import textwrap
 import zlib
 from contextlib import suppress
@@ -200,7 +199,7 @@ def test_a_pdf_that_needs_a_password_is_reported():
 
 def test_a_damaged_or_cut_pdf_is_reported():
     whole = typeset(Layout())
-    assert "cut short" in next(pdf.read(io.BytesIO(whole[: len(whole) // 2]))).cause
+    assert "cut short" in pdf.parse(whole[: len(whole) // 2])[0].cause
     with pytest.raises(RecordError, match="damaged"):
         read(b"%PDF-1.7\nnothing more\n%%EOF")
 
@@ -215,7 +214,7 @@ def test_a_pdf_past_a_limit_on_its_length_is_refused(monkeypatch, limit, cause):
 @pytest.mark.parametrize(("limit", "cause"), [("MAX_PDF_BYTES", "larger than the limit"), ("MAX_SECONDS", "seconds")])
 def test_a_pdf_past_a_limit_on_its_cost_is_refused(monkeypatch, limit, cause):
     monkeypatch.setattr(pdf, limit, 0)
-    assert cause in next(pdf.read(io.BytesIO(typeset(Layout())))).cause
+    assert cause in pdf.parse(typeset(Layout()))[0].cause
 
 
 def test_a_pdf_that_unpacks_past_the_limit_on_memory_is_refused(monkeypatch):
@@ -228,7 +227,7 @@ def test_a_pdf_that_unpacks_past_the_limit_on_memory_is_refused(monkeypatch):
         b"<</Filter/FlateDecode/Length %d>>stream\n%s\nendstream" % (len(packed), packed),
     ]
     content = b"".join(b"%d 0 obj%s\nendobj\n" % one for one in enumerate(objects, 1))
-    (item,) = pdf.read(io.BytesIO(b"%PDF-1.4\n" + content + b"trailer<</Root 1 0 R>>\n%%EOF"))
+    (item,) = pdf.parse(b"%PDF-1.4\n" + content + b"trailer<</Root 1 0 R>>\n%%EOF")
     assert "150 MB of memory" in item.cause
 
 
