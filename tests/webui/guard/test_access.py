@@ -1,11 +1,13 @@
 """Who reaches what: with accounts, read-only, with both and with neither."""
 
 import http.client
+import re
 import socket
 import sqlite3
 import threading
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import pytest
@@ -198,6 +200,14 @@ def test_with_neither_only_loopback_is_answered_until_an_account_closes_that_too
     with State(copied.home) as state:
         add_account(state, "Ann", PASSWORD)
     assert status("127.0.0.1") == 401
+
+
+def test_the_manuals_file_for_another_wsgi_server_makes_a_site(team, monkeypatch):
+    (source,) = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[3] / "docs/team.md").read_text(), re.DOTALL)
+    monkeypatch.setenv("MAJR_HOME", str(team.home))
+    names = {}
+    exec(source, names)
+    assert names["app"].test_client().get("/login", headers={"Host": "lab.example.org"}).status_code == 200
 
 
 def first_answer(url, path, **headers):
