@@ -43,7 +43,7 @@ def record(article: Article) -> str:
 
 
 def _key(article: Article) -> str:
-    """`Smith2020-31234567`. The article's id makes it unique, and the same in every export."""
+    """Return a key such as `Smith2020-31234567`. The article's id makes it unique, and the same in every export."""
     name = unicodedata.normalize("NFKD", article.authors[0].name) if article.authors else ""
     return f"{re.sub('[^A-Za-z]', '', name)[:20] or 'Anon'}{article.year or ''}-{article.id}"
 
@@ -68,7 +68,7 @@ def _fields(article: Article) -> Iterator[tuple[str, str]]:
 
 
 def _name(author: Author) -> str:
-    """`Last, Jr, First`. Braces keep a comma or an `and` inside a name from splitting it."""
+    """Return the name as `Last, Jr, First`. Braces keep a comma or an `and` inside a name from splitting it."""
     given = given_names(author)
     if author.is_group or not given:
         return f"{{{_escaped(f'{author.name} {author.suffix}')}}}"

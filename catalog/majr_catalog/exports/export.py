@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import EXPECTED, NotFoundError, explain
-from majr_catalog.exports.formats import Format
+from majr_catalog.exports.formats import ExportFormat
 from majr_catalog.exports.scroll import PAGE, scroll
 from majr_catalog.index.document import from_document
 from majr_catalog.search.corpus import Corpus
@@ -14,6 +14,7 @@ from majr_catalog.search.facets import facet_filters
 from majr_catalog.search.matching import read_query
 from majr_catalog.search.ranking import scoring_clauses, sort_order
 from majr_catalog.search.request import SearchRequest
+from majr_catalog.wording import counted
 
 INCOMPLETE = "ERROR: THIS EXPORT IS INCOMPLETE."
 
@@ -23,12 +24,13 @@ _CHUNK_BYTES = 1 << 16
 
 @dataclass(frozen=True)
 class Export:
-    """Of the `total` articles asked for, `left_out` have no PMID and so no place in the format.
+    """A file of articles, with its counts.
 
+    Of the `total` articles asked for, `left_out` have no PMID and so no place in the format.
     `chunks` is the file, and can be read once. `warnings` are about how the query was read.
     """
 
-    format: Format
+    format: ExportFormat
     total: int
     left_out: int
     chunks: Generator[bytes, None, None]
@@ -36,20 +38,21 @@ class Export:
 
     @property
     def file_name(self) -> str:
-        """It has the counts, since a download has no other place to say that articles were left out."""
+        """Return a name with the counts, since a download has no other place to say that articles were left out."""
         if self.left_out:
             return f"majr-{self.total - self.left_out}-with-pmid-of-{self.total}.{self.format.extension}"
-        return f"majr-{self.total}-article{'s' * (self.total != 1)}.{self.format.extension}"
+        noun = "article" if self.total == 1 else "articles"
+        return f"majr-{self.total}-{noun}.{self.format.extension}"
 
     def summary(self) -> str:
-        done = f"Exported {self.total - self.left_out:,} article{'s' * (self.total - self.left_out != 1)}."
+        done = f"Exported {counted(self.total - self.left_out, 'article')}."
         if not self.left_out:
             return done
         return f"{done} Left out {self.left_out:,} with no PMID; RIS, CSV, BibTeX and JSON Lines hold every article."
 
 
-def export_search(request: SearchRequest, corpus: Corpus, format: Format) -> Export:
-    """Every result, in the search's order. The request's page and size play no part."""
+def export_search(request: SearchRequest, corpus: Corpus, format: ExportFormat) -> Export:
+    """Export every result, in the search's order. The request's page and size play no part."""
     reading = read_query(request, corpus)
     chosen, excluded = facet_filters(request, corpus)
     scoring = scoring_clauses(reading, request, corpus) if request.sort != "date" else []
@@ -65,8 +68,8 @@ def export_search(request: SearchRequest, corpus: Corpus, format: Format) -> Exp
     return Export(format, total, left_out, _chunks(scroll(corpus.index, body), corpus, format), reading.warnings)
 
 
-def export_selection(ids: Iterable[str], corpus: Corpus, format: Format) -> Export:
-    """The articles with these ids, in the order given."""
+def export_selection(ids: Iterable[str], corpus: Corpus, format: ExportFormat) -> Export:
+    """Export the articles with these ids, in the order given."""
     chosen = list(dict.fromkeys(ids))
     found = {one["id"]: "pmid" in one for one in corpus.index.scan({"ids": {"values": chosen}}, ["id", "pmid"])}
     _check_all_found(chosen, found)
@@ -83,12 +86,14 @@ def _selected(ids: Sequence[str], corpus: Corpus) -> Generator[Json, None, None]
 
 def _check_all_found(ids: Sequence[str], found: Iterable[str]) -> None:
     if missing := sorted(set(ids).difference(found)):
-        named = ", ".join(repr(one[:40]) for one in missing[:5]) + ", …" * (len(missing) > 5)
+        named = ", ".join(repr(one[:40]) for one in missing[:5]) + (", …" if len(missing) > 5 else "")
         raise NotFoundError(f"This index lacks {len(missing):,} of the chosen articles: {named}. Choose again.")
 
 
-def _chunks(documents: Generator[Json, None, None], corpus: Corpus, format: Format) -> Generator[bytes, None, None]:
-    """On a failure the file gets a last line that says so, since a pipe or a proxy may hide how it ended."""
+def _chunks(
+    documents: Generator[Json, None, None], corpus: Corpus, format: ExportFormat
+) -> Generator[bytes, None, None]:
+    """Yield the file in pieces. A failure adds a last line that says so, since a pipe or a proxy may hide it."""
     chunk = bytearray()
     with closing(documents):
         wanted = (one for one in documents if "pmid" in one or not format.needs_pmid)

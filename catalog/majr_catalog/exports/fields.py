@@ -14,7 +14,7 @@ _PAGE_RANGE = re.compile(r"([A-Za-z]*)([0-9]+)[-–]\1?([0-9]+)")
 
 
 def one_line(text: str) -> str:
-    """In a tagged format, a line break in a value could start a field or a record."""
+    """Return the text on one line, since in a tagged format a line break could start a field or a record."""
     return " ".join(text.split())
 
 
@@ -23,29 +23,29 @@ def labelled_abstract(article: Article) -> str:
 
 
 def full_name(author: Author) -> str:
-    """`Smith, John A`, or `Smith, J. A.` where only initials are known. The suffix is left to each format."""
+    """Return `Smith, John A`, or `Smith, J. A.` where only initials are known. The suffix is left to each format."""
     return ", ".join(filter(None, (author.name, given_names(author))))
 
 
 def given_names(author: Author) -> str:
-    """Initials stand apart, since a reference manager takes `JA` for one name and cites it as `J.`."""
+    """Return the given names, or else the initials set apart, since a reference manager cites `JA` as `J.`."""
     return author.fore_name or " ".join(f"{letter}." for letter in author.initials if letter.isalpha())
 
 
 def starred(heading: NlmHeading) -> str:
-    """As in PubMed format: `Asthma/*drug therapy`."""
+    """Return the heading as PubMed format has it: `Asthma/*drug therapy`."""
     qualifiers = (f"/{'*' * qualifier.starred}{qualifier.name}" for qualifier in heading.qualifiers)
     return f"{'*' * heading.starred}{heading.name}{''.join(qualifiers)}"
 
 
 def subject_terms(article: Article) -> list[str]:
-    """What a reference manager keeps as keywords. It cannot tell them apart, so no predicted heading is among them."""
-    terms = [*[RETRACTED] * article.retracted, *map(starred, article.nlm_headings), *article.keywords]
-    return list(dict.fromkeys(terms))
+    """Return the keywords for a reference manager. It would take a predicted heading for NLM's, so none is given."""
+    notices = [RETRACTED] if article.retracted else []
+    return list(dict.fromkeys([*notices, *map(starred, article.nlm_headings), *article.keywords]))
 
 
 def page_range(pages: str) -> tuple[str, str]:
-    """MEDLINE's `1123-9` as `1123` and `1129`. Anything but one plain range stays whole, as the first page."""
+    """Split a range such as `1123-9` into `1123` and `1129`. Anything else stays whole, as the first page."""
     found = _PAGE_RANGE.fullmatch(pages)
     if not found:
         return pages, ""
@@ -62,7 +62,7 @@ def pubmed_url(article: Article) -> str:
 
 
 def entity_names(annotated: Annotated, vocabulary: Vocabulary) -> dict[Kind, dict[str, str]]:
-    """For each class, its entities' names by id, the most mentioned first."""
+    """Return each class's entities' names by id, the most mentioned first."""
     names: dict[Kind, dict[str, str]] = {kind: {} for kind in Kind}
     for (kind, entity), _ in Counter((mention.kind, mention.id) for mention in annotated.mentions).most_common():
         names[kind][entity] = vocabulary.name(entity)
@@ -70,5 +70,5 @@ def entity_names(annotated: Annotated, vocabulary: Vocabulary) -> dict[Kind, dic
 
 
 def listed(items: Sequence[str]) -> str:
-    """With no semicolon, a reader would part a lone group or keyword at its comma."""
+    """Join the items with semicolons. A lone one with a comma gets one too, or a reader would split it there."""
     return f"{items[0]};" if len(items) == 1 and "," in items[0] else "; ".join(items)

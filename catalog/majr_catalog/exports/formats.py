@@ -16,8 +16,8 @@ _ANNOTATED = (*_RECORD, "mentions", "predicted_headings", "topics")
 
 
 @dataclass(frozen=True)
-class Format:
-    """`fields` are those of a document that the writer needs."""
+class ExportFormat:
+    """A format that articles are exported in. `fields` are those of a document that its writer needs."""
 
     title: str
     extension: str
@@ -28,25 +28,25 @@ class Format:
 
 
 def _each(record: Callable[[Article], str]) -> Writer:
-    """A writer of citations. It sees no annotation, so it cannot pass a predicted heading off as NLM's."""
+    """Return a writer of citations. It sees no annotation, so it cannot pass a predicted heading off as NLM's."""
     return lambda articles, corpus: (record(annotated.article) for annotated in articles)
 
 
 FORMATS = {
-    "ris": Format("RIS", "ris", "application/x-research-info-systems", _each(ris.record)),
-    "pubmed": Format("PubMed format", "nbib", "application/nbib", _each(pubmed_format.record), needs_pmid=True),
-    "csv": Format("CSV", "csv", "text/csv", spreadsheet.write, fields=_ANNOTATED),
-    "bibtex": Format("BibTeX", "bib", "application/x-bibtex", _each(bibtex.record)),
-    "jsonl": Format(
+    "ris": ExportFormat("RIS", "ris", "application/x-research-info-systems", _each(ris.record)),
+    "pubmed": ExportFormat("PubMed format", "nbib", "application/nbib", _each(pubmed_format.record), needs_pmid=True),
+    "csv": ExportFormat("CSV", "csv", "text/csv", spreadsheet.write, fields=_ANNOTATED),
+    "bibtex": ExportFormat("BibTeX", "bib", "application/x-bibtex", _each(bibtex.record)),
+    "jsonl": ExportFormat(
         "JSON Lines", "jsonl", "application/x-ndjson", json_lines.write, fields=(*_ANNOTATED, "body", "body_sections")
     ),
-    "pmid": Format(
+    "pmid": ExportFormat(
         "PMIDs", "txt", "text/plain", _each(lambda article: f"{article.pmid}\n"), needs_pmid=True, fields=("id", "pmid")
     ),
 }
 
 
-def find_format(name: str) -> Format:
+def find_format(name: str) -> ExportFormat:
     if name not in FORMATS:
         raise InputError(f"`format` must be one of {', '.join(FORMATS)}, not {name[:40]!r}.")
     return FORMATS[name]

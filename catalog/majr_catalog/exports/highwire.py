@@ -5,7 +5,7 @@ from majr_catalog.record.article import Article
 
 
 def highwire_tags(article: Article) -> list[tuple[str, str]]:
-    """Each tag's name and content."""
+    """Return each tag's name and content."""
     tags = [
         ("title", article.title),
         *(("author", full_name(author)) for author in article.authors),

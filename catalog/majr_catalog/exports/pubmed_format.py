@@ -80,5 +80,5 @@ def _author(author: Author) -> Iterator[tuple[str, str]]:
 
 
 def _compact(date: str) -> str:
-    """`20210603`. A date with no day keeps a separator, or it could not be read."""
+    """Return the date as `20210603`. A date with no day keeps a separator, or it could not be read."""
     return date.replace("-", "" if date.count("-") == 2 else "/")

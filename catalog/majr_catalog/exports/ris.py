@@ -51,5 +51,5 @@ def _fields(article: Article) -> Iterator[tuple[str, str]]:
 
 
 def _name(author: Author) -> str:
-    """A comma at its end keeps a group's name from being split into first and last names."""
+    """Return an author's name. A comma at its end keeps a group's from being split into first and last names."""
     return f"{author.name}," if author.is_group else ", ".join(filter(None, (full_name(author), author.suffix)))

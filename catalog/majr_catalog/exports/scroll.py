@@ -11,16 +11,16 @@ from majr_catalog.wording import counted
 PAGE = 500
 
 # How long the engine waits for the request for the next page.
-_PATIENCE = "10m"
+_KEEP_ALIVE = "10m"
 
 
 def scroll(index: Index, request: Json) -> Generator[Json, None, None]:
-    """The documents that matched when the first was asked for.
+    """Yield the documents that matched when the first was asked for.
 
     A scroll reads one snapshot. `search_after` would skip and repeat articles during an ingest, since every
     write changes the scores.
     """
-    params = {"scroll": _PATIENCE, "allow_partial_search_results": "false"}
+    params = {"scroll": _KEEP_ALIVE, "allow_partial_search_results": "false"}
     reply = index.engine.request("POST", f"/{index.name}/_search", request | {"size": PAGE}, params)
     remaining = reply["hits"]["total"]["value"]
     try:
@@ -40,7 +40,7 @@ def scroll(index: Index, request: Json) -> Generator[Json, None, None]:
 
 def _next_page(index: Index, scroll_id: str) -> Json:
     try:
-        return index.engine.request("POST", "/_search/scroll", {"scroll": _PATIENCE, "scroll_id": scroll_id})
+        return index.engine.request("POST", "/_search/scroll", {"scroll": _KEEP_ALIVE, "scroll_id": scroll_id})
     except RefusedError as error:
         if error.kind == "search_context_missing_exception":
             raise EngineError(

@@ -67,6 +67,7 @@ def csv_row(cells: Iterable[str], keep_lines: Collection[int] = ()) -> str:
 
 
 def _inert(text: str) -> str:
+    """Return the text cut to fit a cell, and behind an apostrophe if a spreadsheet would run it as a formula."""
     if len(text) > _MAX_CELL:
         text = f"{text[:_MAX_CELL]} [cut]"
     # East Asian versions of Excel also start a formula on the full-width signs.

@@ -25,8 +25,9 @@ from majr_catalog.vocabulary.store import STARTER, compiled_folder, describe_voc
 
 @dataclass(frozen=True)
 class Status:
-    """`articles` are those in the index, and `waiting` those that the library has changed since.
+    """The state of a home, its index and its jobs.
 
+    `articles` are those in the index, and `waiting` those that the library has changed since.
     `refused` are those that the engine would not take. What only the engine or a damaged database knows is None while
     that cannot say. `recipe` is the index's, or with no index to ask, the one that it last had. `job` is the latest,
     and `unchecked` names the databases that were too large to read for damage. `mesh` is the index's, and
@@ -97,7 +98,7 @@ def read_status(settings: Settings, check_bytes: int = 0) -> Status:
 
 
 def _unknown_terms(settings: Settings, index: Index) -> UnknownTerms | None:
-    """Return None sooner than download or compile a vocabulary for this."""
+    """Return the terms that the index's MeSH lacks, or None sooner than download or compile a vocabulary for it."""
     if not all(is_whole(compiled_folder(settings, name)) for name in (STARTER, index.stamp.recipe.vocabulary)):
         return None
     corpus = open_corpus(settings, index.engine)
