@@ -1,4 +1,4 @@
-"""What a request works with, opened on first use."""
+"""The visitor, the settings, the state and the index of a request, each opened on first use."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -19,11 +19,12 @@ from majr_catalog.wording import on_site
 from majr_ingest.indexing.healing import heal_in_background
 from majr_topics.labels.blinding import hidden_scores
 from majr_topics.labels.store import reviewer_name
+from majr_webui.routes import current_route
 
 
 @dataclass(frozen=True)
 class Visitor:
-    """Who is asking. `account` is a name, and None on a site with no accounts."""
+    """The sender of a request. `account` is a name, or None on a site with no accounts."""
 
     is_admitted: bool = False
     account: str | None = None
@@ -48,7 +49,7 @@ def is_read_only() -> bool:
 
 
 def may_change() -> bool:
-    """Only those who may change things are shown jobs, labels, and the causes of a failure."""
+    """Say whether the visitor may change things. Nobody else is shown jobs, labels, or the causes of a failure."""
     return visitor().is_admitted and not is_read_only()
 
 
@@ -114,7 +115,9 @@ def search_request(also: Iterable[str] = ()) -> SearchRequest:
 
 
 def wants_json() -> bool:
-    return request.path.startswith("/api/")
+    """Say whether the address is one for programs, which get a failure as JSON and are never sent to sign in."""
+    route = current_route()
+    return request.path.startswith("/api/") or (route is not None and route.api is not None)
 
 
 def as_json(value: object, status: int = 200) -> Response:

@@ -4,7 +4,6 @@ import logging
 
 from flask import Flask, current_app, render_template, request
 from flask.typing import ResponseReturnValue
-from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from majr_catalog.engine.client import UnreachableError
@@ -29,10 +28,10 @@ from majr_webui.search.replies import Failure
 log = logging.getLogger("majr")
 
 _UNAVAILABLE = "The site cannot answer just now. Try again later."
-# What majr is mending by itself.
-_PASSING = (DiedError, RefillingError)
+# The failures that majr mends by itself.
+_TEMPORARY = (DiedError, RefillingError)
 _RETRY_SECONDS = 5
-# The first that fits an error is its page's.
+# An error's page has the first title that fits it.
 _TITLES = {
     QueryError: "This search cannot be run",
     InputError: "This cannot be done as asked",
@@ -63,11 +62,12 @@ def _expected(error: Exception) -> ResponseReturnValue:
         return render_template("empty.html")
     status = 400 if isinstance(error, InputError) else 404 if isinstance(error, NotFoundError) else 503
     position = error.position if isinstance(error, QueryError) else None
-    is_passing, message = isinstance(error, _PASSING), _told(error) if status == 503 else explain(error)
-    headers = {"Retry-After": str(_RETRY_SECONDS)} if is_passing else {}
+    message = _shown_cause(error) if status == 503 else explain(error)
+    is_temporary = isinstance(error, _TEMPORARY)
+    headers = {"Retry-After": str(_RETRY_SECONDS)} if is_temporary else {}
     if wants_json():
         return as_json(Failure(message, position), status), headers
-    if is_passing and request.method == "GET":
+    if is_temporary and request.method == "GET":
         headers["Refresh"] = str(_RETRY_SECONDS)
     facts = {"message": message, "position": position, "status": status, "reloads": "Refresh" in headers}
     page = render_template("failure.html", title=_title(error), **facts)
@@ -94,20 +94,19 @@ def _title(error: Exception) -> str:
     return next((title for kind, title in _TITLES.items() if isinstance(error, kind)), "The site cannot answer")
 
 
-def _told(error: Exception) -> str:
+def _shown_cause(error: Exception) -> str:
     """Return the cause, unless it may name the engine's address or a folder and the visitor is not to see those."""
     message = explain(error)
     if is_disk_full(error) or isinstance(error, DamagedError):
         log.error("%s: %s", settings().home, message)
-    elif not (may_change() or isinstance(error, _PASSING)):
+    elif not (may_change() or isinstance(error, _TEMPORARY)):
         log.error("%s", message)
         return _UNAVAILABLE
     return message
 
 
 def _http(error: HTTPException) -> ResponseReturnValue:
-    status = error.code or 500
-    message = _refused_form(error) if isinstance(error, CSRFError) else str(error.description)
+    status, message = error.code or 500, str(error.description)
     if isinstance(error, SecurityError):
         return message, status, {"Content-Type": "text/plain; charset=utf-8"}
     headers = [(name, value) for name, value in error.get_headers() if name != "Content-Type"]
@@ -115,12 +114,3 @@ def _http(error: HTTPException) -> ResponseReturnValue:
         return as_json(Failure(message), status), headers
     title = {401: "Please sign in", 403: "Not available here"}.get(status, error.name.capitalize())
     return render_template("failure.html", title=title, message=message, position=None, status=status), status, headers
-
-
-def _refused_form(error: CSRFError) -> str:
-    if "referrer" in str(error.description):
-        return (
-            f"The form did not come from a page of https://{request.host}. The browser must send the Referer header, "
-            "and a proxy must pass on the Host header as it came."
-        )
-    return "The form has expired. Go back, reload the page and send it again."

@@ -19,7 +19,7 @@ _LOOK_EVERY = 10
 
 
 class Healer:
-    """`failure` is why the engine could not be restarted, until it can."""
+    """Restarts the engine and refills the index. `failure` is why the last restart failed, until one works."""
 
     def __init__(self, settings: Settings) -> None:
         self.failure: Exception | None = None

@@ -1,6 +1,5 @@
 """The site on a production WSGI server."""
 
-import copy
 import errno
 import ipaddress
 import logging
@@ -8,36 +7,26 @@ import re
 import socket
 import threading
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-from flask import Flask
 from waitress import wasyncore
-from waitress.adjustments import Adjustments
-from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
-from waitress.utilities import RequestEntityTooLarge
 
-from majr_catalog.errors import EXPECTED, InputError, SetupError
+from majr_catalog.errors import InputError, SetupError
 from majr_catalog.home.settings import Settings
 from majr_webui.app import create_app
-from majr_webui.context import is_read_only
-from majr_webui.guard.access import identify
 from majr_webui.guard.addresses import is_loopback, parsed_address
-from majr_webui.guard.uploads import MAX_UPLOAD_BYTES, TOO_LARGE
+from majr_webui.guard.body_limits import MAX_STRANGER_BYTES, LimitedChannel
 from majr_webui.healer import healer_of
-from majr_webui.routes import MAX_REQUEST_BYTES, current_route
+from majr_webui.routes import MAX_REQUEST_BYTES
 
 log = logging.getLogger("majr")
 
-# Room for the longest text that /suggest takes. A body of this size stays in memory.
-MAX_STRANGER_BYTES = 2 << 20
-
 
 class Site:
-    """It holds its port from the start, so that a taken one is reported before any slow work."""
+    """The site on waitress. It holds its port from the start, so that a taken one is told before any slow work."""
 
     def __init__(
         self,
@@ -53,7 +42,7 @@ class Site:
         prefix = f"/{prefix.strip('/')}".rstrip("/")
         if not re.fullmatch(r"(/[\w.~-]+)*", prefix, re.ASCII):
             raise InputError(f"{prefix!r} cannot be a prefix. Give a plain path, such as /majr.")
-        trust = _trust(proxy)
+        trust = _proxy_options(proxy)
         with ExitStack() as on_failure:
             listener = on_failure.enter_context(_listen(host, port))
             address, port = listener.getsockname()[:2]
@@ -83,7 +72,7 @@ class Site:
             inbuf_overflow=MAX_STRANGER_BYTES + (1 << 18),
             **trust,
         )
-        self._server.channel_class = partial(_Channel, app)  # type: ignore[union-attr]
+        self._server.channel_class = partial(LimitedChannel, app)  # type: ignore[union-attr]
         shown = "localhost" if ipaddress.ip_address(address).is_unspecified else host
         self.url = f"http://{f'[{shown}]' if ':' in shown else shown}:{port}{prefix}/"
 
@@ -95,62 +84,13 @@ class Site:
             self._ended.set()
 
     def stop(self) -> None:
-        """From another thread."""
+        """Stop the site that another thread is running."""
         self._server.task_dispatcher.shutdown()
         self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._channels))  # type: ignore[union-attr]
 
 
-class _Parser(HTTPRequestParser):
-    """Waitress takes in a whole body, on disk, before the site sees it, and has one limit for every request."""
-
-    path: str
-    _too_large = ""
-
-    def __init__(self, app: Flask, adj: Adjustments) -> None:
-        super().__init__(adj)
-        self._app = app
-
-    def parse_header(self, header_plus: bytes) -> None:
-        super().parse_header(header_plus)
-        if self.chunked or self.content_length >= MAX_STRANGER_BYTES:
-            self.adj = copy.copy(self.adj)
-            self.adj.max_request_body_size, self._too_large = self._limit()
-
-    def _limit(self) -> tuple[int, str]:
-        """With the message for a body that is larger."""
-        headers = {name: self.headers[name] for name in ("COOKIE", "AUTHORIZATION") if name in self.headers}
-        prefix = self.adj.url_prefix
-        path = self.path.removeprefix(prefix) if self.path.startswith(f"{prefix}/") else self.path
-        # The address counts only on a site with no accounts, and that listens on loopback.
-        environ = {"REMOTE_ADDR": "127.0.0.1", "PATH_INFO": path, "REQUEST_METHOD": "POST"}
-        asking = self._app.test_request_context(headers=headers, environ_overrides=environ)
-        with suppress(*EXPECTED), asking:
-            visitor = identify()
-            if visitor.is_admitted and not is_read_only():
-                limit = route.max_body if (route := current_route()) else MAX_REQUEST_BYTES
-                return limit, TOO_LARGE if limit == MAX_UPLOAD_BYTES else ""
-            if visitor.account:
-                return MAX_REQUEST_BYTES, ""
-        return MAX_STRANGER_BYTES, f"Without a sign-in or an API token, a request takes {MAX_STRANGER_BYTES >> 20} MB."
-
-    def received(self, data: bytes) -> int:
-        consumed = super().received(data)
-        if isinstance(self.error, RequestEntityTooLarge):
-            # Waitress would otherwise invite the body that it has just refused.
-            self.expect_continue = False
-            if self._too_large:
-                self.error = RequestEntityTooLarge(self._too_large)
-        return consumed
-
-
-class _Channel(HTTPChannel):
-    def __init__(self, app: Flask, *arguments: Any, **options: Any) -> None:
-        self.parser_class = partial(_Parser, app)  # type: ignore[assignment]
-        super().__init__(*arguments, **options)
-
-
-def _trust(proxy: str | None) -> dict[str, Any]:
-    """Waitress's options for a proxy. From anyone else, it drops these headers."""
+def _proxy_options(proxy: str | None) -> dict[str, Any]:
+    """Return waitress's options for believing a proxy's headers. From anyone else, it drops them."""
     if not proxy:
         return {}
     address = proxy if proxy == "*" else parsed_address(proxy)
@@ -165,5 +105,6 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise SetupError(f"Port {port} is taken. Stop what uses it, or choose another with --port.") from error
+        # Python adds the address to the system's words, in brackets.
         cause = str(error.strerror).partition(" (")[0]
         raise SetupError(f"Cannot listen on {host}, port {port}: {cause}. Check --host and --port.") from error

@@ -154,9 +154,9 @@ def test_attempts_are_counted_by_address_and_by_name_for_five_minutes_in_bounded
     seconds = 299
     assert admitted([("Ann", "198.51.100.1")]) == 0
     seconds = 300
-    assert (admitted([("Ann", "198.51.100.1")]), len(limits)) == (1, 3)
+    assert (admitted([("Ann", "198.51.100.1")]), len(limits._counts)) == (1, 3)
     monkeypatch.setattr(attempts, "MAX_COUNTS", 30)
-    assert (admitted((f"name {n}", f"192.0.2.{n}") for n in range(99)), len(limits)) == (99, 30)
+    assert (admitted((f"name {n}", f"192.0.2.{n}") for n in range(99)), len(limits._counts)) == (99, 30)
 
 
 def test_a_label_is_the_accounts_whatever_the_form_or_the_file_says(app, state):

@@ -22,7 +22,7 @@ log = logging.getLogger("majr")
 _OWN_PATH = re.compile(r"/(?!/)[!-\[\]-~]*")
 
 
-def enter(name: str, password: str) -> bool:
+def try_password(name: str, password: str) -> bool:
     """Give this browser a new session if the password is right, within the limits on attempts."""
     address, is_known = network_of(request.remote_addr or ""), session.get("known") == account_key(name)
     with current_app.extensions["attempts"].attempt(name, address, is_known) as attempt:
@@ -32,42 +32,42 @@ def enter(name: str, password: str) -> bool:
         # Without the name, since people type their passwords there.
         log.warning("A wrong name or password came from %s.", address)
         return False
-    _leave()
+    _sign_browser_out()
     session.update(session=secret, known=account_key(name))
     session.permanent = True
     return True
 
 
-def _leave() -> None:
-    """The forms' token goes too, so that a page left open cannot act for whoever signs in next."""
+def _sign_browser_out() -> None:
+    """End the session, and drop the forms' token, so that a page left open cannot act for whoever signs in next."""
     if "session" in session:
         end_session(state(), session.pop("session"))
     session.pop("csrf_token", None)
 
 
-def _onward() -> ResponseReturnValue:
+def _to_wanted_page() -> ResponseReturnValue:
     wanted = request.args.get("next", "")
     return redirect(request.script_root + (wanted if _OWN_PATH.fullmatch(wanted) else "/"), 303)
 
 
 @blueprint.get("/login", access=Access.SIGN_IN)
 def page() -> ResponseReturnValue:
-    return render_template("login.html") if needs_sign_in() and not visitor().is_admitted else _onward()
+    return render_template("login.html") if needs_sign_in() and not visitor().is_admitted else _to_wanted_page()
 
 
 @blueprint.post("/login", access=Access.SIGN_IN)
 def sign_in() -> ResponseReturnValue:
     if not needs_sign_in():
-        return _onward()
+        return _to_wanted_page()
     try:
-        if enter(request.form["name"], request.form["password"]):
-            return _onward()
+        if try_password(request.form["name"], request.form["password"]):
+            return _to_wanted_page()
     except TooManyRequests as error:
-        return _again(error.description), 429, {"Retry-After": str(error.retry_after)}
-    return _again("The name or the password is wrong."), 400
+        return _form_again(error.description), 429, {"Retry-After": str(error.retry_after)}
+    return _form_again("The name or the password is wrong."), 400
 
 
-def _again(mistake: str) -> str:
+def _form_again(mistake: str) -> str:
     """Return the form with the name that was typed, unless the password was typed there too."""
     name = request.form["name"]
     return render_template("login.html", mistake=mistake, name="" if name == request.form["password"] else name)
@@ -75,5 +75,5 @@ def _again(mistake: str) -> str:
 
 @blueprint.post("/logout", access=Access.SIGN_IN)
 def sign_out() -> ResponseReturnValue:
-    _leave()
+    _sign_browser_out()
     return redirect(url_for(".page"), 303)

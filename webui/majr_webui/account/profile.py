@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from majr_catalog.errors import InputError
 from majr_catalog.state.accounts import MAX_NAME, MIN_PASSWORD, set_password
 from majr_catalog.state.credentials import Token, create_token, list_tokens, revoke_token
-from majr_webui.account.login import enter
+from majr_webui.account.login import try_password
 from majr_webui.context import as_json, state, visitor
 from majr_webui.routes import Access, Operation
 
@@ -17,7 +17,7 @@ blueprint = Blueprint("account", __name__)
 
 @dataclass(frozen=True)
 class OwnAccount:
-    """`name` is null on a site with no accounts."""
+    """The visitor's own account. `name` is null on a site with no accounts."""
 
     name: str | None
     tokens: list[Token]
@@ -29,7 +29,7 @@ def _own() -> OwnAccount:
 
 
 def _signed_in() -> str:
-    """A token that has leaked must not be able to make others, or to take over its account."""
+    """Return the account's name, but refuse an API token: a leaked one must not make others or take the account."""
     name = visitor().account
     if name is None or visitor().has_token:
         abort(403, "Sign in with a password to change an account.")
@@ -64,18 +64,18 @@ def change_password() -> ResponseReturnValue:
     try:
         if form["new"] != form["again"]:
             raise InputError("The two new passwords differ.")
-        if not enter(name, form["password"]):
+        if not try_password(name, form["password"]):
             raise InputError("The current password is wrong.")
         set_password(state(), name, form["new"])
     except InputError as error:
         return _page(400, mistake=error)
-    enter(name, form["new"])
+    try_password(name, form["new"])
     return _back("Your password is changed, and your other browsers are signed out.")
 
 
 @blueprint.post("/account/tokens", access=Access.EDIT)
 def add_token() -> ResponseReturnValue:
-    """The reply itself shows the token. After a redirect, it would have to travel in a cookie."""
+    """Make a token, and show it in this reply. After a redirect, it would have to travel in a cookie."""
     try:
         return _page(secret=create_token(state(), _signed_in(), request.form["name"]))
     except InputError as error:

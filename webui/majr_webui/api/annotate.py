@@ -22,7 +22,7 @@ Texts = str | list[str | None] | None
 
 
 class DocumentText(msgspec.Struct, forbid_unknown_fields=True):
-    """As `--title`, `--abstract` and `--body` of `majr enrich`. A list holds the texts of several fields."""
+    """A document's texts, as `majr enrich` reads them. A list holds the texts of several fields."""
 
     title: Texts = None
     abstract: Texts = None
@@ -36,7 +36,7 @@ class TextBatch(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class AnnotatedBatch(msgspec.Struct):
-    """In the order of the request."""
+    """Each document's fields, in the order of the request."""
 
     documents: list[fields.Enrichment]
 

@@ -1,7 +1,6 @@
 """Finds out who is asking, and holds each request to the access that its route declares."""
 
 import threading
-from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from flask import Flask, Response, current_app, g, redirect, request, session, url_for
@@ -26,30 +25,23 @@ _UNGUARDED = (
 )
 
 
-@dataclass
-class _Door:
-    """`is_locked` never goes back, so that removing the last account opens nothing."""
-
-    is_locked: bool
-    annotating: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MAX_ANNOTATING))
-
-
 def control_access(app: Flask, is_shared: bool) -> None:
+    """Check every request's access. A site that `is_shared` with others is refused if nothing guards it."""
     with State(app.config["MAJR"].home) as opened:
-        door = app.extensions["door"] = _Door(has_accounts(opened))
-    if is_shared and not (door.is_locked or app.config["READ_ONLY"]):
+        app.config["NEEDS_SIGN_IN"] = has_accounts(opened)
+    if is_shared and not (app.config["NEEDS_SIGN_IN"] or app.config["READ_ONLY"]):
         raise SetupError(_UNGUARDED)
+    app.extensions["annotating"] = threading.Semaphore(MAX_ANNOTATING)
     app.before_request(_admit)
     app.after_request(_keep_from_caches)
-    app.teardown_request(_leave)
+    app.teardown_request(_end_annotating)
 
 
 def identify() -> Visitor:
-    """From the request's headers alone."""
-    door: _Door = current_app.extensions["door"]
-    if not door.is_locked and has_accounts(state()):
-        door.is_locked = True
-    if not door.is_locked:
+    """Return the visitor, from the request's headers alone."""
+    if not needs_sign_in() and has_accounts(state()):
+        current_app.config["NEEDS_SIGN_IN"] = True
+    if not needs_sign_in():
         return Visitor(is_admitted=is_read_only() or is_loopback(request.remote_addr or ""))
     if (token := _sent_token()) is not None:
         name = token_holder(state(), token)
@@ -59,7 +51,8 @@ def identify() -> Visitor:
 
 
 def needs_sign_in() -> bool:
-    return bool(current_app.extensions["door"].is_locked)
+    """Say whether the site has had an account since it started, so that removing the last one opens nothing."""
+    return bool(current_app.config["NEEDS_SIGN_IN"])
 
 
 def _admit() -> ResponseReturnValue | None:
@@ -73,7 +66,7 @@ def _admit() -> ResponseReturnValue | None:
     if not visitor().is_admitted:
         return _turn_away()
     if is_read_only() and route:
-        _check_reading(access)
+        _check_read_only(access)
     return None
 
 
@@ -82,7 +75,7 @@ def _turn_away() -> ResponseReturnValue:
         raise Forbidden(_UNGUARDED)
     if request.method in ("GET", "HEAD") and not wants_json() and _sent_token() is None:
         query = quote(request.query_string, safe="%&=+:")
-        wanted = quote(request.path) + f"?{query}" * bool(query)
+        wanted = f"{quote(request.path)}?{query}" if query else quote(request.path)
         return redirect(url_for("login.page", next=None if wanted == "/" else wanted), 303)
     if _sent_token() is not None:
         message = "This API token is wrong, or has been revoked."
@@ -94,24 +87,25 @@ def _turn_away() -> ResponseReturnValue:
 
 
 def _sent_token() -> str | None:
-    """A proxy may pass on a header of another scheme, from a login of its own."""
+    """Return the API token that was sent, if any. A proxy may pass on another scheme's header, from its own login."""
     sent = request.authorization
     return (sent.token or "") if sent is not None and sent.type == "bearer" else None
 
 
-def _check_reading(access: Access | None) -> None:
+def _check_read_only(access: Access | None) -> None:
+    """Refuse what a read-only site does not serve, and a stranger's text while too many others are annotated."""
     if access is Access.ANNOTATE and (request.method == "POST" or request.args):
         if visitor().account is None:
-            if not current_app.extensions["door"].annotating.acquire(blocking=False):
+            if not current_app.extensions["annotating"].acquire(blocking=False):
                 raise TooManyRequests("The site is busy with other texts. Try again in a moment.", retry_after=2)
             g.is_annotating = True
     elif request.method not in ("GET", "HEAD") or access not in (Access.READ, Access.ANNOTATE):
         raise Forbidden("This site is read-only. It offers searching, exports and suggested headings.")
 
 
-def _leave(error: BaseException | None) -> None:
+def _end_annotating(error: BaseException | None) -> None:
     if g.pop("is_annotating", False):
-        current_app.extensions["door"].annotating.release()
+        current_app.extensions["annotating"].release()
 
 
 def _keep_from_caches(response: Response) -> Response:

@@ -4,7 +4,7 @@ from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
 
 def parsed_address(text: str) -> IPv4Address | IPv6Address | None:
-    """A server that listens on both kinds writes an IPv4 address inside an IPv6 one."""
+    """Return the address, or None if it is none. An IPv4 address is taken out of the IPv6 one that may wrap it."""
     try:
         address = ip_address(text)
     except ValueError:
@@ -18,7 +18,7 @@ def is_loopback(text: str) -> bool:
 
 
 def network_of(text: str) -> str:
-    """What counts as one client. With IPv6, that has a whole /64 to choose from."""
+    """Return what counts as one client: an IPv4 address, or the whole /64 that an IPv6 client can choose from."""
     address = parsed_address(text)
     if isinstance(address, IPv6Address):
         return str(IPv6Network((int(address), 64), strict=False))

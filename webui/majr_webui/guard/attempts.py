@@ -20,7 +20,7 @@ _LIMITS = {"name at address": 5, "address": 20, "name": 50, "known browser": 5}
 
 
 @dataclass
-class _Count:
+class _AttemptCount:
     ends: float
     used: int = 0
 
@@ -31,15 +31,20 @@ class Attempt:
 
 
 class Attempts:
+    """The recent wrong passwords, counted by name and by address."""
+
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._lock = threading.Lock()
         # The first to end stands first. Python's hashes are salted, and keep a key small however long the name.
-        self._counts: OrderedDict[int, _Count] = OrderedDict()
+        self._counts: OrderedDict[int, _AttemptCount] = OrderedDict()
 
     @contextmanager
     def attempt(self, name: str, address: str, is_known: bool = False) -> Iterator[Attempt]:
-        """It counts from its start, so that many at once do not all get through. A right one is given back."""
+        """Count an attempt to sign in, or refuse it if a limit is reached.
+
+        It counts from its start, so that many at once do not all get through. A right one is taken off the count.
+        """
         name = account_key(name)
         subjects = {"name at address": (name, address), "address": address, "name": name}
         chosen = {"known browser": name} if is_known else subjects
@@ -50,7 +55,7 @@ class Attempts:
                 for count in counts:
                     count.used -= 1
 
-    def _take(self, limits: dict[int, int]) -> list[_Count]:
+    def _take(self, limits: dict[int, int]) -> list[_AttemptCount]:
         with self._lock:
             now, counts = self._clock(), self._counts
             while counts and next(iter(counts.values())).ends <= now:
@@ -60,12 +65,9 @@ class Attempts:
                 seconds = math.ceil(max(full) - now)
                 wait = "a minute" if seconds <= 60 else f"{math.ceil(seconds / 60)} minutes"
                 raise TooManyRequests(f"Too many passwords were wrong. Try again in {wait}.", retry_after=seconds)
-            taken = [counts.setdefault(key, _Count(now + WINDOW_SECONDS)) for key in limits]
+            taken = [counts.setdefault(key, _AttemptCount(now + WINDOW_SECONDS)) for key in limits]
             for count in taken:
                 count.used += 1
             while len(counts) > MAX_COUNTS:
                 counts.popitem(last=False)
             return taken
-
-    def __len__(self) -> int:
-        return len(self._counts)

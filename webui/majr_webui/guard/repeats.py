@@ -28,8 +28,9 @@ _LINE = 1 << 10
 
 @dataclass(frozen=True)
 class _Reply:
-    """`browsers` has the sender as it was known before the form and after it, which differ if it signed in or out.
+    """The reply that a form got.
 
+    `browsers` has the sender as it was known before the form and after it, which differ if it signed in or out.
     The form gave the session the values in `put`, and took those in `taken` out of it.
     """
 
@@ -76,7 +77,10 @@ class _Replies:
 
 
 def answer_repeats(app: Flask) -> None:
-    """Call this before access is checked, since the first of two forms may have ended the session that both carry."""
+    """Answer a repeated form with a copy of its first reply.
+
+    Call this before access is checked, since the first of two forms may have ended the session that both carry.
+    """
     app.extensions["replies"] = _Replies()
     app.before_request(_repeat_reply)
     app.after_request(_keep_reply)

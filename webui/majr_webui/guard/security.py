@@ -1,4 +1,4 @@
-"""What guards every route: a Host check, CSRF tokens, one answer to a form sent twice, and security headers."""
+"""The guards of every route: a Host check, CSRF tokens, one answer to a form sent twice, and security headers."""
 
 import hashlib
 import secrets
@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from flask import Flask, Response, g, request
 from flask.sessions import SecureCookieSessionInterface, SessionMixin
-from flask_wtf.csrf import CSRFError, generate_csrf, validate_csrf
-from werkzeug.exceptions import SecurityError
+from flask_wtf.csrf import generate_csrf, validate_csrf
+from werkzeug.exceptions import BadRequest, SecurityError
 
 from majr_catalog.home.files import made_once
 from majr_webui.context import visitor
@@ -30,9 +30,12 @@ def check_token(sent: str) -> None:
     try:
         validate_csrf(sent.partition("~")[0])
     except ValueError as error:
-        raise CSRFError(str(error)) from error
+        raise BadRequest("The form has expired. Go back, reload the page and send it again.") from error
     if request.is_secure and not f"{request.referrer}/".startswith(f"https://{request.host}/"):
-        raise CSRFError("The referrer does not match the host.")
+        raise BadRequest(
+            f"The form did not come from a page of https://{request.host}. The browser must send the Referer header, "
+            "and a proxy must pass on the Host header as it came."
+        )
 
 
 def check_forms(app: Flask) -> None:
@@ -71,12 +74,12 @@ class _Sessions(SecureCookieSessionInterface):
         return request.is_secure
 
     def should_set_cookie(self, app: Flask, session: SessionMixin) -> bool:
-        """With accounts it is not renewed, since a slow reply to another tab could put back an ended session."""
+        """Renew the cookie only on a site with no accounts, since a slow reply could put back an ended session."""
         return session.modified if "known" in session else super().should_set_cookie(app, session)
 
 
 def guard(app: Flask, home: Path, names: Sequence[str]) -> None:
-    """`names` are the host names that the site answers to, beside `localhost`."""
+    """Add the cookie's key, the check of `Host` against `names`, the answer to repeats and the security headers."""
     known = {"localhost", *(_host_name(name) for name in names)}
     key = made_once(home / "site.key", _write_key).read_text()
     app.config.update(
@@ -90,7 +93,7 @@ def guard(app: Flask, home: Path, names: Sequence[str]) -> None:
 
     @app.before_request
     def check_host() -> None:
-        """Another site can point a name of its own at this machine. It cannot do that with a bare address."""
+        """Refuse an unknown name, which another site may have pointed at this machine. A bare address is safe."""
         name = _host_name(request.host)
         if name not in known and parsed_address(name) is None:
             raise SecurityError(

@@ -43,7 +43,7 @@ def receive_upload(folder: UploadFolder) -> dict[str, str]:
                 name, file = event.name, None
                 # A file input that is left empty is sent as a file with no name.
                 if isinstance(event, File) and event.filename:
-                    _admit(folder, fields)
+                    _check_next_file(folder, fields)
                     file = opened.enter_context(folder.new_file(event.filename).open("wb"))
             elif isinstance(event, Data) and file:
                 file.write(event.data)
@@ -56,7 +56,8 @@ def receive_upload(folder: UploadFolder) -> dict[str, str]:
     return {name: value.decode(errors="replace") for name, value in fields.items()}
 
 
-def _admit(folder: UploadFolder, fields: dict[str, bytes]) -> None:
+def _check_next_file(folder: UploadFolder, fields: dict[str, bytes]) -> None:
+    """Refuse the first file without the form's token, and any file past the limit on their number."""
     if not folder.names:
         _check_token(fields)
     elif len(folder.names) == MAX_UPLOAD_FILES:

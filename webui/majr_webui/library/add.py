@@ -29,7 +29,7 @@ _OFFERED_COLLECTIONS = 200
 
 @dataclass(frozen=True)
 class AddReply:
-    """`collections` and `additions` are the latest. The additions' reports are at /api/jobs/{number}."""
+    """The limits on an upload, and the latest collections and additions. Reports are at /api/jobs/{number}."""
 
     max_bytes: int
     max_files: int

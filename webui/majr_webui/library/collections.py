@@ -22,7 +22,7 @@ blueprint = Blueprint("collections", __name__)
 
 @dataclass(frozen=True)
 class Collections:
-    """`changing` says that a job to rename or remove one has yet to end."""
+    """A page of the collections. `changing` says that a job to rename or remove one has yet to end."""
 
     total: int
     page: int

@@ -12,7 +12,6 @@ from majr_catalog.vocabulary.mesh_year import UnknownTerms
 from majr_ingest.indexing.staleness import staleness
 from majr_webui.context import as_json, job, may_change, settings
 from majr_webui.routes import Access, Operation
-from majr_webui.search.replies import SiteStatus
 
 blueprint = Blueprint("status", __name__)
 
@@ -21,12 +20,15 @@ _CHECK_BYTES = 64 << 20
 
 
 @dataclass(frozen=True)
-class IndexStatus(SiteStatus):
-    """`articles` is null while there is no index to ask. `stale` says what is out of date, and what to do.
+class SiteStatus:
+    """The state of the index and its jobs.
 
+    `articles` is null while there is no index to ask. `stale` says what is out of date, and what to do.
     `needs_attention` is what `majr status --check` tells. Only those who may change things are shown why.
     """
 
+    articles: int | None
+    job: JobRow | None
     stale: str | None = None
     previous_index: str | None = None
     needs_attention: bool = False
@@ -38,14 +40,16 @@ class IndexStatus(SiteStatus):
 
 
 @blueprint.get(
-    "/api/status", access=Access.READ, api=Operation("The size of the index, and its latest job", SiteStatus)
+    "/api/status",
+    access=Access.READ,
+    api=Operation("The size and state of the index, its jobs, and what needs attention", SiteStatus),
 )
 def api() -> Response:
     # While a job runs, each open page asks every second or two.
     is_busy = (latest := job()) is not None and latest.is_active
     found = read_status(settings(), 0 if is_busy else _CHECK_BYTES)
     has_index = found.index_name is not None
-    status = IndexStatus(
+    status = SiteStatus(
         articles=found.articles if has_index else None,
         job=None,
         stale=staleness(settings(), found.recipe) if has_index and found.recipe else None,

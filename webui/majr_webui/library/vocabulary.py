@@ -21,7 +21,7 @@ blueprint = Blueprint("vocabulary", __name__)
 
 @dataclass(frozen=True)
 class VocabularyReply:
-    """`mesh` and `files` are those of the index, or with none, those that it will get. `job` is an update under way."""
+    """The vocabulary that the index has, or will get if there is none yet. `job` is an update under way."""
 
     mesh: Mesh
     files: list[Source]
