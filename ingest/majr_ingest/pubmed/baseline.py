@@ -10,7 +10,7 @@ import lxml.html
 
 from majr_catalog.home.settings import Settings
 from majr_catalog.wording import for_operator
-from majr_ingest.transfer import ReplyError, ServiceError, blocks, patiently, service_address
+from majr_ingest.transfer import ReplyError, ServiceError, download, read_reply, service_address, with_retries
 
 VARIABLE = "MAJR_PUBMED_FILES_URL"
 
@@ -80,27 +80,30 @@ def read_offer(settings: Settings) -> Offer:
 
 def published_md5(file: PubmedFile) -> str:
     """Return the sum in the `.md5` beside the file, which changes if NLM publishes the file again."""
-    return patiently(lambda: _md5_beside(file), file.address, VARIABLE)
+    return with_retries(lambda: _md5_beside(file), file.address, VARIABLE)
 
 
-def download(file: PubmedFile, target: Path) -> str:
+def download_checked(file: PubmedFile, target: Path) -> str:
     """Download the file and return its MD5 sum, which must be the published one."""
 
     def attempt() -> str:
-        published, md5 = _md5_beside(file), hashlib.md5(usedforsecurity=False)
-        with target.open("wb") as written:
-            for block in blocks(file.address, _MAX_FILE_BYTES):
-                md5.update(block)
-                written.write(block)
-        if md5.hexdigest() != published:
-            raise ReplyError("its MD5 sum is not the published one")
+        published = _md5_beside(file)
+        download(file.address, target, _MAX_FILE_BYTES)
+        with target.open("rb") as written:
+            if hashlib.file_digest(written, lambda: hashlib.md5(usedforsecurity=False)).hexdigest() != published:
+                raise ReplyError("its MD5 sum is not the published one")
         return published
 
-    return patiently(attempt, file.address, VARIABLE)
+    return with_retries(attempt, file.address, VARIABLE)
 
 
 def _md5_beside(file: PubmedFile) -> str:
-    text = _text(f"{file.address}.md5").lower()
+    try:
+        text = _text(f"{file.address}.md5").lower()
+    except ReplyError as error:
+        if error.is_absent:
+            raise ReplyError("it has no .md5 file beside it", error.status) from None
+        raise
     # A web page may hold 32 hexadecimal digits too, as the id of a request.
     if "<" in text or not (found := re.search(r"\b[0-9a-f]{32}\b", text)):
         raise ReplyError("its .md5 file holds no sum")
@@ -114,7 +117,7 @@ def _folder_page(address: str, folder: str) -> str:
             raise ReplyError("it answered with a page that is not a list of files, as during maintenance")
         return page
 
-    return patiently(attempt, f"{address}/{folder}/", VARIABLE)
+    return with_retries(attempt, f"{address}/{folder}/", VARIABLE)
 
 
 def _lists_nothing(page: str, folder: str) -> bool:
@@ -148,18 +151,13 @@ def _announced_end(readme: str, year: int) -> int:
         try:
             return _text(readme)
         except ReplyError as error:
-            if error.status == 404:
+            if error.is_absent:
                 return ""
             raise
 
-    found = _LAST_OF_BASELINE.search(patiently(attempt, readme, VARIABLE))
+    found = _LAST_OF_BASELINE.search(with_retries(attempt, readme, VARIABLE))
     return int(found[2]) if found and 2000 + int(found[1]) == year else 0
 
 
 def _text(address: str) -> str:
-    try:
-        return b"".join(blocks(address, _MAX_PAGE_BYTES)).decode(errors="replace")
-    except ReplyError as error:
-        if error.status == 404 and address.endswith(".md5"):
-            raise ReplyError("it has no .md5 file beside it", error.status) from None
-        raise
+    return read_reply(address, _MAX_PAGE_BYTES).decode(errors="replace")

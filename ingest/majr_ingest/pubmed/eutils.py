@@ -11,12 +11,20 @@ from lxml import etree
 
 from majr_catalog.home.settings import Settings
 from majr_catalog.wording import ASK_OPERATOR, advice
-from majr_ingest.transfer import ReplyError, Result, ServiceError, blocks, patiently, service_address, wait_turn
+from majr_ingest.transfer import (
+    ReplyError,
+    Result,
+    ServiceError,
+    read_reply,
+    service_address,
+    wait_for_rate_limit,
+    with_retries,
+)
 
 # A search of PubMed lists no more than this, however it is paged.
 MAX_LISTED = 9999
 # How often to ask for what a reply left out.
-ASKINGS = 3
+MAX_REQUESTS = 3
 
 # NCBI allows 3 requests a second, or 10 with a key. The margin is for requests that bunch up on their way.
 _GAP, _GAP_WITH_KEY = 0.36, 0.11
@@ -67,18 +75,18 @@ class Eutils:
         form = urlencode({**parameters, **{name: value for name, value in caller.items() if value}}).encode()
 
         def attempt() -> Result:
-            wait_turn(settings.home, _GAP_WITH_KEY if settings.ncbi_api_key else _GAP)
+            wait_for_rate_limit(settings.home, _GAP_WITH_KEY if settings.ncbi_api_key else _GAP)
             try:
-                reply = b"".join(blocks(address, _MAX_REPLY_BYTES, form))
+                reply = read_reply(address, _MAX_REPLY_BYTES, form)
             except ReplyError as error:
                 self._raise_error_in(error.body, error.status, error.retry_after)
                 raise
             self._raise_error_in(reply)
             return read(reply)
 
-        return patiently(attempt, address, _VARIABLE)
+        return with_retries(attempt, address, _VARIABLE)
 
-    def _raise_error_in(self, reply: bytes, status: int = 0, retry_after: int = 0) -> None:
+    def _raise_error_in(self, reply: bytes, status: int = 0, retry_after: float = 0) -> None:
         if not (found := _ERROR.search(reply)):
             return
         words = _one_line(html.unescape((found[1] or found[2] or b"").decode(errors="replace")))

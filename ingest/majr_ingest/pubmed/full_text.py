@@ -10,7 +10,7 @@ from lxml import etree
 from majr_catalog.batches import batches
 from majr_catalog.library.provenance import note_texts
 from majr_catalog.library.store import Library
-from majr_ingest.pubmed.eutils import ASKINGS, Eutils
+from majr_ingest.pubmed.eutils import MAX_REQUESTS, Eutils
 from majr_ingest.pubmed.loading import Loader
 from majr_ingest.readers.jats.dtd import without_dtd
 from majr_ingest.readers.xml_records import Element, XmlRecord, xml_records
@@ -66,7 +66,7 @@ def fetch_texts(loader: Loader, eutils: Eutils, pmcids: Mapping[int, str], colle
 def _answers(eutils: Eutils, wanted: set[int]) -> dict[int, Element | None]:
     """By PMCID: the article, or None if its text is withheld."""
     answers: dict[int, Element | None] = {}
-    for _ in range(ASKINGS):
+    for _ in range(MAX_REQUESTS):
         if unanswered := wanted - answers.keys():
             answers |= _read(eutils.fetch("pmc", sorted(unanswered)))
     return answers

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from majr_catalog.wording import advice
-from majr_ingest.pubmed.eutils import ASKINGS, MAX_LISTED, Eutils, Found
+from majr_ingest.pubmed.eutils import MAX_LISTED, MAX_REQUESTS, Eutils, Found
 from majr_ingest.transfer import ServiceError
 
 # PubMed's oldest articles are of the 1780s.
@@ -70,7 +70,7 @@ def _listed(eutils: Eutils, part: _Part, on_listed: OnListed, found: Found | Non
         earlier, later = part.halves()
         return _listed(eutils, earlier, on_listed) | _listed(eutils, later, on_listed)
     pmids = set(found.pmids)
-    for _ in range(1, ASKINGS):
+    for _ in range(1, MAX_REQUESTS):
         if len(pmids) < found.count:
             pmids |= part.ask(eutils).pmids
     on_listed(len(pmids))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from majr_catalog.batches import batches
 from majr_catalog.library.provenance import note_fetched
 from majr_catalog.record.article import Article
-from majr_ingest.pubmed.eutils import ASKINGS, Eutils
+from majr_ingest.pubmed.eutils import MAX_REQUESTS, Eutils
 from majr_ingest.pubmed.loading import Loader
 from majr_ingest.readers.formats import read_file
 
@@ -32,7 +32,7 @@ def fetch_records(loader: Loader, eutils: Eutils, pmids: Collection[int], collec
 
 
 def _fetch_page(loader: Loader, eutils: Eutils, wanted: set[int], collection: str) -> Iterator[Page]:
-    for _ in range(ASKINGS):
+    for _ in range(MAX_REQUESTS):
         file = loader.folder / f"PMIDs {min(wanted)} to {max(wanted)}"
         file.write_bytes(eutils.fetch("pubmed", sorted(wanted, reverse=True)))
         records = (item for item in read_file(file) if isinstance(item, Article))

@@ -12,7 +12,7 @@ from majr_catalog.wording import counted, for_operator
 from majr_ingest.files.totals import Totals
 from majr_ingest.indexing.recipes import Choice
 from majr_ingest.jobs.runner import Job
-from majr_ingest.pubmed.baseline import VARIABLE, Offer, PubmedFile, download, read_offer
+from majr_ingest.pubmed.baseline import VARIABLE, Offer, PubmedFile, download_checked, read_offer
 from majr_ingest.pubmed.due_files import due_files, files_named, missing_files, unordered_updates
 from majr_ingest.pubmed.loading import Loader, loading
 from majr_ingest.pubmed.removals import kept_elsewhere, telling_removals
@@ -123,7 +123,8 @@ class Sync:
 
         show(0, 0)
         path = loader.folder / file.name
-        source = begin_file(loader.library, file.name, collection, file.year, download(file, path), file.listing)
+        md5 = download_checked(file, path)
+        source = begin_file(loader.library, file.name, collection, file.year, md5, file.listing)
         if loader.load([path], collection, self.workers, show, source) and not self.force:
             loader.warn(
                 f"Not all of {file.name} could be loaded, so each sync tries it again and ends with an error. "

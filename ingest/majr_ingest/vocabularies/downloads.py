@@ -21,7 +21,7 @@ from majr_catalog.vocabulary.mesh_year import mesh_of
 from majr_catalog.vocabulary.sources import sources_of
 from majr_catalog.vocabulary.species import MODEL_ORGANISMS, Species, organism_called
 from majr_catalog.wording import advice
-from majr_ingest.transfer import ReplyError, ServiceError, blocks, patiently, service_address
+from majr_ingest.transfer import ReplyError, ServiceError, download, service_address, with_retries
 
 log = logging.getLogger("majr")
 
@@ -146,7 +146,7 @@ class _Downloads:
     def fetch(self, variable: str, name: str, format_name: str, folder: str = "") -> None:
         address, path = f"{folder or _folder(variable)}/{name}", self.folder / Path(name).name
         check = advice(terminal=f"Check {variable}, or try later.", site="Try later, or tell whoever runs this site.")
-        patiently(partial(_download, address, path, check), address, variable)
+        with_retries(partial(_download, address, path, check), address, variable)
         if (found := format_of(path, address).name) != format_name:
             raise SetupError(f"{address} should hold {format_name}, but holds {found}. {check}")
         self.files[path] = address
@@ -157,19 +157,17 @@ def _folder(variable: str) -> str:
 
 
 def _download(address: str, path: Path, check: str) -> None:
-    reply = blocks(address, _MAX_BYTES)
+    def on_start(head: bytes) -> None:
+        if is_web_page(head[:1024]):
+            raise _AbsentError(f"{address} is a web page, and not the file. {check}")
+        log.info("Downloading %s.", address)
+
     try:
-        head = next(reply, b"")
+        download(address, path, _MAX_BYTES, on_start)
     except ReplyError as error:
-        if error.status in (404, 410):
+        if error.is_absent:
             raise _AbsentError(f"{address} answered {error.status}. {check}") from None
         raise
-    if is_web_page(head[:1024]):
-        raise _AbsentError(f"{address} is a web page, and not the file. {check}")
-    log.info("Downloading %s.", address)
-    with path.open("wb") as file:
-        file.write(head)
-        file.writelines(reply)
 
 
 def _pick_rows(group: Path, own: Path, species: Species, address: str) -> None:

@@ -15,7 +15,7 @@ from majr_catalog.home.settings import load_settings
 from majr_ingest import transfer
 from majr_ingest.pubmed.eutils import Eutils
 from majr_ingest.pubmed.hits import list_hits
-from majr_ingest.transfer import ServiceError, wait_turn
+from majr_ingest.transfer import ServiceError, wait_for_rate_limit
 from majr_ingest.vocabularies.downloads import ADDRESSES
 from tests.support import ncbi as faults
 from tests.support.ncbi import KEY, Entry
@@ -110,19 +110,19 @@ def test_the_pace_is_just_under_ncbis_limit_and_the_caller_is_named(ncbi, settin
 
 
 def test_the_stand_in_throttles_a_caller_that_does_not_wait(ncbi, eutils, monkeypatch):
-    monkeypatch.setattr("majr_ingest.pubmed.eutils.wait_turn", lambda home, gap: None)
+    monkeypatch.setattr("majr_ingest.pubmed.eutils.wait_for_rate_limit", lambda home, gap: None)
     assert [eutils.search("asthma", 0).count for _ in range(4)] == [2] * 4
     assert ncbi.throttled == 1
 
 
-def test_a_turn_that_another_process_took_counts(tmp_path, monkeypatch):
+def test_a_request_of_another_process_counts_toward_the_rate_limit(tmp_path, monkeypatch):
     clock = faults.Clock()
     clock.now = time.time()
-    other = multiprocessing.get_context("spawn").Process(target=wait_turn, args=(tmp_path, 60))
+    other = multiprocessing.get_context("spawn").Process(target=wait_for_rate_limit, args=(tmp_path, 60))
     other.start()
     other.join()
     monkeypatch.setattr(transfer, "time", clock)
-    wait_turn(tmp_path, 60)
+    wait_for_rate_limit(tmp_path, 60)
     assert clock.waits == [60]
 
 

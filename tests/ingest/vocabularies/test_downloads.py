@@ -16,7 +16,7 @@ COLI = "/Archaea_Bacteria/Escherichia_coli_str._K-12_substr._MG1655.gene_info.gz
 
 @pytest.fixture(autouse=True)
 def replies(small, monkeypatch):
-    monkeypatch.setattr(transfer, "_WAITS", (0.01, 0.01))
+    monkeypatch.setattr(transfer, "_RETRY", transfer._RETRY.new(total=2, backoff_factor=0.005))
     with mesh_server(monkeypatch) as replies:
         replies["/Mammalia/Homo_sapiens.gene_info.gz"] = packed(gene_info(gene(9606, 7157, "TP53")))
         replies[COLI] = packed(gene_info(gene(511145, 1, "relA")))
