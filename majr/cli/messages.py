@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from majr_catalog.state.jobs import Progress
+    from majr_catalog.state.job_progress import JobProgress
     from majr_ingest.jobs.runner import Watcher
 
 log = logging.getLogger("majr")
@@ -46,7 +46,7 @@ def logged_progress() -> Watcher:
     """Return a watcher that logs a job's progress now and then."""
     last = time.monotonic()
 
-    def show(progress: Progress) -> None:
+    def show(progress: JobProgress) -> None:
         nonlocal last
         if progress.done and progress.fraction is not None and time.monotonic() - last > _PROGRESS_EVERY:
             log.info("%s: %s", progress.step, progress.figures)

@@ -10,7 +10,7 @@ from rich.console import Console
 
 from majr.cli.messages import log, logged_progress
 from majr.cli.options import print_json, settings
-from majr_catalog.state.jobs import Progress
+from majr_catalog.state.job_progress import JobProgress
 from majr_catalog.wording import counted
 from majr_ingest.files.totals import Totals
 from majr_ingest.jobs.runner import Task, Watcher, run_task
@@ -48,7 +48,7 @@ def progress_bar() -> Iterator[Watcher]:
     with bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         tasks: dict[str, bars.TaskID] = {}
 
-        def show(progress: Progress) -> None:
+        def show(progress: JobProgress) -> None:
             if progress.step not in tasks:
                 for task in tasks.values():
                     bar.remove_task(task)

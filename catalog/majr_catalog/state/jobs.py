@@ -13,8 +13,9 @@ from majr_catalog.errors import InputError
 from majr_catalog.home.paging import Paging
 from majr_catalog.state import job_tables
 from majr_catalog.state.job_kinds import JOB_KINDS, NO_LINE, JobKind, job_kind
+from majr_catalog.state.job_progress import JobProgress
 from majr_catalog.state.store import State
-from majr_catalog.wording import advice, counted
+from majr_catalog.wording import advice
 
 # A job that is `skipped` gave up waiting for another. It never began, so it has not failed and is not resumed.
 Status = Literal["queued", "running", "done", "failed", "interrupted", "cancelled", "skipped"]
@@ -22,31 +23,10 @@ Status = Literal["queued", "running", "done", "failed", "interrupted", "cancelle
 # The note that has a failed job's message in the site's words. Its row has it in a terminal's.
 SITE_MESSAGE = "message on the site"
 REPAIR = "repair"
+Progress = JobProgress
 
 # A queued job's process takes its lock within this time, or has died.
 _START_SECONDS = 60
-
-
-@dataclass(frozen=True)
-class Progress:
-    """`fraction` is None while the size of the step is unknown. `done` counts articles, and `rate` those a second."""
-
-    step: str
-    fraction: float | None = None
-    done: int = 0
-    rate: float | None = None
-    seconds_left: int | None = None
-
-    @property
-    def figures(self) -> str:
-        """Such as `40%, 1,200 articles, 300 a second, 6 s left`."""
-        parts = (
-            self.fraction is not None and f"{self.fraction:.0%}",
-            self.done and counted(self.done, "article"),
-            self.rate and f"{self.rate:,.{0 if self.rate >= 10 else 1}f} a second",
-            self.seconds_left and f"{_duration(self.seconds_left)} left",
-        )
-        return ", ".join(part for part in parts if isinstance(part, str))
 
 
 @dataclass(frozen=True)
@@ -60,7 +40,7 @@ class JobRow:
     kind: str
     index: str
     status: Status
-    progress: Progress
+    progress: JobProgress
     message: str
     error_count: int
     result: Any
@@ -161,21 +141,16 @@ def cancel_mark(home: Path, number: int) -> Path:
     return home / "jobs" / f"{number}.cancel"
 
 
-def _duration(seconds: int) -> str:
-    size, unit = next((one for one in ((86400, "days"), (3600, "h"), (60, "min")) if seconds >= 2 * one[0]), (1, "s"))
-    return f"{seconds / size:.0f} {unit}"
-
-
 def _row(state: State, number: int) -> tuple[JobRow, bool]:
     """Return the job as its row has it, and whether its process may still be starting."""
     columns = ("kind", "index_name", "status", "message", "error_count", "result", "created", "updated", "claimed")
-    row = job_tables.read_job(state, number, *columns, *(one.name for one in fields(Progress)))
+    row = job_tables.read_job(state, number, *columns, *(one.name for one in fields(JobProgress)))
     kind, index, status, message, errors, result, created, updated, claimed, *progress = row
     if message:
         noted = job_tables.read_note(state, number, SITE_MESSAGE)
         message = advice(terminal=message, site=json.loads(noted) if noted else message)
     job = JobRow(
-        number, kind, index, status, Progress(*progress), message, errors, json.loads(result), created, updated
+        number, kind, index, status, JobProgress(*progress), message, errors, json.loads(result), created, updated
     )
     age = datetime.now(UTC) - datetime.fromisoformat(updated)
     is_starting = status == "queued" and not claimed and age.total_seconds() < _START_SECONDS

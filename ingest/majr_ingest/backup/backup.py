@@ -12,7 +12,7 @@ from majr_catalog.errors import InputError, MajrError, SetupError, is_disk_full
 from majr_catalog.home.files import alone, flush, hidden_folder
 from majr_catalog.home.settings import Settings
 from majr_catalog.library.store import Library
-from majr_catalog.state.jobs import Progress
+from majr_catalog.state.job_progress import JobProgress
 from majr_catalog.state.store import State, now
 from majr_ingest.backup.archive import DATABASES, FORMAT, Manifest, OnShare, check_room, read_manifest, write_archive
 from majr_ingest.backup.contents import kept_files, topic_models, work_in
@@ -59,7 +59,7 @@ def back_up(settings: Settings, file: Path, watcher: Watcher = lambda progress: 
         created, copy, draft = now(), scratch / "home", scratch / "backup"
         copy.mkdir()
         copy_home(home, copy, step(watcher, "Copying the library", articles))
-        watcher(Progress("Checking the copy"))
+        watcher(JobProgress("Checking the copy"))
         names = [*DATABASES, *(one.relative_to(copy).as_posix() for one in kept_files(copy))]
         check_databases(home, copy)
         with State(copy) as state, Library(copy) as copied:
@@ -80,7 +80,7 @@ def back_up(settings: Settings, file: Path, watcher: Watcher = lambda progress: 
 
 
 def step(watcher: Watcher, name: str, articles: int) -> OnShare:
-    return lambda share: watcher(Progress(name, share, round(share * articles)))
+    return lambda share: watcher(JobProgress(name, share, round(share * articles)))
 
 
 def _replaced_backup(file: Path, library: str) -> Manifest | None:

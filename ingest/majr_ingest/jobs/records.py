@@ -1,13 +1,12 @@
 """What a running job writes down: its pace, the items that failed, and how far it came."""
 
-from collections import deque
 from collections.abc import Callable
 from typing import TypeVar
 
 import msgspec
 
 from majr_catalog.state import job_tables
-from majr_catalog.state.jobs import SITE_MESSAGE, Progress, find_job
+from majr_catalog.state.jobs import SITE_MESSAGE, find_job
 from majr_catalog.state.store import State
 
 KEPT_ERRORS = 1000
@@ -16,36 +15,10 @@ CHOSEN = "chosen collection"
 # How the name begins of each note on a file that an ingest has stored.
 READ_FILE = "file "
 
-# Long enough to span a sync's pauses for downloading.
-_WINDOW_SECONDS = 300
-_LEAST_SECONDS = 2
 # The note that has, by the name that a collection had when the job was asked for, its name now, or null if it is gone.
 _COLLECTIONS = "collections now"
 
 Note = TypeVar("Note")
-
-
-class Pace:
-    """The rate and the time left, from the last five minutes of the step."""
-
-    def __init__(self) -> None:
-        self._step = ""
-        self._seen: deque[tuple[float, float, int]] = deque()
-
-    def measure(self, step: str, fraction: float | None, done: int, at: float) -> Progress:
-        if step != self._step or (self._seen and done < self._seen[-1][2]):
-            self._step = step
-            self._seen.clear()
-        if not self._seen or at - self._seen[-1][0] >= 1:
-            self._seen.append((at, fraction or 0, done))
-        while len(self._seen) > 2 and at - self._seen[0][0] > _WINDOW_SECONDS:
-            self._seen.popleft()
-        start, first_fraction, first_done = self._seen[0]
-        if (seconds := at - start) < _LEAST_SECONDS:
-            return Progress(step, fraction, done)
-        gained = (fraction or 0) - first_fraction
-        left = round((1 - fraction) * seconds / gained) if fraction and gained > 0 else None
-        return Progress(step, fraction, done, round((done - first_done) / seconds, 1) if done else None, left)
 
 
 class ErrorLog:

@@ -21,17 +21,18 @@ from majr_catalog.home.running_job import cancel_check, stopped_job
 from majr_catalog.home.settings import Settings
 from majr_catalog.library.collections import checked_name
 from majr_catalog.state.job_kinds import NO_LINE, WRITER_LINE
+from majr_catalog.state.job_progress import JobProgress, Pace
 from majr_catalog.state.job_tables import add_job, claim_job, join_line, update_job
-from majr_catalog.state.jobs import SITE_MESSAGE, Progress, cancel_mark, find_job, job_lock, reopen_job
+from majr_catalog.state.jobs import SITE_MESSAGE, cancel_mark, find_job, job_lock, reopen_job
 from majr_catalog.state.store import State
 from majr_catalog.wording import advice, advice_given, for_both_readers, on_site
 from majr_ingest.jobs.queue import first_in_line, wait_for_empty_line
-from majr_ingest.jobs.records import ErrorLog, Notes, Pace
+from majr_ingest.jobs.records import ErrorLog, Notes
 from majr_ingest.jobs.services import resumed_settings, services_of
 
 _SAVE_EVERY = 0.5
 
-Watcher = Callable[[Progress], None]
+Watcher = Callable[[JobProgress], None]
 Held = TypeVar("Held")
 Report = TypeVar("Report", covariant=True)
 
@@ -95,9 +96,10 @@ class Job:
         join_line(self.state, self.number, NO_LINE)
 
     def hold(self, key: Hashable, opening: Callable[[], AbstractContextManager[Held]]) -> Held:
-        """Return what the job holds under this key. It is opened on first use, and closed when the job ends."""
+        """Return what the job holds under this key. It is opened on first use, and closed with `resources`."""
         if key not in self._held:
             self._held[key] = self.resources.enter_context(opening())
+            self.resources.callback(self._held.pop, key)
         return cast(Held, self._held[key])
 
 

@@ -10,13 +10,13 @@ import pytest
 from majr_catalog.engine import patient
 from majr_catalog.engine.embedded import connect
 from majr_catalog.errors import CancelledError, EngineError, MajrError
+from majr_catalog.state.job_progress import JobProgress, Pace
 from majr_catalog.state.job_tables import add_job, job_errors
-from majr_catalog.state.jobs import Progress, cancel_job, find_job, latest_job
+from majr_catalog.state.jobs import cancel_job, find_job, latest_job
 from majr_catalog.state.store import State
 from majr_ingest.files import ingest as ingesting
 from majr_ingest.files.ingest import Ingest
 from majr_ingest.indexing.upkeep import RenameCollection
-from majr_ingest.jobs.records import Pace
 from majr_ingest.jobs.runner import queue_task, requeue, run_job, run_task
 from majr_topics import demo as sample
 from majr_topics.screening.training import Train
@@ -194,7 +194,7 @@ def test_every_error_is_counted_and_the_first_thousand_are_kept(settings):
 
 def test_the_rate_and_the_time_left_are_those_of_the_last_five_minutes():
     pace = Pace()
-    assert pace.measure("Step", 0.5, 5000, 0) == Progress("Step", 0.5, 5000)
+    assert pace.measure("Step", 0.5, 5000, 0) == JobProgress("Step", 0.5, 5000)
     assert pace.measure("Step", 0.6, 6000, 100).figures == "60%, 6,000 articles, 10 a second, 7 min left"
-    assert pace.measure("Step", 0.65, 6500, 350) == Progress("Step", 0.65, 6500, 2, 1750)
-    assert pace.measure("Next", 0.9, 7000, 360) == Progress("Next", 0.9, 7000)
+    assert pace.measure("Step", 0.65, 6500, 350) == JobProgress("Step", 0.65, 6500, 2, 1750)
+    assert pace.measure("Next", 0.9, 7000, 360) == JobProgress("Next", 0.9, 7000)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from majr.cli import messages
-from majr_catalog.state.jobs import Progress
+from majr_catalog.state.job_progress import JobProgress
 
 
 @pytest.fixture(autouse=True)
@@ -25,7 +25,7 @@ def test_messages_and_progress_in_a_log_have_times(capsys, monkeypatch):
     monkeypatch.setattr(messages, "_PROGRESS_EVERY", -1)
     messages.show_messages()
     messages.log.warning("a.ris, record 2: it has no title.")
-    messages.logged_progress()(Progress("Indexing", 0.5, 1200))
+    messages.logged_progress()(JobProgress("Indexing", 0.5, 1200))
     logged = without_times(capsys.readouterr().err)
     assert logged == ["a.ris, record 2: it has no title.", "Indexing: 50%, 1,200 articles"]
 
