@@ -16,7 +16,7 @@ _BATCH = 2000
 
 
 def checked_name(typed: str) -> str:
-    """A name that a user gave, with single spaces."""
+    """Return a name that a user gave, with single spaces, or refuse it."""
     name = re.sub(r"[^\S\r\n]+", " ", typed.strip())
     if not (name and name.isprintable() and len(name) <= MAX_NAME):
         raise InputError(f"A collection's name is one line of 1 to {MAX_NAME} characters.")
@@ -24,13 +24,13 @@ def checked_name(typed: str) -> str:
 
 
 def name_from(text: str) -> str:
-    """A name made of any text, such as a file's name. `checked_name` leaves it as it is."""
+    """Return a collection's name made of any text, such as a file's name. `checked_name` leaves it as it is."""
     name = "".join(letter if letter.isprintable() else "?" for letter in " ".join(text.split()))
     return name[:MAX_NAME].strip() or "unnamed"
 
 
 def collection_names(library: Library) -> list[str]:
-    """The latest first."""
+    """Return the names of the collections, the latest first."""
     return [row[0] for row in library.sql.execute("SELECT name FROM collections ORDER BY created DESC, name")]
 
 
@@ -47,7 +47,7 @@ def check_exists(library: Library, name: str) -> None:
 
 
 def check_rename(library: Library, old: str, typed: str) -> str:
-    """Gives the new name."""
+    """Return the new name, or refuse it if the collection cannot be renamed so."""
     check_exists(library, old)
     new = checked_name(typed)
     if created_at(library, new):
@@ -56,7 +56,10 @@ def check_rename(library: Library, old: str, typed: str) -> str:
 
 
 def remove(library: Library, name: str, on_progress: Callable[[float], None] = lambda fraction: None) -> int:
-    """Gives the number of articles that left. Their records stay, and so their ids lead where they did."""
+    """Remove the collection, and return how many articles left.
+
+    Their records stay, so their ids lead where they did.
+    """
     check_exists(library, name)
     total = library.value("SELECT count(*) FROM memberships WHERE collection = ?", name)
     done = left = 0
@@ -66,7 +69,8 @@ def remove(library: Library, name: str, on_progress: Callable[[float], None] = l
             library.sql.execute(f"DELETE FROM {table} WHERE collection = ?", (name,))
     while True:
         with library.transaction():
-            query = "SELECT record FROM memberships WHERE collection = ? LIMIT ?"
+            # The latest go first, since a copy is quick to take out while earlier ones are still there.
+            query = "SELECT record FROM memberships WHERE collection = ? ORDER BY record DESC LIMIT ?"
             numbers = {row[0] for row in library.sql.execute(query, (name, _BATCH))}
             if not numbers:
                 library.sql.execute("DELETE FROM collections WHERE name = ?", (name,))
@@ -77,6 +81,7 @@ def remove(library: Library, name: str, on_progress: Callable[[float], None] = l
 
 
 def _take_out(library: Library, name: str, numbers: set[int]) -> int:
+    """Take the records out of the collection, and return how many articles left with them."""
     among = "IN (SELECT value FROM json_each(?))"
     were_live = {
         row[0]

@@ -1,15 +1,16 @@
 """What users decide about duplicates. A decision is about records, so it holds whenever they come again."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations, product
+from itertools import combinations, islice, product
+from math import comb
 
 from majr_catalog.errors import InputError, NotFoundError
-from majr_catalog.library.duplicates.neighbours import MAX_BLOCK, Neighbours
+from majr_catalog.library.duplicates.neighbours import Neighbours
 from majr_catalog.library.duplicates.regroup import regroup
 from majr_catalog.library.store import Library
 
 # A decision is kept for each pair of records.
-MAX_DECIDED = 2 * MAX_BLOCK
+MAX_PAIRS = 80_000
 
 # The numbers of the records of one source: PubMed's revisions of a record, or any other record alone.
 _Source = list[int]
@@ -20,19 +21,22 @@ class AlreadySoError(InputError):
 
 
 def merge(library: Library, one: str, other: str) -> list[str]:
-    """Make two articles one, whatever the rules say. Each of these functions gives the ids that there are then."""
+    """Make two articles one, whatever the rules say, and return its id in a list."""
     with library.transaction():
         ours, theirs = _two(library, one, other)
-        return _decide(library, combinations([*ours, *theirs], 2), is_same=True)
+        # Where all pairs would be too many, those between the two articles hold them together.
+        is_large = comb(len(ours) + len(theirs), 2) > MAX_PAIRS
+        return _decide(library, product(ours, theirs) if is_large else combinations([*ours, *theirs], 2), is_same=True)
 
 
 def keep_apart(library: Library, one: str, other: str) -> list[str]:
+    """Keep two articles from ever merging, and return their ids."""
     with library.transaction():
         return _decide(library, product(*_two(library, one, other)), is_same=False)
 
 
 def undo(library: Library, article: str, record: int | None = None) -> list[str]:
-    """Take the record with this number out of the article. With no number, make an article of each record."""
+    """Take one record out of the article, or with no `record` part them all. Return the ids that there are then."""
     with library.transaction():
         sources = _sources(library, article)
         if len(sources) < 2:
@@ -53,6 +57,7 @@ def _two(library: Library, one: str, other: str) -> tuple[list[_Source], list[_S
 
 
 def _sources(library: Library, key: str) -> list[_Source]:
+    """Return the sources of the article that an id leads to."""
     article = library.article_id(key)
     if article is None:
         raise NotFoundError(f"There is no article {key!r} in the library.")
@@ -60,16 +65,20 @@ def _sources(library: Library, key: str) -> list[_Source]:
     query = "SELECT number, iif(role = 'revision', pmid, number) FROM records WHERE article = ? ORDER BY number"
     for number, source in library.sql.execute(query, (article,)):
         sources.setdefault(source, []).append(number)
-    if len(sources) > MAX_DECIDED:
-        raise InputError(
-            f"Article {key} has more than {MAX_DECIDED} records, which is too many to decide on. If a file was "
-            "misread, remove its collection."
-        )
     return list(sources.values())
 
 
 def _decide(library: Library, pairs: Iterable[Sequence[_Source]], is_same: bool) -> list[str]:
-    """A source's first record stands for it, since no record is ever dropped."""
+    """Store the decision for each pair, and return the ids of their articles.
+
+    A source's first record stands for it, since no record is ever dropped.
+    """
+    pairs = list(islice(pairs, MAX_PAIRS + 1))
+    if len(pairs) > MAX_PAIRS:
+        raise InputError(
+            f"This would decide on more than {MAX_PAIRS:,} pairs of records, which is too many. Take records out one "
+            "at a time or, if a file was misread, remove its collection."
+        )
     rows = [row for ours, theirs in pairs for row in ((ours[0], theirs[0], is_same), (theirs[0], ours[0], is_same))]
     library.sql.executemany("INSERT OR REPLACE INTO decisions VALUES (?, ?, ?)", rows)
     numbers, neighbours = {row[0] for row in rows}, Neighbours(library)

@@ -63,7 +63,7 @@ class Side:
 
 @dataclass(frozen=True)
 class Case:
-    """`why` has the `reasons` in words. `more` counts the records past the first 20, which are left out."""
+    """A merge or a pair. `why` has the `reasons` in words, and `more` counts the records past the first 20."""
 
     reasons: list[str]
     why: list[str]
@@ -73,7 +73,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Duplicates:
-    """`totals` counts the cases of each view, in `collection` if one is named."""
+    """One page of a view. `totals` counts the cases of each view, in `collection` if one is named."""
 
     view: View
     collection: str
@@ -94,11 +94,13 @@ class Overlap:
 
 
 def _brought(article: str) -> str:
+    """Return the SQL condition that the collection `?1`, if named, brought a record of one of these articles."""
     members = "SELECT 1 FROM records r CROSS JOIN memberships m ON m.record = r.number"
     return f"(?1 = '' OR EXISTS ({members} WHERE r.article IN ({article}) AND m.collection = ?1))"
 
 
 def _pairs(table: str, word: str, condition: str) -> str:
+    """Return the SQL for the pairs of articles whose records stand together in the table."""
     return f"""
         SELECT min(a.article, b.article) AS one, max(a.article, b.article) AS two, group_concat(DISTINCT {word})
         FROM {table} p CROSS JOIN live_records a ON a.number = p.record CROSS JOIN live_records b ON b.number = p.other
@@ -141,7 +143,7 @@ def list_duplicates(library: Library, view: View, collection: str, paging: Pagin
 
 
 def count_duplicates(library: Library, collections: Sequence[str]) -> list[Overlap]:
-    """In one pass, however many collections there are."""
+    """Return the overlap of each collection, in one pass however many there are."""
     found = {name: Overlap(name) for name in collections}
     brought = """
         CROSS JOIN records r ON r.article IN ({}) CROSS JOIN memberships m ON m.record = r.number

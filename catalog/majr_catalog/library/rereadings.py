@@ -5,6 +5,7 @@ The readers of that time kept markup and missed some fields, so the same file gi
 
 from collections.abc import Iterable
 from dataclasses import fields
+from functools import cache
 
 from majr_catalog.home.database import Database
 from majr_catalog.library.duplicates.neighbours import unpack
@@ -16,9 +17,8 @@ SCHEMA = """
     UPDATE library SET last_format_1_record = (SELECT coalesce(max(number), 0) FROM records)
 """
 _EARLIER = """
-    SELECT content FROM records new JOIN records old USING (article)
-    JOIN memberships ON record = old.number JOIN contents ON contents.number = old.number
-    WHERE new.number = ? AND new.role = 'citation' AND old.role = 'citation' AND old.number <= ? AND collection = ?
+    SELECT content FROM records CROSS JOIN memberships ON record = number CROSS JOIN contents USING (number)
+    WHERE article = ? AND role = 'citation' AND number <= ? AND collection = ?
 """
 # The same abstract may be parted into other sections.
 _COMPARED = [field.name for field in fields(Article) if field.name != "abstract"]
@@ -28,9 +28,15 @@ def mark_rereadings(library: Database, collection: str, new: Iterable[tuple[int,
     """Stop counting each new record, given with its number, that this collection holds in an earlier reading."""
     if not (last := library.value("SELECT last_format_1_record FROM library")):
         return
+
+    @cache
+    def earlier(article: str) -> list[Article]:
+        rows = library.sql.execute(_EARLIER, (article, last, collection)).fetchall()
+        return [without_markup(unpack(content)) for (content,) in rows]
+
     for number, record in new:
-        earlier = library.sql.execute(_EARLIER, (number, last, collection)).fetchall()
-        if any(_says_no_less(record, without_markup(unpack(content))) for (content,) in earlier):
+        article, role = library.sql.execute("SELECT article, role FROM records WHERE number = ?", (number,)).fetchone()
+        if role == "citation" and any(_says_no_less(record, old) for old in earlier(article)):
             library.sql.execute("UPDATE records SET role = 'extra' WHERE number = ?", (number,))
 
 

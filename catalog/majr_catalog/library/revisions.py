@@ -58,7 +58,10 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Verdict:
-    """`through` is the last revision date that is withdrawn, if any is. `overruled` gives records their winner."""
+    """What holds for a key.
+
+    `through` is the last revision date that is withdrawn, if any is. `overruled` gives records their winner.
+    """
 
     through: str | None
     overruled: dict[int, int]
@@ -71,6 +74,20 @@ def note_entries(library: Database, rows: Iterable[tuple[str, int, int, int, int
         ON CONFLICT DO UPDATE SET position = excluded.position WHERE position < excluded.position
     """
     library.sql.executemany(query, rows)
+
+
+def is_plain_succession(library: Database, key: Key, file: int) -> bool:
+    """Tell whether records that the library has never had can follow the key's others with no need to `settle`.
+
+    They can if their file is the latest and none of NLM's, and nothing of the key is deleted or overruled.
+    """
+    query = """
+        SELECT NOT place AND arrival = (SELECT max(arrival) FROM source_files)
+        AND NOT EXISTS (SELECT 1 FROM deletions WHERE pmid = ?2 AND version = ?3)
+        AND NOT EXISTS (SELECT 1 FROM records r CROSS JOIN overruled ON record = r.number WHERE pmid = ?2)
+        FROM source_files WHERE number = ?1
+    """
+    return bool(library.value(query, file, *key))
 
 
 def settle(library: Database, key: Key) -> set[int]:

@@ -25,8 +25,8 @@ class Reason(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
-    """`apart` has the sources that a user has kept apart from one of these."""
+class RecordGroup:
+    """Records that are one article. `apart` has the sources that a user has kept apart from one of them."""
 
     records: tuple[Traits, ...]
     apart: frozenset[str] = frozenset()
@@ -38,7 +38,7 @@ class Group:
 
     @cached_property
     def cited(self) -> tuple[Traits, ...]:
-        """Those that were read from a citation. What a PDF says of itself is a guess."""
+        """Return the records that were read from a citation. What a PDF says of itself is a guess."""
         return tuple(record for record in self.records if not record.is_pdf)
 
     @cached_property
@@ -46,19 +46,19 @@ class Group:
         names = ("pmid", "pmcid", "doi", "page", "volume", "initial")
         return {name: {getattr(record, name) for record in self.cited or self.records} - {""} for name in names}
 
-    def is_kept_from(self, other: "Group") -> bool:
+    def is_kept_from(self, other: "RecordGroup") -> bool:
         return not self.apart.isdisjoint(other.sources)
 
-    def differs(self, other: "Group", *traits: str) -> bool:
-        """Whether both have one of these traits, and no value of it in common."""
+    def differs(self, other: "RecordGroup", *traits: str) -> bool:
+        """Tell whether both groups have one of these traits, and no value of it in common."""
         pairs = ((self._values[name], other._values[name]) for name in traits)
         return any(ours and theirs and ours.isdisjoint(theirs) for ours, theirs in pairs)
 
 
-def joined(groups: Sequence[Group], reason: Reason) -> Group:
+def joined(groups: Sequence[RecordGroup], reason: Reason) -> RecordGroup:
     if len(groups) == 1:
         return groups[0]
-    return Group(
+    return RecordGroup(
         tuple(record for group in groups for record in group.records),
         frozenset().union(*(group.apart for group in groups)),
         frozenset({reason}).union(*(group.reasons for group in groups)),
@@ -66,13 +66,21 @@ def joined(groups: Sequence[Group], reason: Reason) -> Group:
 
 
 def titles_differ(ours: Sequence[Traits], theirs: Sequence[Traits]) -> bool:
-    """Whether both have a title, and clearly not the same one."""
-    ours, theirs = ([record for record in records if record.titles] for records in (ours, theirs))
-    return bool(ours and theirs) and not any(titles_agree(*pair) for pair in product(ours, theirs))
+    """Tell whether both sides have a title, and clearly not the same one."""
+    ours, theirs = _titled(ours), _titled(theirs)
+    return bool(ours and theirs) and not any(_titles_agree(*pair) for pair in product(ours, theirs))
 
 
-def titles_agree(one: Traits, other: Traits) -> bool:
-    """Abstracts of one supplement can have titles that are much alike, so a variant needs the same author and page."""
+def _titled(records: Sequence[Traits]) -> list[Traits]:
+    """Return the records that have a title, without those that `_titles_agree` cannot tell from another."""
+    return list({(one.titles, one.author, one.page): one for one in records if one.titles}.values())
+
+
+def _titles_agree(one: Traits, other: Traits) -> bool:
+    """Tell whether two records have the same title, or variants of one.
+
+    Abstracts of one supplement can have titles that are much alike, so a variant needs the same author and page.
+    """
     if have_same_title(one, other):
         return True
     pairs = ((one.author, other.author), (one.page, other.page))

@@ -18,6 +18,8 @@ _SIMILAR_FROM = 0.8
 
 
 class Likeness(StrEnum):
+    """What two records that look alike have in common."""
+
     IDENTIFIER = "identifier"
     TITLE = "title"
     SIMILAR_TITLE = "similar-title"
@@ -25,7 +27,10 @@ class Likeness(StrEnum):
 
 
 def note_near_misses(library: Database, neighbours: Neighbours, number: int) -> None:
-    """Pairs that are one article now are noted too, since a later record can split them."""
+    """Store each earlier record that looks like this one.
+
+    Pairs that are one article now are stored too, since a later record can split them.
+    """
     traits = neighbours.traits(number)
     pairs = (
         (number, other, likeness(traits, neighbours.traits(other), is_rare))
@@ -35,7 +40,7 @@ def note_near_misses(library: Database, neighbours: Neighbours, number: int) -> 
 
 
 def likeness(one: Traits, other: Traits, is_rare: bool) -> Likeness | None:
-    """`is_rare` says that few records are in the block where these met."""
+    """Return how two records look alike, if they do. `is_rare` says that few are in the block where they met."""
     same_author = bool(one.author) and one.author == other.author
     shares_identifier = (one.doi and one.doi == other.doi) or (one.pmcid and one.pmcid == other.pmcid)
     if shares_identifier and (is_rare or same_author or not titles_differ([one], [other])):
@@ -51,7 +56,10 @@ def likeness(one: Traits, other: Traits, is_rare: bool) -> Likeness | None:
 
 
 def _may_share_title(one: Traits, other: Traits, is_elsewhere: bool) -> bool:
-    """Letters take the title of the article that they are about, and columns keep theirs for years."""
+    """Tell whether two records with the same title may be one article.
+
+    Letters take the title of the article that they are about, and columns keep theirs for years.
+    """
     is_close = not (one.year and other.year) or abs(int(one.year) - int(other.year)) <= 1
     if not any(map(is_distinctive, (*one.titles, *other.titles))):
         return is_close and not is_elsewhere and bool(one.author) and one.author == other.author
@@ -67,6 +75,7 @@ def _are_similar(titles: tuple[str, str]) -> bool:
 
 
 def _earlier(neighbours: Neighbours, number: int) -> Iterator[tuple[int, bool]]:
+    """Yield each earlier record to compare this one with, and whether few records are in their block."""
     traits, seen = neighbours.traits(number), set()
     for blocks, most in ((traits.citation_blocks(), MAX_BLOCK), (traits.author_blocks(), _MAX_NAMESAKES)):
         for block in blocks:

@@ -20,7 +20,10 @@ _decode = msgspec.json.Decoder(Article).decode
 
 @dataclass(frozen=True, slots=True)
 class Stored:
-    """`name` is the id that an article has if this is its oldest record. A deleted or removed one is not live."""
+    """A record in the library.
+
+    `name` is the id that an article has if this is its oldest record. A deleted or removed record is not live.
+    """
 
     number: int
     name: str
@@ -38,7 +41,7 @@ def unpack(content: bytes) -> Article:
 
 
 class Neighbours:
-    """Grows until nothing outside `records` can change how they are grouped. It serves for one change.
+    """The records that one change can bear on. `gather` adds to them until no other can affect their grouping.
 
     The records from the number `first_new` on came with this change.
     """
@@ -51,6 +54,7 @@ class Neighbours:
         self._traits: dict[int, Traits] = {}
         self._decided: list[tuple[int, int, bool]] = []
         self._seen: set[object] = set()
+        self._too_many: set[tuple[str | Block, int, int]] = set()
 
     def traits(self, number: int) -> Traits:
         if number not in self._traits:
@@ -59,29 +63,41 @@ class Neighbours:
             self._traits[number] = traits_of(unpack(content), digest)
         return self._traits[number]
 
+    def stored(self, number: int) -> Stored:
+        name, article, is_live = self._sql.execute(
+            "SELECT name, article, EXISTS (SELECT 1 FROM live_records WHERE number = ?1) FROM records "
+            "WHERE number = ?1",
+            (number,),
+        ).fetchone()
+        return Stored(number, name, article, bool(is_live), self.traits(number))
+
+    def is_new(self, number: int) -> bool:
+        return 0 < self._first_new <= number
+
+    def is_crowded(self, block: Block, before: int) -> bool:
+        """Tell whether the block held too many records before the one with the number `before` came."""
+        return self.members(block, MAX_BLOCK, before) is None
+
     def decisions(self) -> dict[tuple[str, str], bool]:
+        """Return, for each pair of gathered sources that a user decided on, whether they are one article."""
         return {(self.traits(one).source, self.traits(other).source): same for one, other, same in self._decided}
 
     def gather(self, numbers: Iterable[int]) -> None:
+        """Add these records, and all that are linked to them by an article, a decision or a block."""
         waiting = list(numbers)
         while waiting:
             number = waiting.pop()
             if number in self.records:
                 continue
-            name, article, is_live = self._sql.execute(
-                "SELECT name, article, EXISTS (SELECT 1 FROM live_records WHERE number = ?1) FROM records "
-                "WHERE number = ?1",
-                (number,),
-            ).fetchone()
-            self.records[number] = Stored(number, name, article, bool(is_live), self.traits(number))
+            record = self.records[number] = self.stored(number)
             decided = self._sql.execute("SELECT * FROM decisions WHERE record = ?", (number,)).fetchall()
             self._decided += [(number, other, bool(same)) for _, other, same, *_ in decided]
             waiting += [row[1] for row in decided]
-            waiting += self._once("SELECT number FROM records WHERE article = ?", article)
-            waiting += self.candidates(self.traits(number))
+            waiting += self._once("SELECT number FROM records WHERE article = ?", record.article)
+            waiting += self.candidates(record.traits)
 
     def candidates(self, traits: Traits) -> list[int]:
-        """The records that share a block with this one, leaving out the blocks that were asked for before."""
+        """Return the records that share a block with this one, leaving out the blocks that were asked for before."""
         found = self._once("SELECT number FROM records WHERE pmid = ?", traits.pmid)
         found += self._once("SELECT record FROM blocks WHERE name = ?", traits.content)
         found += self._members(traits.untitled, is_loose=True) if traits.untitled else []
@@ -92,13 +108,19 @@ class Neighbours:
         return found
 
     def members(self, key: str | Block, most: int, before: int = 1 << 62) -> list[tuple[int, bool]] | None:
-        """Each record's number and whether it lacks a PMID, or None if there are more than `most`."""
+        """Return a block's records, each with whether it lacks a PMID, or None if there are more than `most`."""
+        if (key, most, before) in self._too_many:
+            return None
         where, values = ("name = ?", [key]) if isinstance(key, str) else ("name = ? AND part = ?", [*key])
         query = f"SELECT record, loose FROM blocks WHERE {where} AND record < ? LIMIT ?"
         rows = self._sql.execute(query, (*values, before, most + 1)).fetchall()
-        return rows if len(rows) <= most else None
+        if len(rows) <= most:
+            return rows
+        self._too_many.add((key, most, before))
+        return None
 
     def _members(self, key: str | Block, is_loose: bool) -> list[int]:
+        """Return the records of a block that may matter, and note the block if it is crowded."""
         if key in self._seen:
             return []
         self._seen.add(key)
@@ -111,6 +133,7 @@ class Neighbours:
         return [number for number, _ in rows] if is_loose or any(loose for _, loose in rows) else []
 
     def _once(self, query: str, value: str) -> list[int]:
+        """Return the records that the query finds for the value, or none if it was asked before."""
         if not value or (query, value) in self._seen:
             return []
         self._seen.add((query, value))

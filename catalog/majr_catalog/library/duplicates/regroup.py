@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from majr_catalog.home.database import Database
+from majr_catalog.library.duplicates.copies import find_copies
 from majr_catalog.library.duplicates.groups import Reason
 from majr_catalog.library.duplicates.neighbours import Neighbours, Stored
 from majr_catalog.library.duplicates.rules import Crowded, Decisions, group_records
@@ -27,7 +28,7 @@ class Formed:
 
 
 def form_articles(records: Collection[Stored], decisions: Decisions, crowded: Crowded) -> list[Formed]:
-    """The live records form articles as if the others had never come.
+    """Return the articles that the records form. The live ones are grouped as if the others had never come.
 
     Each of the others stays with the records that it would be with if all were live, so that its id leads to its study.
     """
@@ -39,7 +40,8 @@ def form_articles(records: Collection[Stored], decisions: Decisions, crowded: Cr
         for group in group_records((record.traits for record in records), decisions, crowded):
             fellows = group.sources & homes.keys()
             home = homes[min(fellows)] if fellows else Formed([])
-            articles += [] if fellows else [home]
+            if not fellows:
+                articles.append(home)
             homes |= dict.fromkeys(group.sources - fellows, home)
     for record in sorted(records, key=lambda record: record.number):
         homes[record.traits.source].records.append(record)
@@ -47,11 +49,15 @@ def form_articles(records: Collection[Stored], decisions: Decisions, crowded: Cr
 
 
 def regroup(library: Database, neighbours: Neighbours, changed: Collection[int]) -> list[Formed]:
-    """Return the articles that the `changed` records bear on: those that came, went or joined a collection.
+    """Group the changed records and their neighbours again, store the result, and return their articles.
+
+    `changed` are the records that came, went or joined a collection. An article that only gained or lost copies is
+    returned with just those and two earlier records.
 
     Each article that this alters gets a new change number, and so does each id that no article has any longer.
     """
-    neighbours.gather(changed)
+    copies = list(find_copies(library, neighbours, changed))
+    neighbours.gather(set(changed).difference(record.number for found in copies for record in found))
     # Whether PubMed has deleted a record depends on the others with its PMID.
     pmids = {neighbours.traits(number).pmid for number in changed} - {""}
     touched = {one.number for one in neighbours.records.values() if one.number in changed or one.traits.pmid in pmids}
@@ -59,26 +65,43 @@ def regroup(library: Database, neighbours: Neighbours, changed: Collection[int])
     for record in neighbours.records.values():
         before[record.article].add(record.number)
     formed = form_articles(neighbours.records.values(), neighbours.decisions(), neighbours.crowded)
-    altered = []
+    altered = [_add_copies(library, neighbours, one) for one in copies if one[0].number not in neighbours.records]
+    articles = [*formed, *altered]
     for article in formed:
         numbers = {record.number for record in article.records}
         if before.pop(article.id, None) != numbers or numbers & touched:
             altered.append(article)
-            moved = [(article.id, record.number) for record in article.records if record.article != article.id]
-            library.sql.executemany("UPDATE records SET article = ? WHERE number = ?", moved)
+            _move_records(library, article)
         else:
             query = "UPDATE articles SET reasons = ?1 WHERE id = ?2 AND reasons != ?1"
-            library.sql.execute(query, (_joined(article.reasons), article.id))
+            library.sql.execute(query, (_reasons_text(article.reasons), article.id))
     altered.sort(key=lambda article: article.records[0].number)
     gone = [one for one in before if library.value("SELECT 1 FROM articles WHERE id = ?", one)]
     number_changes(
         library,
-        [*((one.id, not one.exists, _joined(one.reasons)) for one in altered), *((one, True, "") for one in gone)],
+        [
+            *((one.id, not one.exists, _reasons_text(one.reasons)) for one in altered),
+            *((one, True, "") for one in gone),
+        ],
     )
-    return formed
+    return articles
 
 
-def _joined(reasons: frozenset[Reason]) -> str:
+def _add_copies(library: Database, neighbours: Neighbours, copies: Sequence[Stored]) -> Formed:
+    """Put the copies into the article of the first, and return that with only these records and its oldest."""
+    query = "SELECT number, reasons FROM articles JOIN records ON name = id WHERE id = ?"
+    oldest, reasons = library.sql.execute(query, (copies[0].article,)).fetchone()
+    article = Formed([neighbours.stored(oldest), *copies], frozenset(map(Reason, reasons.split())))
+    _move_records(library, article)
+    return article
+
+
+def _move_records(library: Database, article: Formed) -> None:
+    moved = [(article.id, record.number) for record in article.records if record.article != article.id]
+    library.sql.executemany("UPDATE records SET article = ? WHERE number = ?", moved)
+
+
+def _reasons_text(reasons: frozenset[Reason]) -> str:
     return " ".join(reason for reason in Reason if reason in reasons) if reasons else ""
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Container, Hashable, Iterable, Iterator, M
 from functools import cache, partial
 from itertools import combinations
 
-from majr_catalog.library.duplicates.groups import Group, Reason, joined, titles_differ
+from majr_catalog.library.duplicates.groups import Reason, RecordGroup, joined, titles_differ
 from majr_catalog.library.duplicates.titles import is_distinctive, letters
 from majr_catalog.library.duplicates.traits import Block, Traits
 from majr_catalog.record.identity import is_outdated
@@ -20,10 +20,11 @@ Decisions = Mapping[tuple[str, str], bool]
 Crowded = Container[str | Block]
 
 _Keys = Callable[[Traits], Iterable[Hashable]]
-_Conflict = Callable[[Group, Group], bool]
+_Conflict = Callable[[RecordGroup, RecordGroup], bool]
 
 
-def group_records(records: Iterable[Traits], decisions: Decisions, crowded: Crowded) -> list[Group]:
+def group_records(records: Iterable[Traits], decisions: Decisions, crowded: Crowded) -> list[RecordGroup]:
+    """Apply the rules in turn, and return one group for each article."""
     groups = _sources(records, decisions)
     if len(groups) < 2:
         return groups
@@ -33,7 +34,7 @@ def group_records(records: Iterable[Traits], decisions: Decisions, crowded: Crow
             merged[source].append(pair)
     groups = _join_equal(groups, Reason.CONTENT, lambda record: record.content)
     groups = _join_equal(groups, Reason.PMID, lambda record: record.pmid)
-    groups = _join(groups, Reason.DECISION, lambda record: merged.get(record.source, ()), Group.is_kept_from)
+    groups = _join(groups, Reason.DECISION, lambda record: merged.get(record.source, ()), RecordGroup.is_kept_from)
     groups = _join(groups, Reason.EXPORT, partial(_export_keys, crowded), _other_article)
     groups = _join(groups, Reason.PMCID, lambda one: _identifier_keys(crowded, one, one.pmcid), _other_article)
     groups = _join(groups, Reason.DOI, partial(_doi_and_title_keys, crowded), _other_article)
@@ -46,8 +47,8 @@ def group_records(records: Iterable[Traits], decisions: Decisions, crowded: Crow
     return [*(group for group in groups if group.cited), *pdfs]
 
 
-def _sources(records: Iterable[Traits], decisions: Decisions) -> list[Group]:
-    """A group for each source. An outdated revision is left out, as NLM may have corrected its DOI."""
+def _sources(records: Iterable[Traits], decisions: Decisions) -> list[RecordGroup]:
+    """Return a group for each source. An outdated revision is left out, as NLM may have corrected its DOI."""
     revisions, apart = defaultdict(list), defaultdict(set)
     for record in records:
         revisions[record.source].append(record)
@@ -58,7 +59,7 @@ def _sources(records: Iterable[Traits], decisions: Decisions) -> list[Group]:
     for source, found in revisions.items():
         latest = max(record.revision for record in found)
         current = tuple(record for record in found if not is_outdated(record.revision, latest))
-        groups.append(Group(current, frozenset(apart[source])))
+        groups.append(RecordGroup(current, frozenset(apart[source])))
     return groups
 
 
@@ -67,6 +68,7 @@ def _export_keys(crowded: Crowded, record: Traits) -> list[Block]:
 
 
 def _identifier_keys(crowded: Crowded, record: Traits, identifier: str) -> list[str | Block]:
+    """Return the identifier, or the part of its block if too many share it, or nothing if that is crowded too."""
     keys: list[str | Block] = [identifier, record.identifier_block(identifier)] if identifier else []
     return [key for key in keys if key not in crowded][:1]
 
@@ -96,73 +98,92 @@ def _title_keys(crowded: Crowded, record: Traits) -> list[str]:
     return [letters(title) for title in titles if record.title_block(title).name not in crowded]
 
 
-def _other_article(one: Group, other: Group) -> bool:
+def _other_article(one: RecordGroup, other: RecordGroup) -> bool:
     return one.is_kept_from(other) or one.differs(other, "pmid", "pmcid") or titles_differ(one.cited, other.cited)
 
 
-def _other_citation(one: Group, other: Group) -> bool:
+def _other_citation(one: RecordGroup, other: RecordGroup) -> bool:
     return one.is_kept_from(other) or one.differs(other, "pmid", "pmcid", "doi", "page", "volume", "initial")
 
 
-def _both_titled(one: Group, other: Group) -> bool:
+def _both_titled(one: RecordGroup, other: RecordGroup) -> bool:
     """Tell whether the two cannot be one record, read once with its title and once without."""
     return one.is_kept_from(other) or all(any(record.titles for record in group.records) for group in (one, other))
 
 
-def _other_identifier(one: Group, other: Group) -> bool:
+def _other_identifier(one: RecordGroup, other: RecordGroup) -> bool:
     return one.is_kept_from(other) or one.differs(other, "pmid", "pmcid", "doi")
 
 
-def _other_pdf(one: Group, other: Group) -> bool:
+def _other_pdf(one: RecordGroup, other: RecordGroup) -> bool:
     return _other_identifier(one, other) or titles_differ(one.records, other.records)
 
 
-def _join_equal(groups: Sequence[Group], reason: Reason, value: Callable[[Traits], str]) -> list[Group]:
-    """For a rule that only a user can overrule. Without a decision it compares no pairs, however many records agree."""
+def _join_equal(groups: Sequence[RecordGroup], reason: Reason, value: Callable[[Traits], str]) -> list[RecordGroup]:
+    """Join the groups that have the same value, by a rule that only a user can overrule."""
     equal = defaultdict(list)
     for group in groups:
         equal[value(group.records[0])].append(group)
     result = equal.pop("", [])
     for found in equal.values():
-        if any(group.apart for group in found):
-            result += _join(found, reason, lambda record: [value(record)], Group.is_kept_from)
-        else:
-            result.append(joined(found, reason))
+        parts = _split_by_decisions(found) if any(group.apart for group in found) else [found]
+        result += [joined(part, reason) for part in parts]
     return result
 
 
-def _join(groups: Sequence[Group], reason: Reason, keys: _Keys, conflict: _Conflict) -> list[Group]:
+def _split_by_decisions(groups: Sequence[RecordGroup]) -> Iterator[list[RecordGroup]]:
+    """Yield the sets to be joined among groups that all match, where a user has kept some apart.
+
+    Groups that are kept from the same sources all join or all stay alone, so only two of them are compared.
+    """
+    alike = defaultdict(list)
+    for group in groups:
+        alike[group.apart].append(group)
+    others = {found[0]: found[2:] for found in alike.values()}
+    compared = [group for found in alike.values() for group in found[:2]]
+    for part in _joinable(compared, [compared], RecordGroup.is_kept_from):
+        whole = [*part, *(other for group in part for other in others.get(group, ()))]
+        yield from [whole] if len(part) > 1 else ([group] for group in whole)
+
+
+def _join(groups: Sequence[RecordGroup], reason: Reason, keys: _Keys, conflict: _Conflict) -> list[RecordGroup]:
+    """Join the groups that share a key, unless they conflict."""
+    return [joined(part, reason) for part in _joinable(groups, _by_key(groups, keys).values(), conflict)]
+
+
+def _joinable(
+    groups: Sequence[RecordGroup], blocks: Iterable[list[RecordGroup]], conflict: _Conflict
+) -> Iterator[list[RecordGroup]]:
+    """Yield the sets of groups that the blocks link, and in which no two conflict. Any other group comes alone."""
     conflicts = cache(conflict)
-    fits: dict[Group, set[Group]] = {group: set() for group in groups}
-    for block in _by_key(groups, keys).values():
+    fits: dict[RecordGroup, set[RecordGroup]] = {group: set() for group in groups}
+    for block in blocks:
         for one, other in combinations(block, 2):
             if not conflicts(one, other):
                 fits[one].add(other)
                 fits[other].add(one)
 
-    def agree(some: Iterable[Group]) -> bool:
+    def agree(some: Iterable[RecordGroup]) -> bool:
         return not any(other not in fits[one] and conflicts(one, other) for one, other in combinations(some, 2))
 
-    result = []
     for linked in _connected(groups, fits):
         if agree(linked):
-            result.append(joined(linked, reason))
+            yield linked
             continue
         bridges = {group for group in linked if not agree(fits[group])}
-        result += bridges
+        yield from ([group] for group in bridges)
         for part in _connected([group for group in linked if group not in bridges], fits):
-            result += [joined(part, reason)] if agree(part) else part
-    return result
+            yield from [part] if agree(part) else ([group] for group in part)
 
 
-def _attach_pdfs(groups: Sequence[Group], reason: Reason, keys: _Keys) -> list[Group]:
-    """A PDF joins the one article that fits it. So it never links two articles, nor keeps two apart."""
+def _attach_pdfs(groups: Sequence[RecordGroup], reason: Reason, keys: _Keys) -> list[RecordGroup]:
+    """Join each PDF to the one article that fits it. So a PDF never links two articles, nor keeps two apart."""
     pdfs = [group for group in groups if not group.cited]
     if not pdfs:
         return list(groups)
-    attached: dict[Group, list[Group]] = {group: [] for group in groups if group.cited}
+    attached: dict[RecordGroup, list[RecordGroup]] = {group: [] for group in groups if group.cited}
     articles = _by_key(attached, lambda record: () if record.is_pdf else keys(record))
-    left: list[Group] = []
+    left: list[RecordGroup] = []
     for pdf in pdfs:
         found = {article for record in pdf.records for key in keys(record) for article in articles.get(key, ())}
         fitting = [article for article in found if not _other_identifier(pdf, article)]
@@ -174,7 +195,7 @@ def _attach_pdfs(groups: Sequence[Group], reason: Reason, keys: _Keys) -> list[G
     return [*result, *left]
 
 
-def _by_key(groups: Iterable[Group], keys: _Keys) -> dict[Hashable, list[Group]]:
+def _by_key(groups: Iterable[RecordGroup], keys: _Keys) -> dict[Hashable, list[RecordGroup]]:
     blocks = defaultdict(list)
     for group in groups:
         for key in {key for record in group.records for key in keys(record)}:
@@ -182,7 +203,10 @@ def _by_key(groups: Iterable[Group], keys: _Keys) -> dict[Hashable, list[Group]]
     return blocks
 
 
-def _connected(groups: Sequence[Group], fits: Mapping[Group, set[Group]]) -> Iterator[list[Group]]:
+def _connected(
+    groups: Sequence[RecordGroup], fits: Mapping[RecordGroup, set[RecordGroup]]
+) -> Iterator[list[RecordGroup]]:
+    """Yield the sets of these groups that `fits` links, directly or through others of them."""
     left = set(groups)
     for start in groups:
         if start in left:

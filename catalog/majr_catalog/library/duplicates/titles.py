@@ -40,7 +40,7 @@ _NEGATIONS = {"no", "non", "not", "without"}
 
 
 def plain(text: str) -> str:
-    """The words in lower case, without accents or punctuation."""
+    """Return the words in lower case, without accents or punctuation."""
     text = text.casefold()
     if not text.isascii():
         text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_SPELLED)
@@ -48,6 +48,7 @@ def plain(text: str) -> str:
 
 
 def plain_title(title: str) -> str:
+    """Return a title's plain words, without markup and the notes that databases add."""
     title = title[:_MAX_TITLE]
     if "&" in title or "<" in title:
         title = _MARKUP.sub("", html.unescape(title)).replace("&", " and ")
@@ -55,17 +56,17 @@ def plain_title(title: str) -> str:
 
 
 def letters(text: str) -> str:
-    """Of a plain text. Vendors part `5-HT1A` and `beta-blocker` in different places."""
+    """Return a plain text without its spaces. Vendors part `5-HT1A` and `beta-blocker` in different places."""
     return text.replace(" ", "")
 
 
 def is_distinctive(title: str) -> bool:
-    """Whether a plain title is more than the name of a journal's section."""
+    """Tell whether a plain title is more than the name of a journal's section."""
     return title.count(" ") + 1 >= _DISTINCTIVE_WORDS and len(letters(title)) >= _DISTINCTIVE_LETTERS
 
 
 def are_variants(one: str, other: str) -> bool:
-    """Whether two plain titles differ only by spelling, or by words that one adds. A word exchanged is a difference."""
+    """Tell whether two plain titles differ only by spelling or by added words. A word exchanged is a difference."""
     (shorter, short_words), (longer, long_words) = sorted(
         ((letters(title), _compared_words(title)) for title in (one, other)), key=lambda pair: (len(pair[0]), pair[0])
     )
@@ -81,7 +82,7 @@ def are_variants(one: str, other: str) -> bool:
 
 
 def overlap(one: str, other: str) -> float:
-    """Dice's coefficient of the words of two plain texts."""
+    """Return Dice's coefficient of the words of two plain texts."""
     words, others = set(one.split()), set(other.split())
     return 2 * len(words & others) / max(len(words) + len(others), 1)
 

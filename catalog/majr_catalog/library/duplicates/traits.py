@@ -1,4 +1,4 @@
-"""What is compared of a record, and the blocks that it is filed under, so that only likely pairs are compared."""
+"""What is compared of a record, and the blocks that it is listed in, so that only likely pairs are compared."""
 
 import hashlib
 import re
@@ -17,7 +17,7 @@ _TITLE_START = 10
 
 
 class Block(NamedTuple):
-    """Records that may be one article share a `name`. Where too many do, they must share the `part` as well."""
+    """A set of records that may be one article. Where too many share its `name`, they must share the `part` too."""
 
     name: str
     part: int = 0
@@ -25,9 +25,10 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Traits:
-    """PubMed's revisions of one record have one `source`, their PMID, and are never parted. Any other is its own.
+    """What the rules compare of a record.
 
-    `titles` has the title and the original title. `content` is a hash of what a record with no PMID says.
+    PubMed's revisions of one record have one `source`, their PMID, and are never parted. Any other record is its own
+    source. `titles` has the title and the original title. `content` is a hash of what a record with no PMID says.
     `untitled` is what `content` would be if the title were lost, for a record with an abstract and no identifier.
     """
 
@@ -48,7 +49,7 @@ class Traits:
     is_pdf: bool = False
 
     def identifier_block(self, identifier: str) -> Block:
-        """A DOI or a PMCID, which a whole supplement can share."""
+        """Return the block of a DOI or a PMCID, which a whole supplement can share."""
         return Block(identifier, zlib.crc32(letters(self.titles[0]).encode()) if self.titles else 0)
 
     def title_block(self, title: str) -> Block:
@@ -62,7 +63,7 @@ class Traits:
         return [*identifiers, *map(self.title_block, self.titles)]
 
     def author_blocks(self) -> list[Block]:
-        """These merge nothing, and only find near misses."""
+        """Return the block of the first author and year. It merges nothing, and only finds near misses."""
         if not (self.author and self.year and self.titles):
             return []
         # The year is first, so that a file of one year writes to one end of the table.
@@ -104,7 +105,7 @@ def traits_of(record: Article, digest: bytes) -> Traits:
 
 
 def _content(record: Article, doi: str) -> str:
-    """The same for a record in any format, and under any `source_id`."""
+    """Return a hash of what the record says, which is the same in any format and under any `source_id`."""
     texts = (
         record.title,
         " ".join(f"{section.label} {section.text}" for section in (*record.abstract, *record.body)),
