@@ -12,7 +12,7 @@ from majr_catalog.library.duplicates.neighbours import Neighbours
 from majr_catalog.library.duplicates.regroup import Formed, number_changes, regroup
 from majr_catalog.library.packing import Packed
 from majr_catalog.library.rereadings import mark_rereadings
-from majr_catalog.library.revisions import Key, note_entries, settle
+from majr_catalog.library.revisions import Key, is_plain_succession, note_entries, settle
 from majr_catalog.library.source_files import SourceFile
 from majr_catalog.record.identity import hash_id
 
@@ -84,15 +84,16 @@ class Intake:
         # The records that are new to the collection or back in force, and those of them that made no article.
         self._joined: set[int] = set()
         self._woken: set[int] = set()
-        # The PMIDs for which this file changes what dates and numbers alone would say.
+        # The PMIDs, and the records, for which this file changes what dates and numbers alone would say.
         self._reordered: set[str] = set()
+        self._resettled: set[int] = set()
 
     def add(self, records: Sequence[Packed]) -> Counter[Outcome]:
         numbers = self._number(records)
         self._insert()
         shared_pmids = self._among(_SHARED_PMIDS, (record.pmid for record in records if record.pmid))
         if revisions := [pair for pair in zip(numbers, records, strict=True) if pair[1].is_revision]:
-            self._apply_in_order(revisions, shared_pmids)
+            self._apply_in_order(revisions, shared_pmids, are_new=len(self._new) == len(records))
         alone, formed = self._settle(shared_pmids)
         articles = {record.number: article for article in formed for record in article.records}
         new = ((number, record.article()) for number, record in self._new.items() if record.role == "citation")
@@ -164,7 +165,7 @@ class Intake:
         self._joined.update(self._new)
         self._woken.update(self._new)
 
-    def _apply_in_order(self, revisions: Sequence[tuple[int, Packed]], contested: set[str]) -> None:
+    def _apply_in_order(self, revisions: Sequence[tuple[int, Packed]], contested: set[str], are_new: bool) -> None:
         """Note PubMed's records as entries of this file, which may bring back one that was deleted or replaced."""
         file, positions = self._source().number, self._source().positions
         note_entries(
@@ -173,9 +174,12 @@ class Intake:
         )
         numbers = {Key(one.pmid, one.version): number for number, one in revisions if one.pmid in contested}
         for key, number in numbers.items():
+            if are_new and is_plain_succession(self._library, key, file):
+                continue
             was_live = self._library.value(_WAS_LIVE, key.pmid)
             if changed := settle(self._library, key):
                 self._reordered.add(key.pmid)
+                self._resettled |= changed
                 self._joined.add(number)
                 self._woken |= set() if was_live else changed
 
@@ -191,12 +195,13 @@ class Intake:
             note_near_misses(self._library, neighbours, number)
         unmet = {number: one.pmid for number, one in self._new.items() if number not in met}
         alone = {number: self._names[number] for number, pmid in unmet.items() if pmid not in shared_pmids}
-        revised = shared_pmids - self._reordered
+        revised = {pmid for pmid, count in Counter(unmet.values()).items() if count == 1 and pmid in shared_pmids}
+        revised -= self._reordered
         others = as_list(number for number, pmid in unmet.items() if pmid in revised)
         for (number,) in self._library.sql.execute(_ONLY_REVISES, (others, self._first)).fetchall():
             alone[number] = unmet[number]
             self._woken.remove(number)
-        formed = regroup(self._library, neighbours, self._joined - alone.keys())
+        formed = regroup(self._library, neighbours, (self._joined - alone.keys()) | self._resettled)
         number_changes(self._library, [(alone[number], False, "") for number in sorted(alone)])
         return alone, formed
 
