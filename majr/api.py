@@ -102,7 +102,7 @@ def suggest(
     home: str | Path | None = None,
     cache: str | Path | None = None,
 ) -> list[Heading]:
-    """MeSH headings for a text, the heaviest first. Needs no engine."""
+    """Return MeSH headings for a text, the heaviest first. It needs no engine."""
     from majr_catalog.home.settings import load_settings
     from majr_ingest.files.texts import article_of, chosen_annotator
     from majr_ingest.indexing.recipes import Choice
@@ -118,7 +118,10 @@ def suggest(
 def annotate(
     title: str, abstract: str = "", *, home: str | Path | None = None, cache: str | Path | None = None
 ) -> list[Mention]:
-    """The genes, proteins, compounds, organisms and diseases that a text names, in its order. Needs no engine."""
+    """Return the genes, proteins, compounds, organisms and diseases that a text names, in its order.
+
+    It needs no engine.
+    """
     from majr_annotate.entities.linker import link_entities
     from majr_annotate.text.passage import read_passages
     from majr_catalog.home.settings import load_settings
@@ -144,7 +147,7 @@ def annotate(
 
 @contextmanager
 def _as_majr_errors() -> Iterator[None]:
-    """What the command line prints as a message, a program catches as one kind of error."""
+    """Raise as a `MajrError` whatever the command line would print as a message."""
     try:
         yield
     except MajrError:
@@ -160,7 +163,7 @@ def _public(value: object, kind: type[_Public]) -> _Public:
 
 
 def _path(name: str | Path) -> Path:
-    """Checked here, so that a misspelt name is reported before an engine is started."""
+    """Return the path if it exists, so that a misspelt name is reported before an engine is started."""
     path = Path(name).expanduser()
     with _as_majr_errors():
         # An empty name would stand for the whole working folder.

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class IngestReport:
-    """`read` counts records before any merging. `problems` explains the first 1,000 of the `rejected`.
+    """The outcome of an ingest.
 
+    `read` counts records before any merging. `problems` explains the first 1,000 of the `rejected`.
     `warnings` say where a file was read in part, such as a date that could be read two ways.
     """
 
@@ -25,7 +26,7 @@ class IngestReport:
 
 @dataclass(frozen=True, kw_only=True)
 class Hit:
-    """`authors` and `source` are as in a PubMed citation. A topic's score is None where it is undecided."""
+    """An article that was found. `authors` and `source` are as PubMed cites them. An undecided score is None."""
 
     id: str
     pmid: str | None
@@ -41,7 +42,7 @@ class Hit:
 
 @dataclass(frozen=True, kw_only=True)
 class FacetValue:
-    """`id` is what a filter takes."""
+    """A value of a facet, with its number of articles. `id` is what a filter takes."""
 
     id: str
     name: str
@@ -50,8 +51,9 @@ class FacetValue:
 
 @dataclass(frozen=True, kw_only=True)
 class Results:
-    """`total` is exact, and `articles` is the number in the whole index. `hits` is one page.
+    """The results of a search.
 
+    `total` is exact, and `articles` is the number in the whole index. `hits` is one page.
     `warnings` say where the query may not have been read as it was meant. `removed_by_predictions` counts the
     articles that only their predicted headings keep out of the results.
     """
@@ -76,7 +78,10 @@ class Heading:
 
 @dataclass(frozen=True, kw_only=True)
 class Mention:
-    """`text` names the entity `id`. `start` and `end` count characters of the title, one space and the abstract."""
+    """A place in a text where the words `text` name the entity `id`.
+
+    `start` and `end` count characters of the title, one space and the abstract.
+    """
 
     start: int
     end: int

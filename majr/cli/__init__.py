@@ -43,7 +43,7 @@ from majr_catalog.home.process import tune_process
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
-        """The one place where an error becomes a message and exit code 1."""
+        """Run the command. This is the one place where an error becomes a message and exit code 1."""
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

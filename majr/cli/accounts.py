@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from majr.cli.options import json_option, print_json, setting_options, settings
+from majr.cli.options import json_option, setting_options, settings
+from majr.cli.output import as_tsv, print_result
 
 if TYPE_CHECKING:
     from majr_catalog.state.store import State
@@ -60,10 +61,7 @@ def list_users(as_json: bool) -> None:
     from majr_catalog.state.accounts import list_accounts
 
     accounts = list_accounts(_state())
-    if as_json:
-        print_json(accounts)
-    else:
-        click.echo("\n".join(["name\tadded", *(f"{one.name}\t{one.created[:10]}" for one in accounts)]))
+    print_result(accounts, as_json, as_tsv(("name", "added"), ((one.name, one.created[:10]) for one in accounts)))
 
 
 @user.command()
@@ -120,12 +118,8 @@ def list_(owner: str | None, as_json: bool) -> None:
     from majr_catalog.state.credentials import list_tokens
 
     tokens = list_tokens(_state(), owner)
-    if as_json:
-        print_json(tokens)
-    else:
-        click.echo(
-            "\n".join(["user\tname\tcreated", *(f"{one.user}\t{one.name}\t{one.created[:10]}" for one in tokens)])
-        )
+    rows = ((one.user, one.name, one.created[:10]) for one in tokens)
+    print_result(tokens, as_json, as_tsv(("user", "name", "created"), rows))
 
 
 @token.command()

@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from majr.cli.messages import log
-from majr.cli.options import FILE, job_options, json_option, print_json, setting_options, settings, worker_options
+from majr.cli.options import FILE, job_options, json_option, setting_options, settings, worker_options
+from majr.cli.output import print_result
 
 
 @click.command()
@@ -27,11 +28,8 @@ def backup(file: Path, as_json: bool) -> None:
         report = back_up(settings(), file, watcher)
     for problem in report.problems:
         log.warning("%s", problem)
-    if as_json:
-        print_json(report)
-    else:
-        counts = _counts(report.articles, report.topics, report.labels)
-        click.echo(f"Wrote {report.file} ({report.bytes / 1e6:,.1f} MB). {counts}")
+    counts = _counts(report.articles, report.topics, report.labels)
+    print_result(report, as_json, f"Wrote {report.file} ({report.bytes / 1e6:,.1f} MB). {counts}")
     sys.exit(1 if report.problems else 0)
 
 
@@ -51,11 +49,8 @@ def restore(file: Path, force: bool, workers: int | None, as_json: bool) -> None
 
     with progress_bar() as watcher:
         report = restore(settings(), file, force, workers, watcher)
-    if as_json:
-        print_json(report)
-    else:
-        counts = _counts(report.articles, report.topics, report.labels)
-        click.echo(f"Restored the backup of {report.created}. {counts} Indexed: {report.indexed:,}.")
+    counts = _counts(report.articles, report.topics, report.labels)
+    print_result(report, as_json, f"Restored the backup of {report.created}. {counts} Indexed: {report.indexed:,}.")
 
 
 def _counts(articles: int, topics: int, labels: int) -> str:

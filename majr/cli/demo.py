@@ -48,7 +48,7 @@ def demo(port: int) -> None:
 
 
 def _run_job(settings: Settings, url: str) -> None:
-    """In a process of its own, so that it does not slow the site."""
+    """Index the sample. This runs in a process of its own, so that it does not slow the site."""
     from majr.cli.progress import progress_bar
     from majr_ingest.jobs.runner import run_job
     from majr_topics.demo import index_sample

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from majr.cli.options import job_options, json_option, print_json, setting_options, settings
+from majr.cli.output import print_result
 
 if TYPE_CHECKING:
     from majr_catalog.library.store import Library
@@ -99,9 +100,7 @@ def _decide(decision: Callable[[Library], list[str]], as_json: bool) -> None:
         ids, consequences = change_merges(state, decision)
     for sentence in consequences:
         click.echo(sentence, err=True)
-    if as_json:
-        print_json({"articles": ids})
-    else:
-        click.echo(f"The records are now in {'the articles' if ids[1:] else 'the article'} {', '.join(ids)}.")
+    noun = "article" if len(ids) == 1 else "articles"
+    print_result({"articles": ids}, as_json, f"The records are now in the {noun} {', '.join(ids)}.")
     with progress_bar() as watcher:
         run_task(patient, UpdateIndex(), watcher)

@@ -44,16 +44,14 @@ def stop(as_json: bool) -> None:
 @setting_options
 def repair(as_json: bool) -> None:
     """Check the cache, start the engine, and refill the index from the library."""
-    from majr.cli.progress import progress_bar
+    from majr.cli.progress import run_watched
     from majr_catalog.engine.embedded import connect
     from majr_catalog.home.cache import discard_damaged
     from majr_ingest.indexing.repair import Repair
-    from majr_ingest.jobs.runner import run_task
 
     for path in discard_damaged(settings().cache):
         log.warning("%s was damaged. It is made again when it is needed.", path)
     connect(settings())
-    with progress_bar() as watcher:
-        report = run_task(settings(), Repair(), watcher)
+    report = run_watched(Repair())
     log.info("Wrote %s to the index.", counted(report.indexed, "article"))
     print_status(as_json)

@@ -17,8 +17,10 @@ from majr.cli.options import (
     setting_options,
     settings,
 )
+from majr.cli.output import as_columns
 from majr_annotate.headings.defaults import DEFAULT_METHOD, METHODS
 from majr_annotate.headings.methods import load_method, resolve_model
+from majr_catalog.errors import InputError
 
 if TYPE_CHECKING:
     from majr_annotate.headings.evaluation.comparison import Comparison, Estimate
@@ -63,7 +65,6 @@ def evaluate(
     """Score heading methods against the NLM headings in FILE. Needs no engine."""
     from majr_annotate.headings.evaluation.comparison import compare
     from majr_annotate.headings.evaluation.systems import from_method, from_predictions
-    from majr_catalog.errors import InputError
     from majr_catalog.vocabulary.store import load_vocabulary
 
     vocabulary = load_vocabulary(settings())
@@ -97,9 +98,7 @@ def _print_table(comparison: Comparison) -> None:
         rows.append([label, *(_interval(one) for one in found), ceilings.get(key, "")])
         if any(one and one.p is not None for one in found):
             rows.append(["", *(_p_value(one) for one in found), ""])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    click.echo(as_columns(rows))
     first, *others = comparison.systems
     test = f" p: the paired Wilcoxon test against {first}." if others else ""
     click.echo(f"\nIn brackets: bootstrap 95% intervals.{test}")

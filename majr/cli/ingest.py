@@ -16,11 +16,12 @@ from majr.cli.options import (
     job_options,
     json_option,
     method_options,
-    print_json,
     setting_options,
     settings,
     worker_options,
 )
+from majr.cli.output import print_result
+from majr_catalog.errors import InputError
 
 if TYPE_CHECKING:
     from majr_ingest.files.dry_run import Preview
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
 
 
 def _columns(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    from majr_catalog.errors import InputError
     from majr_ingest.readers.tables.columns import ColumnChoice
 
     columns = {field.strip().lower(): name for field, sign, name in (pair.partition("=") for pair in pairs) if sign}
@@ -79,30 +79,23 @@ def ingest(
     if query and paths:
         raise click.UsageError("--query goes with --from-index.")
 
-    from majr.cli.progress import progress_bar
+    from majr.cli.progress import run_watched
     from majr_ingest.enrich.from_index import IngestIndex
     from majr_ingest.files.dry_run import dry_run as preview_files
     from majr_ingest.files.ingest import Ingest
     from majr_ingest.indexing.recipes import Choice
-    from majr_ingest.jobs.runner import run_task
 
     choice = Choice(method, model, major_above)
     task: Ingest | IngestIndex = Ingest(paths, collection, choice, workers, columns)
     if from_index is not None:
         task = IngestIndex(from_index, query, collection, choice, workers, columns)
-    if dry_run:
-        _show(
-            task.dry_run(settings())
-            if isinstance(task, IngestIndex)
-            else preview_files(paths, collection, columns, settings().home),
-            as_json,
-        )
-    with progress_bar() as watcher:
-        report = run_task(settings(), task, watcher)
-    if as_json:
-        print_json(report)
-    else:
-        click.echo(report.summary())
+        if dry_run:
+            _show_preview(task.dry_run(settings()), as_json)
+    elif dry_run:
+        _show_preview(preview_files(paths, collection, columns, settings().home), as_json)
+    report = run_watched(task)
+    print_result(report, as_json, report.summary())
+    if not as_json:
         for line in _next_steps(report):
             log.info("%s", line)
     sys.exit(1 if report.rejected else 0)
@@ -119,13 +112,10 @@ def _next_steps(report: IngestReport) -> Iterator[str]:
         yield "Some records have a PMID and no abstract. To complete them from PubMed: majr fetch --fill"
 
 
-def _show(preview: Preview, as_json: bool) -> NoReturn:
+def _show_preview(preview: Preview, as_json: bool) -> NoReturn:
     from majr.cli.dry_run import preview_lines
 
-    if as_json:
-        print_json(preview)
-    else:
-        click.echo("\n".join(preview_lines(preview)))
+    print_result(preview, as_json, "\n".join(preview_lines(preview)))
     for message in (*preview.problems, *preview.warnings):
         click.echo(message, err=True)
     sys.exit(1 if preview.rejected else 0)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from majr.cli.options import job_options, json_option, print_json, scheduler_option, setting_options, settings
+from majr.cli.output import as_columns, as_facts, print_result
 from majr_catalog.wording import counted
 
 if TYPE_CHECKING:
@@ -58,6 +59,7 @@ def show(number: int, as_json: bool) -> None:
         print_json(found)
         return
     job = found.job
+    shown = f", the first {len(found.errors):,} of them below" if job.error_count > len(found.errors) else ""
     lines = {
         "Job": f"{job.id}, {job.kind}, on the index {job.index}",
         "Collection": found.asked.collection,
@@ -66,12 +68,9 @@ def show(number: int, as_json: bool) -> None:
         "Last sign": job.updated,
         "Progress": _progress(job),
         "To go on": job.can_resume and f"majr jobs resume {job.id}",
-        "Errors": f"{job.error_count:,}"
-        + (f", the first {len(found.errors):,} of them below" * (job.error_count > len(found.errors))),
+        "Errors": f"{job.error_count:,}{shown}",
     }
-    for name, value in lines.items():
-        if value:
-            click.echo(f"{name + ':':12}{value}")
+    click.echo(as_facts(lines.items()))
     for message in found.errors:
         click.echo(f"  {message}")
 
@@ -90,10 +89,8 @@ def cancel(number: int, as_json: bool) -> None:
         deadline = time.monotonic() + _STOP_SECONDS
         while (job := find_job(state, number)).is_active and time.monotonic() < deadline:
             time.sleep(0.1)
-    if as_json:
-        print_json(job)
-    else:
-        click.echo(f"Job {number} will stop at its next step." if job.is_active else f"Job {number} is {job.status}.")
+    text = f"Job {number} will stop at its next step." if job.is_active else f"Job {number} is {job.status}."
+    print_result(job, as_json, text)
 
 
 @jobs.command()
@@ -111,10 +108,7 @@ def resume(number: int, as_json: bool) -> None:
     task = stored_task(settings().home, number)
     with progress_bar() as watcher:
         report = run_task(requeue(settings(), number), task, watcher, number)
-    if as_json:
-        print_json(report)
-    else:
-        click.echo(report.summary() if hasattr(report, "summary") else f"Job {number} is done.")
+    print_result(report, as_json, report.summary() if hasattr(report, "summary") else f"Job {number} is done.")
     sys.exit(1 if getattr(report, "rejected", 0) or getattr(report, "failed", 0) else 0)
 
 
@@ -124,9 +118,7 @@ def _print_table(listed: list[JobRow], collections: list[str]) -> None:
         created, progress = job.created[:16].replace("T", " "), job.message.partition("\n")[0] or _progress(job)
         errors = f"{job.error_count:,}"
         rows.append((str(job.id), job.kind, job.index, _state(job), created, errors, collection[:30], progress))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    click.echo(as_columns(rows))
 
 
 def _state(job: JobRow) -> str:

@@ -46,14 +46,14 @@ _SETTINGS = {
 
 
 def setting_options(command: Command) -> Command:
-    """Flags that may stand before or after a command's name. `settings()` gives their result."""
+    """Add the flags that may stand before or after a command's name. `settings()` gives their result."""
     for name, (metavar, text) in reversed(_SETTINGS.items()):
         command = setting_option(name, metavar, text)(command)
     return command
 
 
 def setting_option(name: str, metavar: str, text: str) -> Callable[[Command], Command]:
-    """The flag for one of `load_settings`'s arguments."""
+    """Return the flag for one of `load_settings`'s arguments."""
 
     def remember(context: click.Context, option: click.Parameter, value: str | None) -> None:
         if value:
@@ -114,21 +114,20 @@ def scheduler_option(command: Command) -> Command:
 
 
 def worker_options(command: Command) -> Command:
-    """Adds the argument `workers`, and the flag for the setting `scheduler`."""
+    """Add the argument `workers`, and the flag for the setting `scheduler`."""
     command = scheduler_option(command)
     return click.option("--workers", type=click.IntRange(1, 512), help="Processes. [default: one a core]")(command)
 
 
 def method_options(command: Command) -> Command:
-    """Adds the arguments `method`, `model` and `major_above`, each None unless it is given."""
+    """Add the arguments `method`, `model` and `major_above`, each None unless it is given."""
     command = click.option(
         "--major-above",
         type=click.IntRange(0, 1000),
         help=f"The weight above which a heading is major. [default: the model's own for learned, else {MAJOR_ABOVE}]",
     )(command)
-    command = click.option("--model", type=FILE, help="A model for learned, vectors for rri, a table for relations.")(
-        command
-    )
+    text = "A model for learned, vectors for rri, a table for relations."
+    command = click.option("--model", type=FILE, help=text)(command)
     return click.option(
         "--method", type=click.Choice(METHODS), help=f"How headings are ranked. [default: {DEFAULT_METHOD}]"
     )(command)
@@ -136,7 +135,7 @@ def method_options(command: Command) -> Command:
 
 @contextmanager
 def articles_in(paths: Sequence[Path], as_text: bool = False) -> Iterator[Iterator[Article]]:
-    """The articles in files. Each bad record is reported, and makes the command exit with 1 when it is done."""
+    """Yield the articles in files. Each bad record is reported, and makes the command exit with 1 when it is done."""
     from majr_ingest.files.texts import read_texts
     from majr_ingest.readers.formats import read_articles
     from majr_ingest.readers.records import Rejection
@@ -178,6 +177,7 @@ def has_printed_json() -> bool:
 
 @contextmanager
 def opened_output(output: Path) -> Iterator[BinaryIO]:
+    """Yield what `--output` names: standard output, a pipe, or a file that appears whole or not at all."""
     from majr_catalog.home.files import atomically
 
     if str(output) == "-":

@@ -3,27 +3,32 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
-import click
 from rich import progress as bars
 from rich.console import Console
 
 from majr.cli.messages import log, logged_progress
-from majr.cli.options import print_json, settings
+from majr.cli.options import settings
+from majr.cli.output import print_result
 from majr_catalog.state.job_progress import JobProgress
 from majr_catalog.wording import counted
 from majr_ingest.files.totals import Totals
 from majr_ingest.jobs.runner import Task, Watcher, run_task
 
+_Report = TypeVar("_Report")
+
+
+def run_watched(task: Task[_Report]) -> _Report:
+    """Run the task as a job, show its progress, and return its report."""
+    with progress_bar() as watcher:
+        return run_task(settings(), task, watcher)
+
 
 def run_and_print(task: Task[Totals], as_json: bool) -> None:
     """Run the task, print its report, and exit with 1 if it rejected anything."""
-    with progress_bar() as watcher:
-        report = run_task(settings(), task, watcher)
-    if as_json:
-        print_json(report)
-    else:
-        click.echo(report.summary())
+    report = run_watched(task)
+    print_result(report, as_json, report.summary())
     sys.exit(1 if report.rejected else 0)
 
 

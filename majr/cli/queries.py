@@ -41,7 +41,7 @@ def query_options(command: Command) -> Command:
 def searching(
     query: Sequence[str], filters: Sequence[str], options: Mapping[str, object]
 ) -> Iterator[tuple[SearchRequest, Corpus]]:
-    """A mistake in the query that comes up in the block is shown at its place."""
+    """Yield the request and the index to search. A mistake in the query that the block meets is shown at its place."""
     from majr_catalog.search.corpus import open_corpus
     from majr_catalog.search.request import read_request
     from majr_ingest.indexing.healing import connect_and_heal

@@ -10,11 +10,10 @@ from majr.cli.options import (
     job_options,
     json_option,
     method_options,
-    print_json,
     setting_options,
-    settings,
     worker_options,
 )
+from majr.cli.output import print_result
 
 
 @click.command()
@@ -42,21 +41,21 @@ def reindex(
 
     Searches and other jobs go on meanwhile, and the index that it replaces is kept.
     """
-    from majr.cli.progress import progress_bar
+    from majr.cli.progress import run_watched
     from majr_ingest.indexing.recipes import Choice
     from majr_ingest.indexing.reindex import DropIndex, DropReport, Reindex, ReindexReport, Rollback
-    from majr_ingest.jobs.runner import Task, run_task
+    from majr_ingest.jobs.runner import Task
 
     choice = Choice(method, model, major_above, shards)
     if sum((rollback, drop is not None, choice != Choice())) > 1:
         raise click.UsageError("--rollback and --drop go alone, without --method, --model, --major-above or --shards.")
-    task: Task[DropReport | ReindexReport] = (
-        DropIndex(drop) if drop else Rollback(force, workers) if rollback else Reindex(choice, force, workers)
-    )
-    with progress_bar() as watcher:
-        report = run_task(settings(), task, watcher)
-    if as_json:
-        print_json(report)
+    task: Task[DropReport | ReindexReport]
+    if drop:
+        task = DropIndex(drop)
+    elif rollback:
+        task = Rollback(force, workers)
     else:
-        click.echo(report.summary())
+        task = Reindex(choice, force, workers)
+    report = run_watched(task)
+    print_result(report, as_json, report.summary())
     sys.exit(1 if isinstance(report, ReindexReport) and report.rejected else 0)

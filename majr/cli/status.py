@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from majr.cli.options import json_option, print_json, setting_options, settings
+from majr.cli.output import as_facts
 from majr_catalog.wording import counted
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ def status(check: bool, dismiss: int | None, as_json: bool) -> None:
 
 
 def print_status(as_json: bool, is_check: bool = False) -> Status:
+    """Print the state of the home and return it. A check reads larger databases for damage, and says how it went."""
     from majr_catalog.status.report import read_status
     from majr_catalog.vocabulary.mesh_year import Mesh
     from majr_ingest.indexing.staleness import staleness
@@ -55,9 +57,7 @@ def print_status(as_json: bool, is_check: bool = False) -> Status:
     lines += [("To do", one.message) for one in found.problems]
     if is_check and not found.problems:
         lines.append(("Check", "Nothing needs attention."))
-    for name, value in lines:
-        if value:
-            click.echo(f"{name + ':':12}{value}")
+    click.echo(as_facts(lines))
     return found
 
 

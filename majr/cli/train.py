@@ -42,8 +42,8 @@ def train(files: tuple[Path, ...], with_samples: bool, output: Path | None, samp
     from majr_ingest.readers.formats import read_articles
     from majr_ingest.readers.records import Rejection
 
-    home = settings()
-    samples = [fetch_sample(name, home.cache) for name in (SAMPLE_OF_1977, SAMPLE_OF_2021) if with_samples]
+    chosen = settings()
+    samples = [fetch_sample(name, chosen.cache) for name in (SAMPLE_OF_1977, SAMPLE_OF_2021) if with_samples]
     rejections: set[Rejection] = set()
 
     def report(rejection: Rejection) -> None:
@@ -53,14 +53,14 @@ def train(files: tuple[Path, ...], with_samples: bool, output: Path | None, samp
 
     def corpus() -> Iterator[Article]:
         if not files:
-            with Library(home.home) as library:
+            with Library(chosen.home) as library:
                 yield from library.articles()
         yield from read_articles([*files, *samples], report)
 
-    target = output or trained_model(home)
+    target = output or trained_model(chosen)
     # Opened first, so that a place that cannot be written is refused before the work and not after it.
     with atomically(target) as draft:
-        model = train_model(corpus, load_vocabulary(home), sample_size)
+        model = train_model(corpus, load_vocabulary(chosen), sample_size)
         save_model(model, draft)
     if as_json:
         print_json({"model": str(target), "records": model.records, "major_above": model.major_above})
