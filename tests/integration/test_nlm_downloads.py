@@ -11,7 +11,7 @@ from majr_catalog.record.article import Article
 from majr_catalog.vocabulary.mesh_year import mesh_of
 from majr_catalog.vocabulary.sources import sources_of
 from majr_catalog.vocabulary.store import load_vocabulary
-from majr_ingest.pubmed.baseline import download, read_offer
+from majr_ingest.pubmed.baseline import download_checked, list_published
 from majr_ingest.readers.formats import read_file
 from majr_ingest.readers.records import Rejection
 from majr_ingest.vocabularies.downloads import update_mesh
@@ -38,10 +38,10 @@ def mesh(request, small, monkeypatch):
 
 
 def test_the_baseline_is_whole_and_the_latest_file_has_its_sum_and_can_be_read(pubmed_files, tmp_path):
-    offer = read_offer(pubmed_files)
-    assert [file.number for file in offer.files] == list(range(1, len(offer.files) + 1))
-    assert offer.announced == max(file.number for file in offer.files if not file.is_update)
-    download(offer.files[-1], tmp_path / "latest.xml.gz")
+    published = list_published(pubmed_files)
+    assert [file.number for file in published.files] == list(range(1, len(published.files) + 1))
+    assert published.announced == max(file.number for file in published.files if not file.is_update)
+    download_checked(published.files[-1], tmp_path / "latest.xml.gz")
     kinds = Counter(type(item) for item in read_file(tmp_path / "latest.xml.gz"))
     assert (kinds[Article] > 0, kinds[Rejection]) == (True, 0)
 

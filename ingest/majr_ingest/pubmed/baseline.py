@@ -2,12 +2,20 @@
 
 import hashlib
 import re
+import threading
 from collections import defaultdict
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 
 import lxml.html
 
+from majr_catalog.errors import CancelledError
+from majr_catalog.home.running_job import cancel_check
 from majr_catalog.home.settings import Settings
 from majr_catalog.wording import for_operator
 from majr_ingest.transfer import ReplyError, ServiceError, download, read_reply, service_address, with_retries
@@ -29,7 +37,10 @@ _MAX_FILE_BYTES = 2 << 30
 
 @dataclass(frozen=True, order=True)
 class PubmedFile:
-    """`listing` has the times and sizes that the folder shows for the file and its `.md5`, if it shows any."""
+    """One of NLM's files.
+
+    `listing` has the times and sizes that the folder shows for the file and its `.md5`, if it shows any.
+    """
 
     year: int
     number: int
@@ -40,7 +51,7 @@ class PubmedFile:
 
 
 @dataclass(frozen=True)
-class Offer:
+class PublishedFiles:
     """What the two folders at `address` list. For some days a year, they hold files of different years.
 
     `files` are the newest baseline's and then its updates, and `others` are of other years. `announced` is the number
@@ -59,8 +70,8 @@ class Offer:
         return bool(self.announced) or any(file.is_update for file in self.files)
 
 
-def read_offer(settings: Settings) -> Offer:
-    """List both folders."""
+def list_published(settings: Settings) -> PublishedFiles:
+    """Return what NLM's two folders list."""
     address = service_address(settings.pubmed_files_url, VARIABLE)
     page = _folder_page(address, "baseline")
     baseline = _listed(page, f"{address}/baseline/", is_update=False)
@@ -69,7 +80,7 @@ def read_offer(settings: Settings) -> Offer:
         raise ServiceError(f"{address}/baseline/ lists no PubMed files. {step}")
     updates = _listed(_folder_page(address, "updatefiles"), f"{address}/updatefiles/", is_update=True)
     year, files = max(file.year for file in baseline.values()), sorted((updates | baseline).values())
-    return Offer(
+    return PublishedFiles(
         address,
         year,
         files=tuple(file for file in files if file.year == year),
@@ -83,16 +94,46 @@ def published_md5(file: PubmedFile) -> str:
     return with_retries(lambda: _md5_beside(file), file.address, VARIABLE)
 
 
+def downloads(
+    files: Sequence[PubmedFile], folder: Path, check: Callable[[], None]
+) -> Generator[tuple[Path, str], None, None]:
+    """Yield the path and the MD5 sum of each file, while the next one is downloaded in another thread.
+
+    `check` stops a download by raising. Closing the generator stops it too, and waits until it writes no more.
+    """
+    if not files:
+        return
+    is_closed, context = threading.Event(), copy_context()
+
+    def check_wanted() -> None:
+        check()
+        if is_closed.is_set():
+            raise CancelledError
+
+    context.run(cancel_check.set, check_wanted)
+    with ThreadPoolExecutor(1) as thread:
+        start = partial(thread.submit, context.run, download_checked)
+        try:
+            coming = start(files[0], folder / files[0].name)
+            for file, following in zip_longest(files, files[1:]):
+                md5 = coming.result()
+                if following:
+                    coming = start(following, folder / following.name)
+                yield folder / file.name, md5
+        finally:
+            is_closed.set()
+
+
 def download_checked(file: PubmedFile, target: Path) -> str:
     """Download the file and return its MD5 sum, which must be the published one."""
 
     def attempt() -> str:
-        published = _md5_beside(file)
+        expected = _md5_beside(file)
         download(file.address, target, _MAX_FILE_BYTES)
         with target.open("rb") as written:
-            if hashlib.file_digest(written, lambda: hashlib.md5(usedforsecurity=False)).hexdigest() != published:
+            if hashlib.file_digest(written, lambda: hashlib.md5(usedforsecurity=False)).hexdigest() != expected:
                 raise ReplyError("its MD5 sum is not the published one")
-        return published
+        return expected
 
     return with_retries(attempt, file.address, VARIABLE)
 

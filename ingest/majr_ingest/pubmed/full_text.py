@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from lxml import etree
 
@@ -17,13 +18,17 @@ from majr_ingest.readers.xml_records import Element, XmlRecord, xml_records
 
 PAGE = 20
 
+# PMC has no code for this, only these words.
 _UNAVAILABLE = re.compile(rb"PMCID is not available: *(?:PMC)?([0-9]+)")
 _PMCID = re.compile(r"\s*(?:PMC)?([0-9]+)(?:\.[0-9]+)?\s*")
 
 
 @dataclass(frozen=True)
-class Texts:
-    """`withheld` counts the articles that are in PMC, whose text it does not give out."""
+class TextCounts:
+    """How many texts a page brought.
+
+    `withheld` counts the articles that are in PMC, whose text it does not give out.
+    """
 
     brought: int = 0
     withheld: int = 0
@@ -40,7 +45,7 @@ def wants_texts(library: Library, collection: str, sent: str) -> bool:
     return bool(library.value(query, collection, sent))
 
 
-def fetch_texts(loader: Loader, eutils: Eutils, pmcids: Mapping[int, str], collection: str) -> Iterator[Texts]:
+def fetch_texts(loader: Loader, eutils: Eutils, pmcids: Mapping[int, str], collection: str) -> Iterator[TextCounts]:
     """Yield the counts of each page. `pmcids` are by PMID. A withheld text is asked for on each run: embargoes end."""
     pmid_of = {int(found[1]): pmid for pmid, pmcid in pmcids.items() if (found := _PMCID.fullmatch(pmcid))}
     done = 0
@@ -56,15 +61,16 @@ def fetch_texts(loader: Loader, eutils: Eutils, pmcids: Mapping[int, str], colle
             else:
                 files[pmid_of[number]] = file = loader.folder / f"PMC{number}.xml"
                 file.write_bytes(_with_pmid(article, pmid_of[number]))
-        problems = "\n".join(loader.load(list(files.values()), collection)) if files else ""
-        read = [pmid for pmid, file in files.items() if file.name not in problems]
+        reports = loader.load(list(files.values()), collection).files if files else ()
+        whole = {PurePath(one.name).name for one in reports if one.read and not one.rejected}
+        read = [pmid for pmid, file in files.items() if file.name in whole]
         note_texts(loader.library, collection, read)
         done += len(page)
-        yield Texts(len(read), withheld)
+        yield TextCounts(len(read), withheld)
 
 
 def _answers(eutils: Eutils, wanted: set[int]) -> dict[int, Element | None]:
-    """By PMCID: the article, or None if its text is withheld."""
+    """Return, by PMCID, each article that PMC answered for, or None if its text is withheld."""
     answers: dict[int, Element | None] = {}
     for _ in range(MAX_REQUESTS):
         if unanswered := wanted - answers.keys():
@@ -83,7 +89,7 @@ def _read(reply: bytes) -> Iterator[tuple[int, Element | None]]:
 
 
 def _with_pmid(article: Element, pmid: int) -> bytes:
-    """The PMID is what joins a text to its record, and a new article's JATS may lack it."""
+    """Return the article's XML with its PMID, which joins a text to its record and which new JATS may lack."""
     if not _ids(article, "pmid"):
         pmcid = _ids(article, "pmcid", "pmc")[0]
         added = article.makeelement(pmcid.tag, {"pub-id-type": "pmid"})

@@ -1,7 +1,9 @@
 """The job that keeps a collection equal to all of PubMed."""
 
 import logging
+from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from typing import ClassVar
 
 from majr_catalog.errors import InputError
@@ -12,7 +14,13 @@ from majr_catalog.wording import counted, for_operator
 from majr_ingest.files.totals import Totals
 from majr_ingest.indexing.recipes import Choice
 from majr_ingest.jobs.runner import Job
-from majr_ingest.pubmed.baseline import VARIABLE, Offer, PubmedFile, download_checked, read_offer
+from majr_ingest.pubmed.baseline import (
+    VARIABLE,
+    PublishedFiles,
+    PubmedFile,
+    downloads,
+    list_published,
+)
 from majr_ingest.pubmed.due_files import due_files, files_named, missing_files, unordered_updates
 from majr_ingest.pubmed.loading import Loader, loading
 from majr_ingest.pubmed.removals import kept_elsewhere, telling_removals
@@ -31,9 +39,10 @@ _PRUNING = "Removing what PubMed no longer has"
 
 @dataclass(frozen=True)
 class SyncReport(Totals):
-    """`files` were loaded by this run, and `waiting` are left for the next. `latest` is the last that is loaded.
+    """What a sync did.
 
-    With nothing `rejected` and nothing `waiting`, the collection is what NLM's files say.
+    `files` were loaded by this run, and `waiting` are left for the next. `latest` is the last that is loaded. With
+    nothing `rejected` and nothing `waiting`, the collection is what NLM's files say.
     """
 
     files: int = 0
@@ -48,9 +57,10 @@ class SyncReport(Totals):
 
 @dataclass(frozen=True)
 class Sync:
-    """`limit` is the most files to load, and `reload` names files to load again, or is `all`.
+    """The task of loading NLM's files.
 
-    With `force`, records that cannot be read are given up, and any number that a whole baseline lacks are removed.
+    `limit` is the most files to load, and `reload` names files to load again, or is `all`. With `force`, records that
+    cannot be read are given up, and any number that a whole baseline lacks are removed.
     """
 
     kind: ClassVar[str] = "sync"
@@ -65,23 +75,22 @@ class Sync:
     def run(self, job: Job) -> SyncReport:
         with loading(job, self.choice) as loader:
             library, collection = loader.library, self._collection(loader)
-            offer = self._offer(loader)
-            pruning = Pruning(library, collection, offer.year, lambda: job.report(_PRUNING))
-            waiting = due_files(job, library, offer, pruning.is_due())
+            published = self._published_files(loader)
+            pruning = Pruning(library, collection, published.year, lambda: job.report(_PRUNING))
+            waiting = due_files(job, library, published, pruning.is_due())
             chosen = waiting[: self.limit]
-            loader.catch_up()
+            loader.catch_up(self.workers)
             library.add_collection(collection)
             with telling_removals(loader, collection):
-                for place, file in enumerate(chosen):
-                    self._load(loader, file, collection, place, len(chosen))
+                self._load(loader, chosen, collection)
                 synced = synced_files(library)
-                gaps = missing_files(offer, synced)
+                gaps = missing_files(published, synced)
                 for gap in gaps:
                     _fall_short(loader, gap)
                 is_read = all(synced[file.name].is_loaded for file in chosen)
                 if chosen == waiting and is_read and not gaps:
-                    self._prune(loader, pruning, offer)
-            if unordered := unordered_updates(offer, synced):
+                    self._prune(loader, pruning, published)
+            if unordered := unordered_updates(published, synced):
                 loader.warn(
                     f"An earlier majr loaded {counted(len(unordered), 'update file')}, and could miss a record that "
                     "came back after a deletion or a change. "
@@ -102,49 +111,51 @@ class Sync:
             )
         return collection
 
-    def _offer(self, loader: Loader) -> Offer:
+    def _published_files(self, loader: Loader) -> PublishedFiles:
         """List NLM's files, and mark those that are to be loaded again."""
         loader.job.report("Listing PubMed's files")
-        offer = read_offer(loader.job.settings)
-        if any(file.year > offer.year for file in synced_files(loader.library).values()):
+        published = list_published(loader.job.settings)
+        if any(file.year > published.year for file in synced_files(loader.library).values()):
             raise ServiceError(
-                f"The baseline on offer is of {offer.year}, and this home has a later one. "
+                f"The baseline on offer is of {published.year}, and this home has a later one. "
                 + for_operator(f"Check {VARIABLE}.")
             )
         # A resumed job goes on with the files that are still marked.
         if self.reload and not loader.job.notes.get("marked", bool):
-            mark_files(loader.library, files_named(offer, self.reload), is_loaded=False)
+            mark_files(loader.library, files_named(published, self.reload), is_loaded=False)
             loader.job.notes.put("marked", True)
-        return offer
+        return published
 
-    def _load(self, loader: Loader, file: PubmedFile, collection: str, place: int, count: int) -> None:
-        def show(fraction: float, done: int) -> None:
-            loader.job.report(_LOADING, (place + fraction) / count, loader.totals.indexed + done)
+    def _load(self, loader: Loader, files: list[PubmedFile], collection: str) -> None:
+        def show(place: int, fraction: float = 0, done: int = 0) -> None:
+            loader.job.report(_LOADING, (place + fraction) / len(files), loader.totals.indexed + done)
 
-        show(0, 0)
-        path = loader.folder / file.name
-        md5 = download_checked(file, path)
-        source = begin_file(loader.library, file.name, collection, file.year, md5, file.listing)
-        if loader.load([path], collection, self.workers, show, source) and not self.force:
-            loader.warn(
-                f"Not all of {file.name} could be loaded, so each sync tries it again and ends with an error. "
-                + for_operator("To go on without what was rejected: majr sync --force")
-            )
-        else:
-            mark_files(loader.library, [file.name], is_loaded=True)
+        with closing(downloads(files, loader.folder, loader.job.check)) as arriving:
+            for place, file in enumerate(files):
+                show(place)
+                path, md5 = next(arriving)
+                source = begin_file(loader.library, file.name, collection, file.year, md5, file.listing)
+                report = loader.load([path], collection, self.workers, partial(show, place), source)
+                if report.rejected and not self.force:
+                    loader.warn(
+                        f"Not all of {file.name} could be loaded, so each sync tries it again and ends with an error. "
+                        + for_operator("To go on without what was rejected: majr sync --force")
+                    )
+                else:
+                    mark_files(loader.library, [file.name], is_loaded=True)
 
-    def _prune(self, loader: Loader, pruning: Pruning, offer: Offer) -> None:
+    def _prune(self, loader: Loader, pruning: Pruning, published: PublishedFiles) -> None:
         """Remove what has vanished. Call it only when all of the year's files are loaded, with no gap."""
         library, before = loader.library, loader.library.last_change()
         pruning.undo_replaced_editions()
-        if not offer.has_known_end:
-            _tell_unknown_end(loader, pruning, offer)
-        if pruning.is_due() and (offer.has_known_end or not pruning.has_earlier_year()):
+        if not published.has_known_end:
+            _tell_unknown_end(loader, pruning, published)
+        if pruning.is_due() and (published.has_known_end or not pruning.has_earlier_year()):
             self._remove_vanished(loader, pruning)
         if pruning.kept:
             loader.warn(kept_elsewhere(pruning.collection, pruning.kept))
         if library.last_change() > before:
-            loader.catch_up()
+            loader.catch_up(self.workers)
             loader.totals = loader.totals.plus(Totals(deleted=pruning.removed, indexed=library.count(before)))
 
     def _remove_vanished(self, loader: Loader, pruning: Pruning) -> None:
@@ -161,12 +172,12 @@ class Sync:
         )
 
 
-def _tell_unknown_end(loader: Loader, pruning: Pruning, offer: Offer) -> None:
+def _tell_unknown_end(loader: Loader, pruning: Pruning, published: PublishedFiles) -> None:
     """Warn that the baseline may not be whole, and fail the sync if the year before suggests that it is not."""
-    unknown = f"No update file of {offer.year} is there yet to show where its baseline ends"
+    unknown = f"No update file of {published.year} is there yet to show where its baseline ends"
     if pruning.has_earlier_year() and next(pruning.vanished(), None):
         _fall_short(loader, f"{unknown}, so the articles that it lacks so far were kept. Sync again later.")
-    elif {file.name for file in offer.others} - synced_files(loader.library).keys():
+    elif {file.name for file in published.others} - synced_files(loader.library).keys():
         _fall_short(loader, f"{unknown}, and files of an earlier year are still listed. Sync again later.")
     else:
         loader.warn(f"{unknown}. If NLM is still adding to it, the next sync brings the rest.")

@@ -119,6 +119,15 @@ def test_full_text_joins_its_record_and_only_what_was_withheld_is_asked_for_agai
     assert ("Full texts: 1." in printed, fetched(ncbi)) == (True, [12, 13])
 
 
+def test_a_full_text_that_is_rejected_is_asked_for_again(fetch, ncbi):
+    ncbi.entries = {1: Entry("Asthma.", pmcid=11, body="We gave salbutamol.")}
+    ids = '<article-id pub-id-type="pmcid">PMC11</article-id><article-id pub-id-type="pmid">x</article-id>'
+    article = f"<article><front><article-meta>{ids}</article-meta></front><body/></article>"
+    ncbi.faults["efetch"] = [None, (200, f"<pmc-articleset>{article}</pmc-articleset>", {})]
+    report = fetch("asthma", "--full-text", exit_code=1)
+    assert (report["full_texts"], report["rejected"], fetch("--full-text")["full_texts"]) == (0, 1, 1)
+
+
 def test_a_record_that_is_fetched_again_unchanged_is_neither_new_nor_revised(fetch, ncbi):
     today = now()[:10].replace("-", "/")
     ncbi.entries[1].revised = today

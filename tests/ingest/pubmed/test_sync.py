@@ -3,13 +3,15 @@
 import gzip
 import hashlib
 import json
+from contextlib import closing
 
 import pytest
 
+from majr_catalog.home.settings import load_settings
 from majr_catalog.library.store import Library
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import create_topic
-from majr_ingest.pubmed.baseline import read_offer
+from majr_ingest.pubmed.baseline import downloads, list_published
 from majr_ingest.transfer import ServiceError
 from majr_topics.labels.judging import give_labels
 from majr_topics.labels.store import Label
@@ -54,6 +56,15 @@ def test_files_apply_in_order_with_their_sums_checked_and_none_twice(year, sync,
     assert (report["downloads"], report["indexed"], pmids(engine)) == (["25n0002", "25n0003"], 0, "124")
     assert (sync("--reload", "all", "--limit", 3)["waiting"], sync()["downloads"]) == (1, ["25n0004"])
     assert "has no file 'pubmed25n0009'" in sync("--reload", "pubmed25n0009", exit_code=1)["stderr"]
+
+
+def test_the_next_file_is_downloaded_ahead_and_given_up_when_it_is_not_wanted(year, ncbi, settings, tmp_path):
+    ncbi.faults["pubmed25n0002.xml.gz"] = [faults.STALLS]
+    with closing(downloads(list_published(load_settings()).files, tmp_path, lambda: None)) as arriving:
+        path, _ = next(arriving)
+        assert path.read_bytes() == ncbi.files["/baseline/pubmed25n0001.xml.gz"]
+        assert ncbi.hanging.wait(60)
+    assert ncbi.asked("pubmed25n0003.xml.gz") == []
 
 
 def test_nothing_is_pruned_until_a_new_baseline_has_no_gap_and_a_known_end(year, sync, ncbi, engine, majr):
@@ -179,7 +190,7 @@ def test_a_folder_with_no_files_is_an_error(ncbi, majr):
 def test_an_empty_folder_is_told_from_a_maintenance_page(year, ncbi, settings, page, is_folder):
     ncbi.faults[""] = [None, *[(200, page, {})] * 7]
     if is_folder:
-        assert len(read_offer(settings).files) == 2
+        assert len(list_published(settings).files) == 2
     else:
         with pytest.raises(ServiceError, match="updatefiles/ failed: it answered with a page that is not a list"):
-            read_offer(settings)
+            list_published(settings)
