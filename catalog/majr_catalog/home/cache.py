@@ -90,7 +90,7 @@ def _make_anew(target: Path, make: Callable[[Path], object]) -> None:
 
 
 def _list_of(target: Path) -> Path:
-    """A folder holds its own list, which so goes with it to a Dask worker."""
+    """Return the path of the target's checksums. A folder holds its own, so they go with it to a Dask worker."""
     return target / _LIST if target.is_dir() else target.with_name(f"{target.name}.{_LIST}")
 
 

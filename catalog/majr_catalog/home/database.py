@@ -91,7 +91,7 @@ class Database:
             self.sql.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT;")
 
     def value(self, query: str, *arguments: object) -> int:
-        """The one number that a query gives, or 0 if it gives none."""
+        """Return the one number that a query gives, or 0 if it gives none."""
         row = self.sql.execute(query, arguments).fetchone()
         return int(row[0] or 0) if row else 0
 
@@ -102,7 +102,10 @@ class Database:
             yield
 
     def copy_to(self, target: Path, on_share: Callable[[float], None] = lambda share: None) -> None:
-        """Call it in a transaction that has read something. Outside one, any other's write would start it again."""
+        """Copy the database to a file.
+
+        Call it in a transaction that has read something, or else any other's write starts it again.
+        """
         with closing(sqlite3.connect(target)) as copy:
             copy.execute("PRAGMA journal_mode = OFF")
             copy.execute("PRAGMA synchronous = OFF")

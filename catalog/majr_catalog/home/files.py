@@ -39,7 +39,7 @@ def flush(path: Path) -> None:
 
 @contextmanager
 def hidden_folder(path: Path) -> Iterator[Path]:
-    """A new folder that only its owner can enter, for the block. What a killed process left there goes first."""
+    """Yield a new folder that only its owner can enter, and then remove it. A killed process's goes first."""
     shutil.rmtree(path, ignore_errors=True)
     path.mkdir(mode=0o700)
     try:
@@ -72,7 +72,7 @@ def made_once(target: Path, make: Callable[[Path], object]) -> Path:
 
 @contextmanager
 def open_unpacked(path: Path, name: str) -> Iterator[IO[bytes]]:
-    """A file's content, gzipped or not. Messages call it `name`."""
+    """Open a file's content, gzipped or not. Messages call it `name`."""
     with path.open("rb") as file:
         try:
             yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if file.peek(2).startswith(b"\x1f\x8b") else file

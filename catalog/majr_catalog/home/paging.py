@@ -24,5 +24,5 @@ class Paging:
         return max(-(-total // self.size), 1)
 
     def within(self, total: int) -> "Paging":
-        """The last page in place of one past it, since each decision shortens a list."""
+        """Return this page, or the last in place of one past it, since each decision shortens a list."""
         return replace(self, page=min(self.page, self.pages(total)))

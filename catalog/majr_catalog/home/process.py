@@ -8,7 +8,7 @@ ONE_THREAD = {"OMP_NUM_THREADS": "1"}
 
 
 def tune_process() -> None:
-    """Call it before numpy is imported."""
+    """Limit the process's threads, and collect garbage less often. Call it before numpy is imported."""
     for name, value in ONE_THREAD.items():
         os.environ.setdefault(name, value)
     # Annotating makes millions of small objects and few cycles. At the default, collecting takes a tenth of the time.

@@ -1,4 +1,4 @@
-"""What code that is handed no job may know of the one that it runs in: whether it was cancelled, and its number."""
+"""Tells code that is handed no job whether the one that it runs in was cancelled, and its number."""
 
 import threading
 from collections.abc import Callable

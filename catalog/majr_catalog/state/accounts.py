@@ -6,27 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from majr_catalog.errors import InputError, NotFoundError
-from majr_catalog.home.database import Database
-
-SCHEMA = """
-    -- `key` is the name without its letter case, and `password` a hash that names its own method.
-    CREATE TABLE accounts (key TEXT PRIMARY KEY, name TEXT NOT NULL, password TEXT NOT NULL, created TEXT NOT NULL);
-    -- `digest` is the SHA-256 of a random secret that only its holder has.
-    CREATE TABLE sessions (
-        digest TEXT PRIMARY KEY, account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE, created TEXT NOT NULL
-    );
-    CREATE TABLE tokens (
-        digest TEXT PRIMARY KEY, account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE, name TEXT NOT NULL,
-        created TEXT NOT NULL, UNIQUE (account, name)
-    );
-"""
+from majr_catalog.state.store import State, now
 
 MAX_NAME = 100
 MIN_PASSWORD = 10
 MAX_PASSWORD = 1000
 
-# `state.now`, in SQL. That module cannot be imported here, since it imports the schema.
-NOW = "strftime('%Y-%m-%dT%H:%M:%S+00:00', 'now')"
 
 # 32 MB for each of the site's threads. The last number adds time and no memory.
 _METHOD = "scrypt:32768:8:3"
@@ -39,12 +24,12 @@ class Account:
 
 
 def account_key(name: str) -> str:
-    """Names are one if they would be one reviewer's."""
+    """Return what identifies an account. Two names are one if they would be one reviewer's."""
     return _plain(name).casefold()
 
 
 def history_owner(name: str) -> str:
-    """What stands in a browser's place in the search histories."""
+    """Return what stands for an account, in a browser's place, in the search histories."""
     return f"account:{account_key(name)}"
 
 
@@ -55,39 +40,39 @@ def checked_name(text: str, what: str) -> str:
     return name
 
 
-def has_accounts(state: Database) -> bool:
+def has_accounts(state: State) -> bool:
     return bool(state.value("SELECT 1 FROM accounts LIMIT 1"))
 
 
-def list_accounts(state: Database) -> list[Account]:
+def list_accounts(state: State) -> list[Account]:
     return [Account(*row) for row in state.sql.execute("SELECT name, created FROM accounts ORDER BY key")]
 
 
-def find_account(state: Database, name: str) -> Account:
+def find_account(state: State, name: str) -> Account:
     row = state.sql.execute("SELECT name, created FROM accounts WHERE key = ?", (account_key(name),)).fetchone()
     if row is None:
         raise NotFoundError(f"There is no account {name[:MAX_NAME]!r}. `majr user list` shows those that there are.")
     return Account(*row)
 
 
-def free_name(state: Database, text: str) -> str:
+def free_name(state: State, text: str) -> str:
     name = checked_name(text, "an account")
     if state.value("SELECT 1 FROM accounts WHERE key = ?", account_key(name)):
         raise InputError(f"There is an account {name!r} already. `majr user password` gives it a new password.")
     return name
 
 
-def add_account(state: Database, name: str, password: str) -> Account:
+def add_account(state: State, name: str, password: str) -> Account:
     hashed = _new_hash(password)
     _keep_private(state)
     with state.transaction():
         name = free_name(state, name)
-        state.sql.execute(f"INSERT INTO accounts VALUES (?, ?, ?, {NOW})", (account_key(name), name, hashed))
+        state.sql.execute("INSERT INTO accounts VALUES (?, ?, ?, ?)", (account_key(name), name, hashed, now()))
         return find_account(state, name)
 
 
-def set_password(state: Database, name: str, password: str) -> None:
-    """Ends the account's sessions. Its tokens stay."""
+def set_password(state: State, name: str, password: str) -> None:
+    """Give the account a new password, and end its sessions. Its tokens stay."""
     hashed = _new_hash(password)
     _keep_private(state)
     with state.transaction():
@@ -96,15 +81,15 @@ def set_password(state: Database, name: str, password: str) -> None:
         state.sql.execute("DELETE FROM sessions WHERE account = ?", (key,))
 
 
-def remove_account(state: Database, name: str) -> None:
-    """With its sessions, tokens and search history. Its labels stay."""
+def remove_account(state: State, name: str) -> None:
+    """Remove the account with its sessions, tokens and search history. Its labels stay."""
     with state.transaction():
         state.sql.execute("DELETE FROM accounts WHERE key = ?", (account_key(find_account(state, name).name),))
         state.sql.execute("DELETE FROM searches WHERE browser = ?", (history_owner(name),))
 
 
-def matching_hash(state: Database, name: str, password: str) -> str | None:
-    """The account's stored hash, if this is its password. An unknown name costs the same work."""
+def matching_hash(state: State, name: str, password: str) -> str | None:
+    """Return the account's stored hash, if this is its password. An unknown name costs the same work."""
     from werkzeug.security import check_password_hash
 
     row = state.sql.execute("SELECT password FROM accounts WHERE key = ?", (account_key(name),)).fetchone()
@@ -128,13 +113,12 @@ def _plain(name: str) -> str:
 
 
 def _composed(text: str) -> str:
-    """Keyboards differ in whether é is one character or two."""
+    """Return the text in composed form, since keyboards differ in whether é is one character or two."""
     return unicodedata.normalize("NFC", text.encode(errors="replace").decode())
 
 
-def _keep_private(state: Database) -> None:
-    """SQLite gives later side files the mode of the main one, but these two are open already."""
-    main = state.sql.execute("PRAGMA database_list").fetchone()[2]
-    for path in (Path(main + ending) for ending in ("", "-wal", "-shm")):
+def _keep_private(state: State) -> None:
+    """Let only their owner read the database and its two side files. SQLite gives later ones the same mode."""
+    for path in (Path(f"{state.file}{ending}") for ending in ("", "-wal", "-shm")):
         if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
             path.chmod(0o600)

@@ -3,11 +3,10 @@
 import hashlib
 import secrets
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 
 from majr_catalog.errors import InputError, NotFoundError
 from majr_catalog.state.accounts import account_key, checked_name, find_account, matching_hash
-from majr_catalog.state.store import State, now
+from majr_catalog.state.store import State, days_ago, now
 from majr_catalog.wording import advice
 
 SESSION_DAYS = 30
@@ -17,7 +16,7 @@ MAX_TOKENS = 100
 
 @dataclass(frozen=True)
 class Token:
-    """Without its secret, which is not kept."""
+    """An API token, without its secret, which is not kept."""
 
     user: str
     name: str
@@ -25,7 +24,7 @@ class Token:
 
 
 def start_session(state: State, name: str, password: str) -> str | None:
-    """The session's secret, or None if the name or the password is wrong."""
+    """Sign in, and return the session's secret, or None if the name or the password is wrong."""
     hashed, key, secret = matching_hash(state, name, password), account_key(name), secrets.token_urlsafe(32)
     if hashed is None:
         return None
@@ -36,13 +35,13 @@ def start_session(state: State, name: str, password: str) -> str | None:
         state.sql.execute("INSERT INTO sessions VALUES (?, ?, ?)", (_digest(secret), key, now()))
         surplus = "SELECT rowid FROM sessions WHERE account = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?"
         query = f"DELETE FROM sessions WHERE created < ? OR rowid IN ({surplus})"
-        state.sql.execute(query, (_oldest_session(), key, MAX_SESSIONS))
+        state.sql.execute(query, (days_ago(SESSION_DAYS), key, MAX_SESSIONS))
     return secret
 
 
 def session_holder(state: State, secret: str) -> str | None:
     query = "SELECT name FROM sessions JOIN accounts ON key = account WHERE digest = ? AND sessions.created >= ?"
-    row = state.sql.execute(query, (_digest(secret), _oldest_session())).fetchone()
+    row = state.sql.execute(query, (_digest(secret), days_ago(SESSION_DAYS))).fetchone()
     return row[0] if row else None
 
 
@@ -51,7 +50,7 @@ def end_session(state: State, secret: str) -> None:
 
 
 def create_token(state: State, user: str, name: str) -> str:
-    """The token's secret. Its first letters let a scanner for leaked secrets know it."""
+    """Make a token and return its secret, whose first letters let a scanner for leaked secrets know it."""
     name, secret = checked_name(name, "a token"), f"majr_{secrets.token_urlsafe(32)}"
     with state.transaction():
         held = [token.name for token in list_tokens(state, user)]
@@ -64,7 +63,7 @@ def create_token(state: State, user: str, name: str) -> str:
 
 
 def list_tokens(state: State, user: str | None = None) -> list[Token]:
-    """One account's, or everyone's."""
+    """Return one account's tokens, or everyone's."""
     key = None if user is None else account_key(find_account(state, user).name)
     query = (
         "SELECT accounts.name, tokens.name, tokens.created FROM tokens JOIN accounts ON key = account "
@@ -89,7 +88,3 @@ def token_holder(state: State, secret: str) -> str | None:
 
 def _digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
-
-
-def _oldest_session() -> str:
-    return (datetime.now(UTC) - timedelta(days=SESSION_DAYS)).isoformat(timespec="seconds")

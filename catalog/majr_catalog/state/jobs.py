@@ -31,8 +31,9 @@ _START_SECONDS = 60
 
 @dataclass(frozen=True)
 class JobRow:
-    """`message` says why a job failed. `result` is what its command prints with `--json`, once it has a report.
+    """A job as it is listed.
 
+    `message` says why a job failed. `result` is what its command prints with `--json`, once it has a report.
     `error_count` counts the items that failed, and `cancelling` says that the job was asked to stop and has not yet.
     """
 

@@ -1,10 +1,9 @@
 """The second SQLite file of a home: topics, labels, jobs and search histories. An ingest never holds it for long."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from majr_catalog.home.database import Database
-from majr_catalog.state.accounts import SCHEMA as ACCOUNTS
 
 _MIGRATIONS = [
     """
@@ -40,8 +39,17 @@ _MIGRATIONS = [
         PRIMARY KEY (browser, number)
     );
     CREATE INDEX searches_by_use ON searches (used);
-    """
-    + ACCOUNTS,
+    -- `key` is the name without its letter case, and `password` a hash that names its own method.
+    CREATE TABLE accounts (key TEXT PRIMARY KEY, name TEXT NOT NULL, password TEXT NOT NULL, created TEXT NOT NULL);
+    -- `digest` is the SHA-256 of a random secret that only its holder has.
+    CREATE TABLE sessions (
+        digest TEXT PRIMARY KEY, account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE, created TEXT NOT NULL
+    );
+    CREATE TABLE tokens (
+        digest TEXT PRIMARY KEY, account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE, name TEXT NOT NULL,
+        created TEXT NOT NULL, UNIQUE (account, name)
+    );
+    """,
     """
     -- One import of labels, which can be undone as a whole. `name` is its file's, and `reviewer` sent it.
     CREATE TABLE label_imports (
@@ -90,4 +98,9 @@ class State(Database):
 
 
 def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+    return days_ago(0)
+
+
+def days_ago(days: int) -> str:
+    """Return that time as the databases store one, so that times can be compared as text."""
+    return (datetime.now(UTC) - timedelta(days)).isoformat(timespec="seconds")

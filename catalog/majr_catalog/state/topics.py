@@ -61,12 +61,12 @@ class Topic:
 
 
 def topic_id(name: str) -> str:
-    """The name as it stands in a URL: `Crohn's disease` is `crohn-s-disease`."""
+    """Return the name as it stands in a URL: `Crohn's disease` is `crohn-s-disease`."""
     return "-".join(re.findall(r"\w+", unicodedata.normalize("NFKC", name).casefold()))
 
 
 def create_topic(state: State, name: str, **fields: Any) -> Topic:
-    """`fields` are those of `Topic`."""
+    """Store a new topic and return it. `fields` are those of `Topic`."""
     topic = Topic(topic_id(name), " ".join(name.split()), **fields)
     if not topic.id or len(name) > MAX_NAME:
         raise InputError(f"A topic's name needs a letter or a digit, and at most {MAX_NAME} characters.")
@@ -78,20 +78,20 @@ def create_topic(state: State, name: str, **fields: Any) -> Topic:
 
 
 def change_topic(state: State, topic: Topic, **fields: Any) -> Topic:
-    """The fields that are not named stay as they are stored, whoever changed them meanwhile."""
+    """Change these fields of a topic, and return it. The others stay as stored, whoever changed them meanwhile."""
     with state.transaction():
         return store_topic(state, replace(find_topic(list_topics(state, archived=True), topic.id), **fields))
 
 
 def list_topics(state: State, *, archived: bool = False) -> list[Topic]:
-    """With `archived`, those too."""
+    """Return the topics, and with `archived` the archived ones too."""
     rows = state.sql.execute("SELECT content FROM topics ORDER BY id")
     topics = (msgspec.json.decode(row[0], type=Topic) for row in rows)
     return [topic for topic in topics if archived or not topic.archived]
 
 
 def find_topic(topics: Sequence[Topic], name: str) -> Topic:
-    """The topic with this name or id."""
+    """Return the topic with this name or id."""
     for topic in topics:
         if topic.id == topic_id(name):
             return topic

@@ -45,7 +45,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Rows:
+class TableDigest:
     """The first `count` rows of a table, and a digest of them."""
 
     table: str
@@ -55,9 +55,10 @@ class Rows:
 
 @dataclass(frozen=True)
 class Manifest:
-    """`majr` is the version that wrote it, and `library` the id of the library that it was taken from.
+    """A backup's description of itself.
 
-    `change` is that library's last. With `history`, it lets a later backup see what the home has lost.
+    `majr` is the version that wrote it, and `library` the id of the library that it was taken from. `change` is that
+    library's last. With `history`, it lets a later backup see what the home has lost.
     """
 
     format: int
@@ -69,7 +70,7 @@ class Manifest:
     labels: int
     files: tuple[Member, ...] = ()
     change: int = 0
-    history: tuple[Rows, ...] = ()
+    history: tuple[TableDigest, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -94,16 +95,16 @@ def write_archive(file: Path, manifest: Manifest, folder: Path, names: Sequence[
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name in names:
             with (folder / name).open("rb") as source, archive.open(name, "w", force_zip64=True) as packed:
-                members.append(_pour(name, source, packed, advance))
+                members.append(_copy_hashed(name, source, packed, advance))
         archive.writestr(MANIFEST, msgspec.json.format(msgspec.json.encode(replace(manifest, files=tuple(members)))))
 
 
 def read_manifest(file: Path) -> Manifest:
-    """Checks all that can be checked without unpacking."""
+    """Return a backup's manifest, having checked all that can be checked without unpacking."""
     with _opened(file) as archive:
         entries = {entry.filename: entry for entry in archive.infolist()}
         if MANIFEST not in entries:
-            raise _foreign(file)
+            raise _not_a_backup(file)
         _check_entries(file, archive.infolist())
         if entries[MANIFEST].file_size > _MAX_MANIFEST:
             raise _damaged(file, "its manifest is too large")
@@ -123,7 +124,7 @@ def read_manifest(file: Path) -> Manifest:
 
 
 def unpack(file: Path, manifest: Manifest, folder: Path, on_share: OnShare) -> None:
-    """Only bytes are taken from the zip, so it can make no link and set no permission."""
+    """Unpack and check a backup's files. Only bytes are taken, so the zip can make no link and set no permission."""
     size = sum(member.size for member in manifest.files)
     check_room(folder, size)
     advance = _counter(size, on_share)
@@ -131,12 +132,12 @@ def unpack(file: Path, manifest: Manifest, folder: Path, on_share: OnShare) -> N
         for member in manifest.files:
             (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
             with archive.open(member.name) as packed, (folder / member.name).open("xb") as target:
-                if _pour(member.name, packed, target, advance) != member:
+                if _copy_hashed(member.name, packed, target, advance) != member:
                     raise _damaged(file, f"{member.name} does not have its checksum")
 
 
 def check_room(folder: Path, size: int) -> None:
-    """`folder` is a hidden one in the folder that the user knows."""
+    """Refuse if the disk lacks the room. `folder` is a hidden one in the folder that the user knows."""
     if size > (free := shutil.disk_usage(folder).free):
         raise SetupError(
             f"{folder.parent} has {free / 1e6:,.0f} MB free, and at least {size / 1e6:,.0f} MB are needed. "
@@ -162,7 +163,7 @@ def _opened(file: Path) -> Iterator[zipfile.ZipFile]:
         try:
             archive = zipfile.ZipFile(content)
         except _DAMAGE as error:
-            raise _foreign(file) from error
+            raise _not_a_backup(file) from error
         try:
             with archive:
                 yield archive
@@ -170,8 +171,8 @@ def _opened(file: Path) -> Iterator[zipfile.ZipFile]:
             raise _damaged(file, str(error)[:200] or "it ends inside a file") from error
 
 
-def _foreign(file: Path) -> InputError:
-    """A zip's list of files is at its end, so the two cannot be told apart."""
+def _not_a_backup(file: Path) -> InputError:
+    """Return the error for a foreign or a cut file. A zip's list is at its end, so the two look alike."""
     return InputError(f"{file} is not a backup of majr's, or is cut short. Name a file that `majr backup` wrote.")
 
 
@@ -179,7 +180,7 @@ def _damaged(file: Path, cause: str) -> InputError:
     return InputError(f"{file} is damaged: {cause}. Copy it again, or use another backup.")
 
 
-def _pour(name: str, source: IO[bytes], target: IO[bytes], advance: Callable[[int], None]) -> Member:
+def _copy_hashed(name: str, source: IO[bytes], target: IO[bytes], advance: Callable[[int], None]) -> Member:
     digest, size = hashlib.sha256(), 0
     while chunk := source.read(_CHUNK):
         digest.update(chunk)

@@ -29,7 +29,7 @@ _KEEP_IT = (
 
 @dataclass(frozen=True)
 class BackupReport:
-    """`labels` counts their whole history. `problems` names what the home had lost before."""
+    """What a backup holds. `labels` counts their whole history. `problems` names what the home had lost before."""
 
     file: str
     bytes: int
@@ -41,7 +41,7 @@ class BackupReport:
 
 
 def back_up(settings: Settings, file: Path, watcher: Watcher = lambda progress: None) -> BackupReport:
-    """It is no job: it needs no engine, and does not wait for the job that is writing."""
+    """Write a backup of the home. It is no job: it needs no engine, and does not wait for the job that is writing."""
     home, file = settings.home, file.resolve()
     if not (any((home / name).exists() for name in (*DATABASES, "models", "vocabularies")) and work_in(home)):
         raise InputError(f"The home {home} is empty, so there is nothing to back up. Name the right one with --home.")
@@ -58,7 +58,7 @@ def back_up(settings: Settings, file: Path, watcher: Watcher = lambda progress: 
         check_room(scratch, sum(one.stat().st_size for one in home.glob("*.sqlite")))
         created, copy, draft = now(), scratch / "home", scratch / "backup"
         copy.mkdir()
-        copy_home(home, copy, step(watcher, "Copying the library", articles))
+        copy_home(home, copy, progress_of(watcher, "Copying the library", articles))
         watcher(JobProgress("Checking the copy"))
         names = [*DATABASES, *(one.relative_to(copy).as_posix() for one in kept_files(copy))]
         check_databases(home, copy)
@@ -71,7 +71,7 @@ def back_up(settings: Settings, file: Path, watcher: Watcher = lambda progress: 
             manifest = Manifest(
                 FORMAT, version("majr"), created, library.id, *counts, (), copied.last_change(), history_of(state)
             )
-        write_archive(draft, manifest, copy, names, step(watcher, "Packing", manifest.articles))
+        write_archive(draft, manifest, copy, names, progress_of(watcher, "Packing", manifest.articles))
         flush(draft)
         draft.replace(file)
         flush(file.parent)
@@ -79,7 +79,8 @@ def back_up(settings: Settings, file: Path, watcher: Watcher = lambda progress: 
     return BackupReport(str(file), file.stat().st_size, created, *counts, tuple(problems))
 
 
-def step(watcher: Watcher, name: str, articles: int) -> OnShare:
+def progress_of(watcher: Watcher, name: str, articles: int) -> OnShare:
+    """Return a callback that gives the watcher the share of a step that is done."""
     return lambda share: watcher(JobProgress(name, share, round(share * articles)))
 
 
@@ -123,7 +124,7 @@ def _lost_since(last: Manifest | None, state: State, library: Library) -> list[s
 
 @contextmanager
 def _full_disk_explained(file: Path) -> Iterator[None]:
-    """The usual message would blame the home's disk, and promise to go on from where it stopped."""
+    """Name the backup's disk if it fills up. The usual message would blame the home's, and promise to resume."""
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:

@@ -25,7 +25,7 @@ _TABLES_OF_NO_WORK = ("library", "jobs", "job_errors", "job_notes", "recipes", "
 
 
 def kept_files(home: Path) -> Iterator[Path]:
-    """All but the databases. Each folder is listed only once the files before it have been taken."""
+    """Yield the files to back up, but for the databases. Each folder is listed only once those before are taken."""
     for pattern in _KEPT:
         for file in sorted(home.glob(pattern)):
             is_lock = file.suffix == ".lock" and file.exists() and not file.stat().st_size
@@ -34,13 +34,13 @@ def kept_files(home: Path) -> Iterator[Path]:
 
 
 def topic_models(state: State) -> dict[str, str]:
-    """By the id of each trained topic, its model's place in the home."""
+    """Return, by the id of each trained topic, its model's place in the home."""
     topics = list_topics(state, archived=True)
     return {topic.id: model_path(topic.model, Path()).as_posix() for topic in topics if topic.model}
 
 
 def work_in(home: Path) -> list[str]:
-    """The names of the files and folders that keep a home from being empty."""
+    """Return the names of the files and folders that keep a home from being empty."""
     found = [one.name for one in home.iterdir() if not _is_idle(one)]
     for name, kind in (("library.sqlite", Library), ("state.sqlite", State)):
         if (home / name).exists():

@@ -11,7 +11,7 @@ from majr_catalog.home.files import atomically
 from majr_catalog.library.store import Library
 from majr_catalog.state.store import State
 from majr_catalog.wording import counted
-from majr_ingest.backup.archive import Manifest, Rows
+from majr_ingest.backup.archive import Manifest, TableDigest
 
 # The manifest of the home's last backup, whatever its file was called.
 LAST_BACKUP = "last-backup.json"
@@ -25,14 +25,14 @@ _GROWING = {
 }
 
 
-def history_of(state: State) -> tuple[Rows, ...]:
+def history_of(state: State) -> tuple[TableDigest, ...]:
     return tuple(_first_rows(state, table, -1) for table in _GROWING)
 
 
 def lost_rows(earlier: Manifest, state: State, library: Library) -> list[str]:
     """Return a sentence for each database that lacks something which it had at the earlier backup."""
     # A backup of the first release has counts and no digests.
-    history = earlier.history or (Rows("labels", earlier.labels), Rows("topics", earlier.topics))
+    history = earlier.history or (TableDigest("labels", earlier.labels), TableDigest("topics", earlier.topics))
     lacking = [
         counted(rows.count, _GROWING[rows.table][0])
         for rows in history
@@ -63,14 +63,14 @@ def note_backup(home: Path, manifest: Manifest) -> None:
         draft.write_bytes(msgspec.json.encode(manifest))
 
 
-def _still_has(state: State, rows: Rows) -> bool:
+def _still_has(state: State, rows: TableDigest) -> bool:
     found = _first_rows(state, rows.table, rows.count)
     return found.count == rows.count and rows.sha256 in ("", found.sha256)
 
 
-def _first_rows(state: State, table: str, limit: int) -> Rows:
+def _first_rows(state: State, table: str, limit: int) -> TableDigest:
     digest, count = hashlib.sha256(), 0
     for row in state.sql.execute(f"SELECT {_GROWING[table][1]} FROM {table} ORDER BY rowid LIMIT ?", (limit,)):
         digest.update(msgspec.json.encode(row))
         count += 1
-    return Rows(table, count, digest.hexdigest())
+    return TableDigest(table, count, digest.hexdigest())

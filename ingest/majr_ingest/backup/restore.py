@@ -27,7 +27,7 @@ from majr_catalog.state.job_tables import interrupt_all
 from majr_catalog.state.store import State
 from majr_catalog.wording import for_operator
 from majr_ingest.backup.archive import DATABASES, Manifest, read_manifest, unpack
-from majr_ingest.backup.backup import step
+from majr_ingest.backup.backup import progress_of
 from majr_ingest.backup.contents import topic_models, work_in
 from majr_ingest.backup.losses import LAST_BACKUP
 from majr_ingest.indexing.reindex import Reindex
@@ -57,7 +57,7 @@ def restore(
     workers: int | None = None,
     watcher: Watcher = lambda progress: None,
 ) -> RestoreReport:
-    """With `force`, an index that another library built gives up the alias."""
+    """Put a backup into the home and index it. With `force`, another library's index gives up the alias."""
     home, manifest = settings.home, read_manifest(file)
     mark = hashlib.sha256(" ".join(member.sha256 for member in manifest.files).encode()).hexdigest().encode()
     home.mkdir(parents=True, exist_ok=True)
@@ -82,7 +82,7 @@ def restore(
 
 def _check_empty(home: Path, file: Path) -> None:
     if held := [name for name in work_in(home) if (home / name).resolve() != file.resolve()]:
-        named = ", ".join(held[:5]) + ", …" * (len(held) > 5)
+        named = ", ".join(held[:5]) + (", …" if len(held) > 5 else "")
         raise InputError(f"The home {home} is not empty: it has {named}. Restore into a new one, with --home.")
     # The last connection to close removes the log. One that stayed open would write its own into the new database.
     if any((home / f"{name}-wal").exists() for name in DATABASES):
@@ -90,7 +90,7 @@ def _check_empty(home: Path, file: Path) -> None:
 
 
 def _check_alias(settings: Settings, force: bool) -> None:
-    """Hours before the new index would take it. A stopped engine is not started for this."""
+    """Refuse an alias that is taken, hours before the new index would need it. No engine is started for this."""
     if force or not (settings.url or running_url(settings)):
         return
     index = find_index(connect(settings), settings.index)
@@ -105,7 +105,7 @@ def _check_alias(settings: Settings, force: bool) -> None:
 
 def _stage(home: Path, file: Path, manifest: Manifest, mark: bytes, watcher: Watcher) -> None:
     with hidden_folder(home / _UNPACKING) as scratch:
-        unpack(file, manifest, scratch, step(watcher, "Unpacking", manifest.articles))
+        unpack(file, manifest, scratch, progress_of(watcher, "Unpacking", manifest.articles))
         with Library(home) as empty:
             own_id = empty.id
         try:

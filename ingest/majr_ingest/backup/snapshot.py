@@ -23,7 +23,7 @@ def copy_home(home: Path, folder: Path, on_share: OnShare) -> None:
 
 
 def _copy_moment(state: State, library: Library, folder: Path, on_share: OnShare) -> bool:
-    """Says False if a topic was trained again, and its model deleted, before that could be copied."""
+    """Copy the home as it is now, or return False if a topic's model was replaced before it could be copied."""
     home = state.home
     with library.transaction(writes=False):
         with state.transaction(writes=False):
@@ -44,7 +44,7 @@ def _copy_moment(state: State, library: Library, folder: Path, on_share: OnShare
 
 
 def _copy(file: Path, home: Path, folder: Path) -> bool:
-    """Say whether the folder has the file now."""
+    """Copy a file of the home into the folder, and say whether that has it now."""
     target = folder / file.relative_to(home)
     if not target.exists():
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -67,7 +67,10 @@ def lost_models_and_vocabulary(settings: Settings, copy: State) -> list[str]:
 
 
 def _forget_lost_models(state: State) -> list[str]:
-    """No index can be built while a topic names a model that is gone, and no model trained without an index."""
+    """Mark the topics whose models are gone as untrained, and return a message for each.
+
+    No index can be built while a topic names such a model, and no model trained without an index.
+    """
     lost = {topic: name for topic, name in topic_models(state).items() if not (state.home / name).exists()}
     for topic in list_topics(state, archived=True):
         if topic.id in lost:

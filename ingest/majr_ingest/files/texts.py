@@ -1,4 +1,4 @@
-"""Annotating with no index: for `majr suggest`, the Python API and a text pasted into the site."""
+"""Annotates with no index: for `majr suggest`, the Python API and a text pasted into the site."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -24,13 +24,13 @@ _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f\ud800-\udfff]")
 
 
 def article_of(title: str, abstract: str = "") -> Article:
-    """Cleaned one character for one, so that offsets still count characters of the text as it was given."""
+    """Return a text as an article, cleaned one character for one, so that offsets into the text still hold."""
     sections = (Section(_UNPRINTABLE.sub(" ", abstract)),) if abstract else ()
     return Article(title=_UNPRINTABLE.sub(" ", title), abstract=sections)
 
 
 def read_texts(paths: Iterable[Path], on_rejection: Callable[[Rejection], None]) -> Iterator[Article]:
-    """Each file as one article, whose id is the file's name. A text of one line is an abstract with no title."""
+    """Yield each file as one article, whose id is the file's name. A text of one line is an abstract."""
     for file in list_files(paths):
         try:
             if file.stat().st_size > MAX_RECORD_BYTES:
@@ -46,7 +46,7 @@ def read_texts(paths: Iterable[Path], on_rejection: Callable[[Rejection], None])
 
 
 def chosen_annotator(settings: Settings, choice: Choice, limit: int = LIST_LENGTH) -> Annotator:
-    """With the vocabulary and the model now in use. A model is loaded once, and again if its file changes."""
+    """Return an annotator with the vocabulary and model in use. A model is loaded again only if its file changes."""
     vocabulary = store.load_vocabulary(settings)
     name = choice.method or DEFAULT_METHOD
     file = resolve_model(settings, name, choice.model)

@@ -7,14 +7,14 @@ import shutil
 import time
 from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
 from majr_catalog.errors import EXPECTED, CancelledError, InputError, MajrError, explain
 from majr_catalog.state.jobs import JobRow, last_job
-from majr_catalog.state.store import State
+from majr_catalog.state.store import State, days_ago
 from majr_ingest.files.ingest import IngestReport, ingest_files
 from majr_ingest.indexing.recipes import Choice
 from majr_ingest.jobs.runner import Job
@@ -33,9 +33,10 @@ _KEPT_DAYS = 7
 
 @dataclass(frozen=True)
 class Upload:
-    """`folder` is the name of one of the home's uploads, and `names` are its files' as the user knows them.
+    """The task of adding files that a browser sent.
 
-    `tables` has the columns that the user chose.
+    `folder` is the name of one of the home's uploads, and `names` are its files' as the user knows them. `tables` has
+    the columns that the user chose.
     """
 
     kind: ClassVar[str] = "upload"
@@ -71,7 +72,7 @@ class Upload:
 
 
 class UploadFolder:
-    """Each file has a numbered folder to itself, so that two may share a name."""
+    """Receives an upload's files. Each has a numbered folder to itself, so that two may share a name."""
 
     def __init__(self, home: Path) -> None:
         self.path = home / "uploads" / secrets.token_hex(8)
@@ -116,8 +117,7 @@ def remove_abandoned(state: State) -> None:
 
 
 def _may_go_on(job: JobRow) -> bool:
-    age = datetime.now(UTC) - datetime.fromisoformat(job.updated)
-    return job.is_active or (job.can_resume and age.days < _KEPT_DAYS)
+    return job.is_active or (job.can_resume and job.updated > days_ago(_KEPT_DAYS))
 
 
 def _without(place: re.Pattern[str], value: Any) -> Any:

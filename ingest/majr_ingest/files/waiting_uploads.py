@@ -15,7 +15,7 @@ from majr_ingest.files.uploads import WAITING, Upload
 
 @dataclass(frozen=True)
 class WaitingUpload:
-    """`upload` is the job to queue, once it has the answers to `questions`."""
+    """An upload that waits. `upload` is the job to queue, once it has the answers to `questions`."""
 
     upload: Upload
     questions: list[Question]

@@ -14,9 +14,10 @@ from majr_ingest.jobs.records import CHOSEN, Notes
 
 @dataclass(frozen=True)
 class Asked:
-    """`names` are those of the files to add, `query` is for PubMed, and `topic` is the one to train.
+    """What a job was asked to do.
 
-    `collection` is the one to add to, rename or remove, and `new_name` what it is to be called.
+    `names` are those of the files to add, `query` is for PubMed, and `topic` is the one to train. `collection` is the
+    one to add to, rename or remove, and `new_name` what it is to be called.
     """
 
     collection: str | None = None
@@ -38,7 +39,7 @@ class _Arguments(Asked):
 
 @dataclass(frozen=True)
 class Addition:
-    """`errors` has the messages of the first 1,000 items that failed."""
+    """A job with what it was asked to do. `errors` has the messages of the first 1,000 items that failed."""
 
     job: JobRow
     asked: Asked

@@ -1,4 +1,4 @@
-"""What a running job writes down: its pace, the items that failed, and how far it came."""
+"""What a running job writes down: the items that failed, and how far it came."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -34,7 +34,7 @@ class ErrorLog:
         self._unsaved: list[str] = []
 
     def add(self, message: str) -> None:
-        """It names the item and the cause. One that is kept already, from before a resume, counts once."""
+        """Count a failure, whose message names the item and the cause. One from before a resume counts once."""
         self._unsaved.append(self.shorten(message))
         if len(self._unsaved) >= KEPT_ERRORS:
             self.save()

@@ -76,7 +76,7 @@ class Job:
         return present
 
     def report(self, step: str, fraction: float | None = None, done: int = 0) -> None:
-        """This is also where a cancelled job stops."""
+        """Show and save the job's progress. This is also where a cancelled job stops."""
         self.check()
         progress = self._pace.measure(step, fraction, done, time.monotonic())
         self._watcher(progress)
@@ -88,7 +88,7 @@ class Job:
 
     @contextmanager
     def as_writer(self) -> Iterator[None]:
-        """For a job that runs beside the index's writer: wait for the jobs ahead, and keep later ones waiting."""
+        """Make a job that runs beside the index's writer wait for the jobs ahead, and keep later ones waiting."""
         self.report("Waiting for other jobs")
         join_line(self.state, self.number, WRITER_LINE)
         with first_in_line(self.state, self.number, self.check):
@@ -133,7 +133,7 @@ def _with_present_collection(task: Task[Report], job: Job) -> Task[Report]:
 
 
 def queue_task(settings: Settings, task: Task[object]) -> int:
-    """Start the task in a process that outlives this one, and give its job's number at once."""
+    """Start the task in a process that outlives this one, and return its job's number at once."""
     with State(settings.home) as state:
         number = add_job(state, settings.index, task.kind, _to_json(task), services_of(settings))
     start_process(settings, number)

@@ -15,7 +15,7 @@ from majr_catalog.wording import advice
 
 @dataclass(frozen=True)
 class _Services:
-    """Addresses with no account in them. An empty `engine` is the embedded one."""
+    """The addresses that a job used, with no account in them. An empty `engine` is the embedded one."""
 
     engine: str = ""
     eutils_url: str = ""
@@ -34,7 +34,7 @@ def had_same_engine(settings: Settings, state: State, number: int) -> bool:
 
 
 def resumed_settings(settings: Settings, state: State, number: int) -> Settings:
-    """The job's own index and mirrors, with the secrets that are set now. A scheduler that is set now wins."""
+    """Return the settings with the job's own index and mirrors. Secrets and a scheduler that are set now win."""
     index, stored = read_job(state, number, "index_name", "services")
     now = _services(settings)
     had = msgspec.json.decode(stored, type=_Services)

@@ -1,4 +1,4 @@
-"""ESearch and EFetch. Their errors come with any status, 200 too."""
+"""A client for ESearch and EFetch, whose errors come with any status, 200 too."""
 
 import html
 import re
@@ -41,7 +41,7 @@ _WARNINGS = {
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchReply:
     count: int
     pmids: frozenset[int]
     translation: str
@@ -53,12 +53,12 @@ class Eutils:
         self._settings = settings
         self._address = service_address(settings.eutils_url, _VARIABLE)
 
-    def search(self, term: str, listed: int, dates: Mapping[str, str] | None = None) -> Found:
-        """The count, and the first `listed` PMIDs."""
+    def search(self, term: str, listed: int, dates: Mapping[str, str] | None = None) -> SearchReply:
+        """Return the search's count, and its first `listed` PMIDs."""
         return self._ask("esearch", {"db": "pubmed", "term": term, "retmax": str(listed), **(dates or {})}, _found)
 
     def fetch(self, database: Literal["pubmed", "pmc"], ids: Iterable[int]) -> bytes:
-        """A whole reply, which may lack some of the records."""
+        """Return a whole reply from EFetch, which may lack some of the records."""
         root = _ROOTS[database]
 
         def whole(reply: bytes) -> bytes:
@@ -69,7 +69,10 @@ class Eutils:
         return self._ask("efetch", {"db": database, "id": ",".join(map(str, ids)), "retmode": "xml"}, whole)
 
     def _ask(self, utility: str, parameters: Mapping[str, str], read: Callable[[bytes], Result]) -> Result:
-        """Always a POST: a query may be long, and an address, which ends up in logs, must not hold the key."""
+        """Send a request until `read` takes its reply.
+
+        It is a POST, since a query may be long, and an address, which ends up in logs, must not hold the key.
+        """
         settings, address = self._settings, f"{self._address}/{utility}.fcgi"
         caller = {"tool": "majr", "email": settings.ncbi_email, "api_key": settings.ncbi_api_key}
         form = urlencode({**parameters, **{name: value for name, value in caller.items() if value}}).encode()
@@ -103,7 +106,7 @@ class Eutils:
         raise ReplyError(f'it says "{words[:500]}"', status, retry_after=retry_after)
 
 
-def _found(reply: bytes) -> Found:
+def _found(reply: bytes) -> SearchReply:
     try:
         result = etree.fromstring(reply, etree.XMLParser(resolve_entities=False, no_network=True))
         count = int(result.findtext("Count", ""))
@@ -115,7 +118,7 @@ def _found(reply: bytes) -> Found:
         for one in (*result.iterfind("ErrorList/*"), *result.iterfind("WarningList/*"))
         if one.text and not one.text.startswith("Restrictions achieved")
     )
-    return Found(count, pmids, _one_line(result.findtext("QueryTranslation", "")), tuple(warnings))
+    return SearchReply(count, pmids, _one_line(result.findtext("QueryTranslation", "")), tuple(warnings))
 
 
 def _one_line(text: str) -> str:

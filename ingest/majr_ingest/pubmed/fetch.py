@@ -25,7 +25,10 @@ _NAME_LENGTH = 60
 
 @dataclass(frozen=True)
 class Fetch:
-    """With no query, the options apply to `collection` or to all: `update` repeats their searches."""
+    """The task of fetching from PubMed.
+
+    With no query, the options apply to `collection` or to all: `update` repeats their searches.
+    """
 
     kind: ClassVar[str] = "fetch"
 

@@ -5,7 +5,7 @@ from majr_catalog.record.identity import is_bare
 
 
 def bare_pmids(library: Library, collection: str | None) -> dict[str, set[int]]:
-    """By collection, the PMIDs of articles with no abstract and no record from PubMed itself."""
+    """Return, by collection, the PMIDs of articles with no abstract and no record from PubMed itself."""
     # Only PubMed's records have a revision date, so nearly all of a baseline is passed over without being unpacked.
     rows = library.sql.execute(
         "SELECT DISTINCT collection, pmid, change FROM records JOIN memberships ON record = number "

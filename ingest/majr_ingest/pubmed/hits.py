@@ -1,11 +1,11 @@
-"""Every PMID of a search. One search lists 9,999, so a larger one is halved until each part fits."""
+"""Lists every PMID of a search. One search lists 9,999, so a larger one is halved until each part fits."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from majr_catalog.wording import advice
-from majr_ingest.pubmed.eutils import MAX_LISTED, MAX_REQUESTS, Eutils, Found
+from majr_ingest.pubmed.eutils import MAX_LISTED, MAX_REQUESTS, Eutils, SearchReply
 from majr_ingest.transfer import ServiceError
 
 # PubMed's oldest articles are of the 1780s.
@@ -17,7 +17,7 @@ OnListed = Callable[[int], None]
 
 
 @dataclass(frozen=True)
-class _Part:
+class _Slice:
     """The hits in `days` of the date `date_type`, and among `pmids`. None is no bound."""
 
     term: str
@@ -25,15 +25,15 @@ class _Part:
     days: tuple[date, date] | None = None
     pmids: range | None = None
 
-    def ask(self, eutils: Eutils) -> Found:
+    def ask(self, eutils: Eutils) -> SearchReply:
         term = f"({self.term}) AND {self.pmids[0]}:{self.pmids[-1]}[uid]" if self.pmids else self.term
         if not self.days:
             return eutils.search(term, MAX_LISTED)
         first, last = (f"{day:%Y/%m/%d}" for day in self.days)
         return eutils.search(term, MAX_LISTED, {"datetype": self.date_type, "mindate": first, "maxdate": last})
 
-    def halves(self) -> tuple["_Part", "_Part"]:
-        """By date and then, since NLM has loaded far more than 9,999 records on some days, by PMID."""
+    def halves(self) -> tuple["_Slice", "_Slice"]:
+        """Split the hits by date and then, since NLM has loaded far more than 9,999 records on some days, by PMID."""
         if self.days and self.days[0] < self.days[1]:
             first, last = self.days
             middle = first + timedelta((last - first).days // 2)
@@ -48,23 +48,23 @@ class _Part:
         return replace(self, pmids=pmids[: len(pmids) // 2]), replace(self, pmids=pmids[len(pmids) // 2 :])
 
 
-def list_hits(eutils: Eutils, term: str, found: Found, on_listed: OnListed) -> tuple[Found, set[int]]:
-    """The PMIDs, and the reply whose count they should match. `found` is the reply to the whole search."""
+def list_hits(eutils: Eutils, term: str, found: SearchReply, on_listed: OnListed) -> tuple[SearchReply, set[int]]:
+    """Return the reply whose count the PMIDs should match, and the PMIDs. `found` answers the whole search."""
     if found.count <= MAX_LISTED:
-        return found, _listed(eutils, _Part(term), on_listed, found)
-    pmids = _listed(eutils, _Part(term, days=(_FIRST_DAY, _last_day())), on_listed, found)
+        return found, _listed(eutils, _Slice(term), on_listed, found)
+    pmids = _listed(eutils, _Slice(term, days=(_FIRST_DAY, _last_day())), on_listed, found)
     if len(pmids) != found.count:
         # PubMed's daily update came in between, or some records have no such date.
         found = eutils.search(term, MAX_LISTED)
-        pmids = _listed(eutils, _Part(term), on_listed, found)
+        pmids = _listed(eutils, _Slice(term), on_listed, found)
     return found, pmids
 
 
 def list_revised(eutils: Eutils, term: str, since: date) -> set[int]:
-    return _listed(eutils, _Part(term, "mdat", (since, _last_day())), lambda count: None)
+    return _listed(eutils, _Slice(term, "mdat", (since, _last_day())), lambda count: None)
 
 
-def _listed(eutils: Eutils, part: _Part, on_listed: OnListed, found: Found | None = None) -> set[int]:
+def _listed(eutils: Eutils, part: _Slice, on_listed: OnListed, found: SearchReply | None = None) -> set[int]:
     found = found or part.ask(eutils)
     if found.count > MAX_LISTED:
         earlier, later = part.halves()

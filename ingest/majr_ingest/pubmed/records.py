@@ -14,15 +14,18 @@ PAGE = 500
 
 
 @dataclass(frozen=True)
-class Page:
-    """Of the PMIDs that `arrived`, `merged` joined an article, and the collection had `unchanged` just as they are."""
+class FetchedPage:
+    """What one reply brought.
+
+    Of the PMIDs that `arrived`, `merged` joined an article, and the collection had `unchanged` just as they are.
+    """
 
     arrived: set[int]
     merged: int
     unchanged: int
 
 
-def fetch_records(loader: Loader, eutils: Eutils, pmids: Collection[int], collection: str) -> Iterator[Page]:
+def fetch_records(loader: Loader, eutils: Eutils, pmids: Collection[int], collection: str) -> Iterator[FetchedPage]:
     """Yield each page once it is searchable and noted, and only then ask for the next."""
     done = 0
     for page in batches(sorted(pmids, reverse=True), PAGE):
@@ -31,7 +34,7 @@ def fetch_records(loader: Loader, eutils: Eutils, pmids: Collection[int], collec
         done += len(page)
 
 
-def _fetch_page(loader: Loader, eutils: Eutils, wanted: set[int], collection: str) -> Iterator[Page]:
+def _fetch_page(loader: Loader, eutils: Eutils, wanted: set[int], collection: str) -> Iterator[FetchedPage]:
     for _ in range(MAX_REQUESTS):
         file = loader.folder / f"PMIDs {min(wanted)} to {max(wanted)}"
         file.write_bytes(eutils.fetch("pubmed", sorted(wanted, reverse=True)))
@@ -41,7 +44,9 @@ def _fetch_page(loader: Loader, eutils: Eutils, wanted: set[int], collection: st
             loader.load([file], collection)
             note_fetched(loader.library, collection, arrived)
             wanted = wanted - arrived.keys()
-            yield Page(set(arrived), loader.totals.merged - before.merged, loader.totals.unchanged - before.unchanged)
+            yield FetchedPage(
+                set(arrived), loader.totals.merged - before.merged, loader.totals.unchanged - before.unchanged
+            )
         file.unlink(missing_ok=True)
         if not wanted:
             break

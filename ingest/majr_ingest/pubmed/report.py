@@ -11,11 +11,12 @@ _NAMED_PMIDS = 20
 
 @dataclass(frozen=True)
 class FetchReport(Totals):
-    """`total` counts the hits that were received and the PMIDs that were completed, over all the runs of a job.
+    """What a fetch did.
 
-    Of those, the collection had not had the `new` from PubMed, had an older version of the `revised`, and `held` the
-    rest as they are. `joined` counts the new ones that became part of an article that was there.
-    `full_texts` came from PMC, which has `withheld` more and does not give them out.
+    `total` counts the hits that were received and the PMIDs that were completed, over all the runs of a job. Of those,
+    the collection had not had the `new` from PubMed, had an older version of the `revised`, and `held` the rest as they
+    are. `joined` counts the new ones that became part of an article that was there. `full_texts` came from PMC, which
+    has `withheld` more and does not give them out.
     """
 
     searches: tuple[PubmedSearch, ...] = ()
@@ -49,6 +50,7 @@ def _described(search: PubmedSearch) -> str:
 
 
 def shortfall(search: PubmedSearch, listed: int, missing: set[int]) -> str:
+    """Return the message for a search whose hits did not all arrive."""
     words = (
         f"The counts differ for the collection {search.collection!r}: PubMed counts {counted(search.count, 'hit')}, "
         f"listed {listed:,} and gave {search.received:,}."

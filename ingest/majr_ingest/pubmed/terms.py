@@ -15,7 +15,7 @@ _TO_MARKS, _TO_BITS = str.maketrans("01", "_-"), str.maketrans("_-", "01")
 
 @dataclass(frozen=True)
 class Terms:
-    """`lines` are those of a strategy."""
+    """The query that is `sent` to PubMed, with the `lines` of a strategy if it was one."""
 
     sent: str
     lines: tuple[Line, ...] = ()
@@ -41,7 +41,10 @@ def read_terms(query: str) -> Terms:
 
 
 def _lines(text: str) -> list[Line]:
-    """While the strategy is read, a spelling of [dp] that carries a number stands for each tag that majr lacks."""
+    """Return a strategy's lines.
+
+    While it is read, a spelling of [dp] that carries a number stands for each tag that majr lacks.
+    """
     numbers: dict[str, int] = {}
 
     def hide(tag: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""Downloads the makers' files and adds them. Nothing changes unless every one of them arrives whole."""
+"""Downloads vocabularies from NLM and NCBI and adds them. Nothing changes unless every file arrives whole."""
 
 import gzip
 import logging
@@ -101,7 +101,7 @@ def _species(name: str) -> Species:
 
 
 class _Downloads:
-    """`files` maps each file in the folder to its address."""
+    """Downloads files into a folder. `files` has the address of each."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -131,7 +131,7 @@ class _Downloads:
             self.fetch("MAJR_MESH_URL", f"{part}{year}.xml", _MESH_PARTS[part], folder)
 
     def genes(self, species: Species) -> None:
-        """A species with no file of its own is picked out of its group's."""
+        """Download a species' genes. One with no file of its own is picked out of its group's."""
         name = f"{species.gene_list}.gene_info.gz"
         group = self.folder / Path(name).name
         address = f"{_folder('MAJR_GENE_URL')}/{name}"

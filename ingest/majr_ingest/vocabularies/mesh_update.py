@@ -13,7 +13,10 @@ from majr_ingest.vocabularies.downloads import update_mesh
 
 @dataclass(frozen=True)
 class MeshReport:
-    """`indexed` counts the articles that were indexed again. It is 0 if the index had this `mesh` already."""
+    """What an update of MeSH did.
+
+    `indexed` counts the articles that were indexed again. It is 0 if the index had this `mesh` already.
+    """
 
     mesh: str
     indexed: int
