@@ -1,5 +1,6 @@
 """Jobs on a Dask cluster of separate processes."""
 
+import os
 import socket
 import sys
 from dataclasses import replace
@@ -19,8 +20,9 @@ from majr_ingest.jobs.runner import run_task
 from majr_topics.labels.judging import give_labels
 from majr_topics.labels.store import Label
 from majr_topics.screening.training import Train
-from tests.support.engine import documents, killed_at, once_at
+from tests.support.engine import documents, ingest, killed_at, once_at
 from tests.support.foreign import Cluster
+from tests.support.proxy import Proxy, error_body
 from tests.support.records import record, write_xml
 
 
@@ -63,6 +65,21 @@ def test_the_documents_are_those_made_here_also_when_a_worker_is_killed(majr, en
     assert not dask.run_on_scheduler(
         lambda dask_scheduler: [one for one in dask_scheduler.worker_plugins if "majr" in one]
     )
+
+
+@pytest.mark.parametrize("has_the_index", [True, False], ids=["this engine", "another engine"])
+def test_workers_that_were_given_the_engine_write_to_it_themselves(
+    engine, dask, no_model, tmp_path, monkeypatch, has_the_index
+):
+    ingest(engine, write_xml(tmp_path / "a.xml", record(1, "Gout."), record(2, "Asthma.")))
+    expected, absent = documents(engine), (404, error_body("index_not_found_exception", "no such index"))
+    with Proxy(engine.url, interfere=lambda *request: None if has_the_index or request[1] == "/" else absent) as proxy:
+        dask.run(lambda url: os.environ.update(MAJR_URL=url), proxy.url)
+        try:
+            run_task(replace(engine, scheduler=dask.scheduler.address), Reindex())
+        finally:
+            dask.run(lambda: os.environ.pop("MAJR_URL"))
+    assert (documents(engine), any("_bulk" in path for _, path, _ in proxy.seen)) == (expected, has_the_index)
 
 
 def test_an_index_that_the_cluster_enriched_is_up_to_date_for_this_machine(engine, dask, no_model, monkeypatch):
