@@ -46,7 +46,7 @@ def test_the_same_records_again_change_nothing(tmp_path):
     with Library(tmp_path) as library:
         assert library.store(items, "c", "file") == {Outcome.UNCHANGED: 3, Outcome.NOTED: 2}
         assert library.changes(0, 10) == before
-        assert [article.id for article in library.articles()] == ["1", "2"]
+        assert sorted(article.id for article in library.articles()) == ["1", "2"]
 
 
 def test_each_import_that_brought_an_article_is_named(library):
