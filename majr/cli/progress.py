@@ -40,7 +40,7 @@ def progress_bar() -> Iterator[Watcher]:
             yield logged_progress()
         except (Exception, KeyboardInterrupt):
             # Programs look for a line that begins with `Error:`, so the time has a line of its own.
-            log.error("The command has stopped early.")
+            log.info("The command has stopped early.")
             raise
         return
     columns = (
