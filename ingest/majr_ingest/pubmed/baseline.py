@@ -8,7 +8,6 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass
-from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
@@ -110,15 +109,17 @@ def downloads(
         if is_closed.is_set():
             raise CancelledError
 
+    def download_one(file: PubmedFile) -> str:
+        return context.run(download_checked, file, folder / file.name)
+
     context.run(cancel_check.set, check_wanted)
     with ThreadPoolExecutor(1) as thread:
-        start = partial(thread.submit, context.run, download_checked)
         try:
-            coming = start(files[0], folder / files[0].name)
+            coming = thread.submit(download_one, files[0])
             for file, following in zip_longest(files, files[1:]):
                 md5 = coming.result()
                 if following:
-                    coming = start(following, folder / following.name)
+                    coming = thread.submit(download_one, following)
                 yield folder / file.name, md5
         finally:
             is_closed.set()

@@ -38,6 +38,7 @@ def _fetch_page(loader: Loader, eutils: Eutils, wanted: set[int], collection: st
     for _ in range(MAX_REQUESTS):
         file = loader.folder / f"PMIDs {min(wanted)} to {max(wanted)}"
         file.write_bytes(eutils.fetch("pubmed", sorted(wanted, reverse=True)))
+        # An ingest reports only counts, so the reply is also read here, for the PMIDs and PMCIDs that it holds.
         records = (item for item in read_file(file) if isinstance(item, Article))
         if arrived := {int(record.pmid): record.pmcid for record in records if int(record.pmid) in wanted}:
             before = loader.totals
