@@ -7,6 +7,17 @@ from pathlib import Path
 import urllib3
 
 STRICT = {"dynamic": "strict", "properties": {"title": {"type": "text"}, "n": {"type": "integer"}}}
+ASTHMA, GOUT = "D001249", "D006073"
+BULK = "/_bulk?pipeline=_none"
+NUMBERS = '"big":123456789012345678901234567890,"pi":3.14159265358979323846264,"code":1.10,"tiny":1e-7,"nil":-0,"é":"é"'
+
+
+def counts(report):
+    return {name: count for name, count in report.items() if count and isinstance(count, int)}
+
+
+def titled(*titles):
+    return {str(number): {"title": title, "n": number} for number, title in enumerate(titles, 1)}
 
 
 class Cluster:
@@ -22,7 +33,9 @@ class Cluster:
 
     def raw(self, method, path, body=None):
         content = body if body is None or isinstance(body, str) else json.dumps(body)
-        reply = urllib3.request(method, self.url + path, body=content, headers=self._headers, timeout=120)
+        reply = urllib3.request(
+            method, self.url + path, body=content and content.encode(), headers=self._headers, timeout=120
+        )
         assert reply.status < 300, reply.data
         return reply.data.decode()
 
@@ -48,6 +61,9 @@ class Cluster:
 
     def sources(self, short="own"):
         return {hit["_id"]: hit["_source"] for hit in self.hits(short)}
+
+    def diseases(self, short="own"):
+        return {key: source.get("majr", {}).get("diseases") for key, source in self.sources(short).items()}
 
     def mapping(self, short="own"):
         return self.send("GET", f"/{self.name(short)}/_mapping")

@@ -81,6 +81,16 @@ JOB_KINDS = (
         ends_as_writer=True,
     ),
     JobKind("enrich", "majr_ingest.enrich.enrich.Enrich", "Enriching an index", "enrich", uses_library=False),
+    JobKind(
+        "enrich-remove",
+        "majr_ingest.enrich.removal.RemoveFields",
+        "Removing majr's fields from an index",
+        "enrich",
+        uses_library=False,
+    ),
+    JobKind(
+        "enrich-follow", "majr_ingest.enrich.follow.Follow", "Keeping an index enriched", NO_LINE, uses_library=False
+    ),
 )
 
 

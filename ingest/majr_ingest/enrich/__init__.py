@@ -1,1 +1,1 @@
-"""majr for an index of the user's own: its fields go into that index, or that index's documents into the library."""
+"""Work on an index of the user's own: majr's fields go into it or out of it, or its documents into the library."""

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +14,7 @@ from majr_annotate.headings.defaults import DEFAULT_METHOD
 from majr_annotate.headings.methods import resolve_model
 from majr_annotate.relevance.models import TopicModel, load_model, score_topics
 from majr_catalog.engine.client import Json
+from majr_catalog.engine.foreign.definition import Definition
 from majr_catalog.errors import InputError
 from majr_catalog.home.files import sha256
 from majr_catalog.home.settings import Settings
@@ -23,14 +24,15 @@ from majr_catalog.record.annotation import Annotated, Kind, TopicScore
 from majr_catalog.record.article import Article
 from majr_catalog.state.topics import Topic
 from majr_catalog.vocabulary.compiled import Vocabulary
-from majr_catalog.vocabulary.store import compiled_folder, vocabulary_in_use
+from majr_catalog.vocabulary.store import vocabulary_in_use
 from majr_ingest.files.texts import article_of, chosen_annotator
 from majr_ingest.indexing.plan import Plan, load_stages
-from majr_ingest.indexing.recipes import Choice
+from majr_ingest.indexing.recipes import Choice, stage_versions
 
-FORMAT = 1
+FORMAT = 2
 DEFAULT_KEY = "majr"
 MAX_CHARACTERS = 1_000_000
+STAMP = re.compile("[0-9a-f]{32}")
 
 _ENTITIES = [kind.plural for kind in Kind]
 _HEADING_SETS = ("own", "major", "tree", "major_tree")
@@ -38,9 +40,11 @@ _HEADING_SETS = ("own", "major", "tree", "major_tree")
 
 @dataclass(frozen=True)
 class Enrichment:
-    """`names` has the names of `headings.own` and of each class of entity, in the order of their ids.
+    """The fields for one document.
 
-    `stamp` stands for the text and for all that annotated it.
+    `tree_weights` gives each heading the highest weight that it or any narrower heading has. `names` has the names of
+    `headings.own` and of each class of entity, in the order of their ids. `stamp` stands for the text and for all that
+    annotated it.
     """
 
     headings: dict[str, list[str]]
@@ -53,15 +57,20 @@ class Enrichment:
     names: dict[str, list[str]]
     topics: tuple[TopicScore, ...]
     stamp: str
+    tree_weights: dict[str, int] | msgspec.UnsetType = msgspec.UNSET
+
+
+FIELD_NAMES = frozenset(Enrichment.__annotations__)
 
 
 def mapping(key: str) -> Json:
-    """The body of a `PUT INDEX/_mapping`."""
+    """Return the body of the `PUT INDEX/_mapping` that adds the fields, or brings those of an earlier format up."""
     keyword = {"type": "keyword"}
     name = keyword | {"ignore_above": 2000}
     fields = {
         "headings": {"properties": dict.fromkeys(_HEADING_SETS, keyword)},
         "heading_weights": {"type": "rank_features"},
+        "tree_weights": {"type": "rank_features"},
         **dict.fromkeys(_ENTITIES, keyword),
         "names": {"properties": dict.fromkeys(("headings", *_ENTITIES), name)},
         "topics": {"type": "nested", "properties": {"id": keyword, "model": keyword, "score": {"type": "float"}}},
@@ -71,6 +80,12 @@ def mapping(key: str) -> Json:
     return {"properties": {checked_key(key): {"dynamic": "strict", "properties": fields}}}
 
 
+def format_of(definition: Definition, key: str) -> int | None:
+    """Return the format of the fields that the index maps under the key, or None if that mapping is not majr's."""
+    mark = definition.fields.get(f"{key}.stamp", {}).get("meta", {}).get("majr", "")
+    return int(mark) if mark.isdecimal() else None
+
+
 def checked_key(key: str) -> str:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,63}", key):
         raise InputError(f"{key[:80]!r} cannot be the key. Use a letter, then up to 63 letters, digits, '-' and '_'.")
@@ -78,7 +93,7 @@ def checked_key(key: str) -> str:
 
 
 def article_from(title: Sequence[str], abstract: Sequence[str], body: Sequence[str]) -> Article:
-    """Each text of the abstract and of the body is a section, so that no name is found across two."""
+    """Return the texts as an article. Each is a section of its own, so that no name is found across two."""
     if sum(map(len, (*title, *abstract, *body))) > MAX_CHARACTERS:
         raise InputError(f"its text is longer than the limit of {MAX_CHARACTERS:,} characters")
     heads, summary, rest = (
@@ -93,22 +108,20 @@ def has_text(article: Article) -> bool:
 
 
 def stamp(plan: Plan, article: Article) -> str:
-    recipe = plan.recipe
-    vocabulary = compiled_folder(plan.settings, recipe.vocabulary).name
-    # A model's name starts with the hash of its content.
-    makers = (FORMAT, vocabulary, recipe.method, recipe.model[:16], recipe.major_above)
+    """Return a hash of the text and of all that annotates it, by which a document is known to be up to date."""
+    makers = (FORMAT, stage_versions(plan.settings, plan.recipe))
     texts = [article.title, *([one.text for one in sections] for sections in (article.abstract, article.body))]
     content = msgspec.json.encode([makers, [(topic.id, topic.model) for topic in plan.topics], texts])
     return hashlib.sha256(content).hexdigest()[:32]
 
 
 def enrich_batch(plan: Plan, articles: Sequence[Article]) -> list[Enrichment]:
-    """What a worker runs."""
+    """Return the articles' fields, with only what the plan names, so that any worker can do it."""
     return _enrich(plan, *load_stages(plan), articles)
 
 
 def plan_in_place(settings: Settings, choice: Choice, topics: tuple[Topic, ...]) -> Plan:
-    """It gives the same stamps as a job's plan, but keeps no copy of the model, so it is not for workers."""
+    """Return a plan with the same stamps as a job's. It keeps no copy of the model, so it is not for workers."""
     method = choice.method or DEFAULT_METHOD
     file = resolve_model(settings, method, choice.model)
     model = _hash(file.resolve(), file.stat().st_mtime_ns) if file else ""
@@ -118,7 +131,7 @@ def plan_in_place(settings: Settings, choice: Choice, topics: tuple[Topic, ...])
 def enrich_in_place(
     settings: Settings, choice: Choice, topics: tuple[Topic, ...], articles: Sequence[Article]
 ) -> list[Enrichment]:
-    """In this process, with the vocabulary and the models now in use. It stores nothing."""
+    """Return the articles' fields, made in this process with the vocabulary and models in use. It stores nothing."""
     models = [(topic, _topic_model(topic, settings.home)) for topic in topics]
     return _enrich(plan_in_place(settings, choice, topics), chosen_annotator(settings, choice), models, articles)
 
@@ -148,4 +161,17 @@ def _fields(annotated: Annotated, vocabulary: Vocabulary, stamp: str) -> Enrichm
     entities = {name: document.get(name, []) for name in _ENTITIES}
     names = {name: list(map(vocabulary.name, ids)) for name, ids in {"headings": headings["own"], **entities}.items()}
     weights = document.get("heading_weights", {})
-    return Enrichment(headings, weights, **entities, names=names, topics=annotated.topics, stamp=stamp)
+    rolled_up = roll_up(weights, vocabulary)
+    return Enrichment(
+        headings, weights, **entities, names=names, topics=annotated.topics, stamp=stamp, tree_weights=rolled_up
+    )
+
+
+def roll_up(weights: Mapping[str, int], vocabulary: Vocabulary) -> dict[str, int]:
+    """Return, for each heading and each of its ancestors, the highest weight at or below it in the MeSH tree."""
+    highest: dict[str, int] = {}
+    for heading, weight in weights.items():
+        concept = vocabulary.concepts.get(heading)
+        for one in (heading, *(concept.ancestors if concept else ())):
+            highest[one] = max(weight, highest.get(one, 0))
+    return highest

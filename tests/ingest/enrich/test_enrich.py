@@ -12,27 +12,12 @@ from majr_catalog.engine.foreign import writes
 from majr_catalog.engine.foreign.definition import Definition
 from majr_catalog.engine.foreign.exact import Number
 from majr_catalog.wording import on_site
-from majr_ingest.enrich import enrich as job
-from majr_ingest.enrich import fields
-from tests.support.foreign import STRICT
+from majr_ingest.enrich import fields, rewriter
+from tests.support.foreign import ASTHMA, BULK, GOUT, NUMBERS, STRICT, counts, titled
 from tests.support.proxy import Proxy
 
-ASTHMA, GOUT = "D001249", "D006073"
-BULK = "/_bulk?pipeline=_none"
 TEXT = {"type": "text"}
 BUSY = {"type": "rejected_execution_exception", "reason": "busy"}
-
-
-def counts(report):
-    return {name: count for name, count in report.items() if count and isinstance(count, int)}
-
-
-def titled(*titles):
-    return {str(number): {"title": title, "n": number} for number, title in enumerate(titles, 1)}
-
-
-def diseases(cluster, short="own"):
-    return {key: source.get("majr", {}).get("diseases") for key, source in cluster.sources(short).items()}
 
 
 def test_a_second_run_writes_only_what_has_changed_and_keeps_no_stale_weight(either_cluster, enrich):
@@ -55,7 +40,7 @@ def test_another_vocabulary_renews_every_document(cluster, enrich, added):
     enrich(name)
     added(**{"own.obo": "format-version: 1.2\nontology: doid\n\n[Term]\nid: DOID:1\nname: sweet plague\n"})
     assert enrich(name)["enriched"] == 1
-    assert diseases(cluster) == {"1": ["D000002", "DOID:1"]}
+    assert cluster.diseases() == {"1": ["D000002", "DOID:1"]}
 
 
 def test_text_is_found_through_paths_and_lists_and_other_values_are_passed_over(cluster, enrich):
@@ -68,14 +53,11 @@ def test_text_is_found_through_paths_and_lists_and_other_values_are_passed_over(
     mappings = {"properties": {"title": TEXT, "parts": {"properties": {"text": TEXT}}, "blob": {"enabled": False}}}
     name = cluster.create(documents, mappings)
     report = enrich(name, "--abstract", "parts.text", "--abstract", "blob.text", "--body", "blob.more")
-    assert diseases(cluster) == {"objects": [ASTHMA, GOUT], "dotted": [GOUT], "opaque": [ASTHMA], "numbers": None}
+    assert cluster.diseases() == {"objects": [ASTHMA, GOUT], "dotted": [GOUT], "opaque": [ASTHMA], "numbers": None}
     assert [warning.split("'")[1] for warning in report["warnings"][1:]] == ["title", "blob.text"]
     assert "no text field 'parts'. Its text fields are: title, parts.text." in enrich(
         name, "--body", "parts", exit_code=1
     )
-
-
-NUMBERS = '"big":123456789012345678901234567890,"pi":3.14159265358979323846264,"code":1.10,"tiny":1e-7,"nil":-0,"é":"é"'
 
 
 def test_numbers_and_odd_text_keep_their_spelling_and_no_pipeline_runs(either_cluster, enrich, request, majr):
@@ -104,7 +86,7 @@ def test_numbers_and_odd_text_keep_their_spelling_and_no_pipeline_runs(either_cl
         assert NUMBERS in cluster.raw("GET", f"/{cluster.name(short)}/_doc/1")
         kept = {key: {**source, "majr": 0} for key, source in cluster.sources(short).items()}
         assert kept == {key: {**json.loads(text), "majr": 0} for key, text in documents.items()}
-    assert set(map(tuple, diseases(cluster, "default").values())) == {(GOUT,)}
+    assert set(map(tuple, cluster.diseases("default").values())) == {(GOUT,)}
 
 
 def test_routing_joins_and_external_versions_are_kept(either_cluster, enrich):
@@ -135,7 +117,7 @@ def test_an_aliass_filter_and_the_query_both_hold(cluster, enrich):
     for short in ("a", "b"):
         cluster.create(titled("Gout.", "Gout.", "Asthma."), short=short, aliases=alias)
     assert enrich(cluster.name("alias"), "--query", "title:gout")["enriched"] == 2
-    assert diseases(cluster, "a") == diseases(cluster, "b") == {"1": None, "2": [GOUT], "3": None}
+    assert cluster.diseases("a") == cluster.diseases("b") == {"1": None, "2": [GOUT], "3": None}
     for query in ('{"term": {"n": 3}}', '{"query": {"term": {"n": 3}}}'):
         assert enrich(cluster.name("*"), "--query", query)["read"] == 2
 
@@ -150,7 +132,7 @@ def test_a_data_stream_is_enriched_in_its_backing_indexes(cluster, enrich):
         cluster.send("POST", f"/{name}/_rollover")
         cluster.put("2?op_type=create", {"@timestamp": "2020-01-02", "title": "Asthma.", "p": 1e-9})
         enrich(name)
-        assert diseases(cluster) == {"1": [GOUT], "2": [ASTHMA]}
+        assert cluster.diseases() == {"1": [GOUT], "2": [ASTHMA]}
     finally:
         cluster.send("DELETE", f"/_data_stream/{name}")
         cluster.send("DELETE", f"/_index_template/{name}")
@@ -173,7 +155,7 @@ def test_a_concurrent_edit_is_kept_and_a_deleted_document_stays_deleted(cluster,
         report = enrich(name, "--url", proxy.url, *options, exit_code=1)
     assert counts(report) == {"read": 4, "enriched": 2, "gone": 1, "failed": 1}
     assert "'restless': it was edited each of the 4 times" in report["problems"][0]
-    assert diseases(cluster) == {"edited": [GOUT], "restless": None, "left": [ASTHMA]}
+    assert cluster.diseases() == {"edited": [GOUT], "restless": None, "left": [ASTHMA]}
     assert (cluster.sources()["edited"]["mine"], cluster.sources()["restless"]["edit"]) == (1, 3)
 
 
@@ -188,7 +170,7 @@ def test_a_document_deleted_while_the_engine_was_busy_is_not_brought_back(cluste
 
     with Proxy(cluster.url, interfere=be_busy_once) as proxy:
         assert counts(enrich(name, "--url", proxy.url, "--keep-versions")) == {"read": 2, "enriched": 1, "gone": 1}
-    assert diseases(cluster) == {"2": [GOUT]}
+    assert cluster.diseases() == {"2": [GOUT]}
 
 
 def test_a_busy_engine_is_asked_again_and_failures_are_named(either_cluster, either_engine, enrich, majr, monkeypatch):
@@ -197,7 +179,7 @@ def test_a_busy_engine_is_asked_again_and_failures_are_named(either_cluster, eit
     name = either_cluster.create(titled("Gout.", "Gout.", "Gout. " * 4))
     items = [{"status": 429, "error": BUSY}, {"status": 400, "error": {"type": "parse", "reason": "no good"}}]
     answers = {
-        "/_search/scroll": [(429, {"error": BUSY})],
+        f"/{name}/_refresh": [(429, {"error": BUSY})],
         BULK: [(429, {"error": BUSY}), (200, {"items": [{"update": item} for item in items]})],
     }
 
@@ -213,7 +195,7 @@ def test_a_busy_engine_is_asked_again_and_failures_are_named(either_cluster, eit
             f"{name}, document '3': its text is longer than the limit of 20 characters.",
             f"{name}, document '2': the engine refused it: no good.",
         ]
-        assert diseases(either_cluster) == {"1": [GOUT], "2": None, "3": None}
+        assert either_cluster.diseases() == {"1": [GOUT], "2": None, "3": None}
         assert json.loads(majr("jobs", "show", 1, "--json").stdout)["errors"] == report["problems"]
         answers[BULK] = [(429, {"error": BUSY})] * 4
         assert "gave up" in enrich(name, "--url", proxy.url, exit_code=1)
@@ -224,8 +206,8 @@ def test_a_busy_engine_is_asked_again_and_failures_are_named(either_cluster, eit
 def test_a_slow_rate_keeps_pages_short_and_a_run_that_lost_its_scroll_is_resumed(cluster, enrich, monkeypatch):
     name = cluster.create(titled(*["Gout."] * 20))
     clock, requests = [0.0], []
-    fake = {"monotonic": lambda: clock[0], "sleep": lambda seconds: clock.append(clock.pop() + seconds)}
-    monkeypatch.setattr(job, "time", SimpleNamespace(**fake))
+    monkeypatch.setattr(rewriter, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    monkeypatch.setattr(patient.PatientEngine, "pause", lambda self, wait: clock.append(clock.pop() + max(wait, 0)))
 
     def watch(method, path, body):
         if path == BULK or (method, path) == ("POST", "/_search/scroll"):

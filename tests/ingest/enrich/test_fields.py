@@ -7,6 +7,7 @@ import pytest
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import Learning, change_topic, create_topic, list_topics
 from majr_ingest.enrich.enrich import Enrich
+from majr_ingest.enrich.fields import roll_up
 from majr_ingest.jobs.runner import run_job, run_task
 from majr_topics.labels.judging import give_labels
 from majr_topics.labels.store import Label
@@ -14,6 +15,7 @@ from majr_topics.screening.training import train_topic
 from majr_webui.api.annotate import MAX_DOCUMENTS
 from majr_webui.app import create_app
 from tests.support.engine import ingest, own_index
+from tests.support.following import follow
 from tests.support.foreign import Cluster, queries_in
 from tests.support.records import write_xml
 from tests.support.site import RECORDS
@@ -74,6 +76,7 @@ def facet(reply, name):
 def test_the_manuals_queries_find_what_they_say_in_an_enriched_index(cluster):
     found = answers(cluster, cluster.name(), "enrich.md")
     facets, ranked = found.pop("Facets"), found.pop("Ranking by weight")
+    neoplasms = found.pop("Ranking by a heading with its narrower terms")
     assert {name: sorted(ids(reply)) for name, reply in found.items()} == {
         "A heading with its subtree": ["breast", "ovary"],
         "Major headings": ["heart"],
@@ -83,6 +86,10 @@ def test_the_manuals_queries_find_what_they_say_in_an_enriched_index(cluster):
     assert ids(ranked) == ["breast", "ovary"]
     for hit in ranked["hits"]["hits"]:
         assert hit["_score"] == pytest.approx(hit["_source"]["majr"]["heading_weights"]["D013629"], rel=0.01)
+    assert sorted(ids(neoplasms)[:2]) == ["breast", "ovary"]
+    narrowest = {"breast": "D001943", "ovary": "D010051"}
+    for hit in neoplasms["hits"]["hits"][:2]:
+        assert hit["_score"] >= 0.99 * hit["_source"]["majr"]["heading_weights"][narrowest[hit["_id"]]]
     assert facet(facets, "genes") == {"BRCA1": 2, "TP53": 1}
     assert facet(facets, "compounds") == {"Tamoxifen": 2, "Aspirin": 1, "Cisplatin": 1, "Heparin": 1}
 
@@ -93,10 +100,20 @@ def test_the_manuals_queries_find_what_they_say_in_majrs_own_index(cluster, home
     assert facet(subtree, "genes") == {"NCBIGene:672": 2, "NCBIGene:7157": 2}
 
 
+def test_a_heading_gets_the_highest_weight_at_or_below_it(vocabulary):
+    """Gout and Gouty Arthritis are both under Arthritis. Asthma is under Bronchial Diseases."""
+    gout, gouty_arthritis, arthritis, asthma, bronchial = "D006073", "D015210", "D001168", "D001249", "D001982"
+    rolled = roll_up({gouty_arthritis: 300, gout: 700, arthritis: 100, asthma: 40, "D999999": 5}, vocabulary)
+    expected = {gouty_arthritis: 300, gout: 700, arthritis: 700, asthma: 40, bronchial: 40, "D999999": 5}
+    assert expected.items() <= rolled.items()
+
+
 def test_the_api_gives_what_enrich_writes_and_its_mapping_in_any_batch(cluster, client):
     written = {key: source["majr"] for key, source in cluster.sources().items()}
     for keys in (list(TEXTS), ["ovary"]):
-        reply = client.post("/api/annotate", json={"documents": [{}, *(TEXTS[key] for key in keys)]})
+        reply = client.post(
+            "/api/annotate", json={"documents": [{}, *(TEXTS[key] for key in keys)], "tree_weights": True}
+        )
         assert reply.json["documents"][1:] == [written[key] for key in keys]
         assert reply.json["documents"][0]["heading_weights"] == {}
     piped = cluster.create({}, MAPPINGS, short="piped")
@@ -105,17 +122,24 @@ def test_the_api_gives_what_enrich_writes_and_its_mapping_in_any_batch(cluster, 
     assert list(client.get("/api/annotate/mapping?key=mine").json["properties"]) == ["mine"]
 
 
-def test_a_change_of_topics_renews_the_scores(cluster, home):
+def test_a_change_of_topics_renews_the_scores_also_while_following(cluster, home):
     name = cluster.create({"1": TEXTS["breast"]}, MAPPINGS, short="topics")
     enriched(home, name)
     assert [topic["id"] for topic in cluster.sources("topics")["1"]["majr"]["topics"]] == ["cancer-drugs"]
     with State(home.home) as state:
         topic = change_topic(state, list_topics(state)[0], archived=True)
+
+        def rounds():
+            yield
+            assert cluster.sources("topics")["1"]["majr"]["topics"] == []
+            change_topic(state, topic, archived=False)
+            yield
+            assert len(cluster.sources("topics")["1"]["majr"]["topics"]) == 1
+
         try:
-            assert enriched(home, name).enriched == 1
+            assert follow(home, rounds(), name, abstract=("abstract",), method=None).enriched == 2
         finally:
             change_topic(state, topic, archived=False)
-    assert cluster.sources("topics")["1"]["majr"]["topics"] == []
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from tests.support.proxy import Proxy, error_body
 
 GOUT = {"1": {"title": "Podagra."}}
 TITLE = {"title": {"type": "text", "fields": {"exact": {"type": "keyword"}}}}
-# `title`, `title.exact`, and the 24 fields and objects in the manual's table.
-FIELDS_NEEDED = 26
+# `title`, `title.exact`, and the 25 fields and objects in the manual's table.
+FIELDS_NEEDED = 27
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def refused(cluster, majr):
         before = cluster.mapping("a"), cluster.hits("a")
         command = ("enrich", name, "--title", "title", "--method", "frequency", *options)
         dry, real = majr(*command, "--dry-run"), majr(*command)
-        assert (dry.exit_code, real.exit_code, dry.stderr) == (1, 1, real.stderr)
+        assert (dry.exit_code, real.exit_code, dry.stderr.splitlines()[-1]) == (1, 1, real.stderr.splitlines()[-1])
         assert (cluster.mapping("a"), cluster.hits("a")) == before
         return real.stderr
 

@@ -1,5 +1,6 @@
 """The fields of `majr enrich` for a batch of texts. Nothing is stored, and no engine is needed."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 import msgspec
@@ -30,9 +31,12 @@ class DocumentText(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class TextBatch(msgspec.Struct, forbid_unknown_fields=True):
+    """The texts to annotate. `tree_weights` adds that field, which an index with the first mapping would refuse."""
+
     documents: Annotated[list[DocumentText], msgspec.Meta(max_length=MAX_DOCUMENTS)]
     method: str | None = None
     major_above: Annotated[int, msgspec.Meta(ge=0, le=1000)] | None = None
+    tree_weights: bool = False
 
 
 class AnnotatedBatch(msgspec.Struct):
@@ -56,7 +60,10 @@ def batch() -> Response:
     if sum(len(article.full_text) - 1 for article in articles) > MAX_BATCH_CHARACTERS:
         raise InputError(f"`$.documents` hold more than the limit of {MAX_BATCH_CHARACTERS:,} characters. Send fewer.")
     choice = Choice(asked.method, None, asked.major_above)
-    return as_json(AnnotatedBatch(fields.enrich_in_place(settings(), choice, trained_topics(state()), articles)))
+    found = fields.enrich_in_place(settings(), choice, trained_topics(state()), articles)
+    if not asked.tree_weights:
+        found = [replace(one, tree_weights=msgspec.UNSET) for one in found]
+    return as_json(AnnotatedBatch(found))
 
 
 @blueprint.get(

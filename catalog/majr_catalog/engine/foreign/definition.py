@@ -18,7 +18,7 @@ _HIDDEN = {"dense_vector", "sparse_vector", "rank_vectors", "knn_vector", "seman
 
 @dataclass(frozen=True)
 class Definition:
-    """One concrete index. `settings` are flat."""
+    """The mapping and the flat settings of one concrete index."""
 
     name: str
     mapping: Json
@@ -26,7 +26,7 @@ class Definition:
 
     @cached_property
     def fields(self) -> dict[str, Json]:
-        """Objects too, by dotted path. A multi-field such as `title.keyword` is not in `_source`, and is left out."""
+        """Return the fields and objects by dotted path, without multi-fields, which are not in `_source`."""
         return dict(_fields(self.mapping))
 
     @cached_property
@@ -35,11 +35,11 @@ class Definition:
 
     @cached_property
     def flat_fields(self) -> list[str]:
-        """Objects whose values are all indexed as they are spelled."""
+        """Return the objects whose values are all indexed as they are spelled."""
         return [path for path, field in self.fields.items() if field.get("type") in _FLAT]
 
     def is_opaque_at(self, path: str) -> bool:
-        """Whether the path leads into an object whose fields the mapping does not list."""
+        """Say whether the path leads into an object whose fields the mapping does not list."""
         return any(
             field.get("type") in _FLAT or field.get("enabled") is False or _is_off(field.get("dynamic"))
             for above, field in self.fields.items()
@@ -56,7 +56,7 @@ class Definition:
 
     @property
     def source(self) -> str:
-        """`stored`, `disabled`, `pruned`, `synthetic` or `derived`."""
+        """Return how `_source` is kept: `stored`, `disabled`, `pruned`, `synthetic` or `derived`."""
         source = self.mapping.get("_source", {})
         implied = "synthetic" if self.setting("mode") in ("logsdb", "time_series") else "stored"
         mode = str(source.get("mode") or self.setting("mapping.source.mode") or implied).lower()
@@ -68,7 +68,7 @@ class Definition:
 
     @cached_property
     def bar_to_replacing(self) -> str:
-        """Why a document that a search returned cannot be indexed again as it is, or else nothing."""
+        """Return why a document that a search returned cannot be indexed again as it is, or else nothing."""
         if self.setting("final_pipeline") not in ("", "_none"):
             return "a final pipeline"
         if self.setting("search.default_pipeline") not in ("", "_none"):
@@ -79,10 +79,6 @@ class Definition:
     def field_count(self) -> int:
         """Count the fields as the engine's limit does: with objects, multi-fields and runtime fields."""
         return sum(map(_with_multi_fields, self.fields.values())) + len(self.computed_fields)
-
-    @property
-    def nested_count(self) -> int:
-        return sum(field.get("type") == "nested" for field in self.fields.values())
 
     @property
     def computed_fields(self) -> list[str]:
@@ -129,7 +125,7 @@ def _is_off(dynamic: object) -> bool:
 
 
 def values_at(source: object, path: str) -> Iterator[object]:
-    """The values at a dotted path, through any lists. As in the engine, `{"a.b": 1}` is `{"a": {"b": 1}}`."""
+    """Yield the values at a dotted path, through any lists. As in the engine, `{"a.b": 1}` is `{"a": {"b": 1}}`."""
     if isinstance(source, list):
         for item in source:
             yield from values_at(item, path)

@@ -1,7 +1,7 @@
 """Reads the indexes behind a name, an alias, a pattern or a data stream."""
 
-from collections.abc import Generator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing, suppress
 from copy import copy
 from dataclasses import dataclass
 from urllib.parse import quote
@@ -28,7 +28,7 @@ _WHOLE = {"allow_partial_search_results": "false"}
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """With custom routing, one index can hold the same id on several shards."""
+    """Where a document is. With custom routing, one index can hold the same id on several shards."""
 
     index: str
     id: str
@@ -40,6 +40,8 @@ class Address:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """A document as it was read, with what a write needs to know that it is still the same."""
+
     address: Address
     seq_no: int
     primary_term: int
@@ -54,94 +56,14 @@ class ForeignIndex:
         if not name.strip(". ") or name.startswith("_"):
             raise InputError(f"{name!r} cannot name an index.")
         self.name = name
-        self._query = parse_query(query)
+        self._filters: tuple[Json, ...] = (_parse_query(query),)
+        self._params = _WHOLE
         self.engine = PatientEngine(settings, cancel_check.get() or (lambda: None), exact_loads)
         self._path = f"/{quote(name, safe=',*', errors='replace')}"
-        self.definitions, self.closed = self._definitions()
-        windows = (one.setting("max_result_window") for one in self.definitions.values())
-        self._largest_page = min([PAGE, *(int(window) for window in windows if window)])
+        self.reload()
 
-    def count(self) -> int:
-        """It also tells whether the engine can run the query."""
-        try:
-            return int(self._search({"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
-        except RefusedError as error:
-            if error.status == 400:
-                raise InputError(f"The engine cannot run the query on {self.name!r}: {error.reason}") from error
-            raise
-
-    def first(self) -> list[Hit]:
-        return _hits(self._search({"size": self._largest_page, "sort": ["_doc"], **_METADATA}))
-
-    def pages(self, size: int = PAGE) -> Generator[list[Hit], None, None]:
-        """Every document, as it was when the first page was asked for."""
-        request = {"size": min(size, self._largest_page), "sort": ["_doc"], "track_total_hits": True, **_METADATA}
-        reply = self._search(request, {"scroll": _KEEP_ALIVE})
-        left, scroll = reply["hits"]["total"]["value"], reply.get("_scroll_id", "")
-        try:
-            while hits := _hits(reply):
-                left -= len(hits)
-                yield hits
-                reply = self._next_page(scroll)
-                scroll = reply.get("_scroll_id", scroll)
-        finally:
-            with suppress(EngineError):
-                self.engine.request_once("DELETE", "/_search/scroll", {"scroll_id": [scroll]})
-        if left:
-            raise EngineError(
-                f"The engine left out {counted(left, 'document')} of {self.name!r}. Run the command again."
-            )
-
-    def read_again(self, addresses: Sequence[Address]) -> list[Hit]:
-        """As they are now. Those that were deleted, or no longer match, are left out."""
-        self.refresh()
-        query = {"bool": {"filter": [self._query, {"ids": {"values": [address.id for address in addresses]}}]}}
-        wanted = set(addresses)
-        return [hit for page in self._matching(query).pages() for hit in page if hit.address in wanted]
-
-    def unfiltered(self, name: str) -> "ForeignIndex":
-        """Every document of one of the concrete indexes."""
-        whole = self._matching({"match_all": {}})
-        whole.name, whole._path = name, f"/{quote(name)}"
-        return whole
-
-    def within(self, name: str) -> "ForeignIndex":
-        """Return the documents that match in one of the concrete indexes."""
-        return self._matching({"bool": {"filter": [self._query, {"term": {"_index": name}}]}})
-
-    def refresh(self) -> None:
-        self.engine.request("POST", f"{self._path}/_refresh")
-
-    def add_mapping(self, name: str, mapping: Json) -> None:
-        try:
-            self.engine.request("PUT", f"/{quote(name)}/_mapping", mapping)
-        except RefusedError as error:
-            if error.status == 400:
-                raise InputError(f"The index {name!r} cannot take majr's fields: {error.reason}") from error
-            raise
-
-    def _matching(self, query: Json) -> "ForeignIndex":
-        other = copy(self)
-        other._query = query
-        return other
-
-    def _search(self, request: Json, params: Mapping[str, object] | None = None) -> Json:
-        return self.engine.request(
-            "POST", f"{self._path}/_search", {"query": self._query, **request}, {**_WHOLE, **(params or {})}
-        )
-
-    def _next_page(self, scroll: str) -> Json:
-        try:
-            return self.engine.request("POST", "/_search/scroll", {"scroll": _KEEP_ALIVE, "scroll_id": scroll})
-        except RefusedError as error:
-            if error.status == 404:
-                raise EngineError(
-                    f"The engine lost its place in {self.name!r}, perhaps in a restart. Run the command again."
-                ) from error
-            raise
-
-    def _definitions(self) -> tuple[dict[str, Definition], list[str]]:
-        """Return the open indexes, and the names of the closed ones that a pattern passes over."""
+    def reload(self) -> None:
+        """Read the definitions of the open indexes, and the names of the closed ones that a pattern passes over."""
         missing = NotFoundError(f"There is no index {self.name!r} on {self.engine.url}.")
         try:
             mappings = self.engine.request("GET", f"{self._path}/_mapping", params={"expand_wildcards": "open"})
@@ -160,11 +82,117 @@ class ForeignIndex:
                 raise InputError(f"The index {one.name!r} is closed. Open it, or name only the others.")
         if not mappings:
             raise missing
-        return {one.name: one for one in found if one.name in mappings}, [one.name for one in found if one.is_closed]
+        self.definitions = {one.name: one for one in found if one.name in mappings}
+        self.closed = [one.name for one in found if one.is_closed]
+        windows = (one.setting("max_result_window") for one in self.definitions.values())
+        self._largest_page = min([PAGE, *(int(window) for window in windows if window)])
+
+    def count(self) -> int:
+        """Count the documents, which also tells whether the engine can run the query."""
+        try:
+            return int(self._search({"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
+        except RefusedError as error:
+            if error.status == 400:
+                raise InputError(f"The engine cannot run the query on {self.name!r}: {error.reason}") from error
+            raise
+
+    def first(self) -> list[Hit]:
+        """Return the first page of documents."""
+        return _hits(self._search({"size": self._largest_page, "sort": ["_doc"], **_METADATA}))
+
+    def pages(self, size: int = PAGE) -> Generator[list[Hit], None, None]:
+        """Yield every document, as it was when the first page was asked for."""
+        request = {"size": min(size, self._largest_page), "sort": ["_doc"], "track_total_hits": True, **_METADATA}
+        reply = self._search(request, {"scroll": _KEEP_ALIVE})
+        left, scroll = reply["hits"]["total"]["value"], reply.get("_scroll_id", "")
+        try:
+            while hits := _hits(reply):
+                left -= len(hits)
+                yield hits
+                if not left:
+                    break
+                reply = self._next_page(scroll)
+                scroll = reply.get("_scroll_id", scroll)
+        finally:
+            with suppress(EngineError):
+                self.engine.request_once("DELETE", "/_search/scroll", {"scroll_id": [scroll]})
+        if left:
+            raise EngineError(
+                f"The engine left out {counted(left, 'document')} of {self.name!r}. Run the command again."
+            )
+
+    def find(self, is_wanted: Callable[[Hit], bool]) -> Hit | None:
+        """Return the first document that is wanted, and read no further."""
+        with closing(self.pages()) as pages:
+            return next((hit for page in pages for hit in page if is_wanted(hit)), None)
+
+    def read_again(self, addresses: Sequence[Address]) -> list[Hit]:
+        """Return these documents as they are now, without those that were deleted or no longer match."""
+        self.refresh()
+        named, wanted = self._narrowed({"ids": {"values": [address.id for address in addresses]}}), set(addresses)
+        return [hit for page in named.pages() for hit in page if hit.address in wanted]
+
+    def unfiltered(self, name: str) -> "ForeignIndex":
+        """Return every document of one of the concrete indexes."""
+        whole = copy(self)
+        whole.name, whole._path, whole._filters = name, f"/{quote(name)}", ()
+        return whole
+
+    def parts(self) -> dict[str, list["ForeignIndex"]]:
+        """Return the documents of each concrete index."""
+        return {name: [self._narrowed({"term": {"_index": name}})] for name in self.definitions}
+
+    def without(self, names: Sequence[str]) -> "ForeignIndex":
+        """Return the documents that are not in these concrete indexes."""
+        return self._narrowed({"bool": {"must_not": [{"term": {"_index": name}} for name in names]}})
+
+    def in_shard(self, name: str, number: int, query: Json) -> "ForeignIndex":
+        """Return the documents in one shard of a concrete index that also match the query."""
+        part = self._narrowed({"term": {"_index": name}}, query)
+        # Where OpenSearch copies whole segments to the replicas, a refresh does not bring them up to date.
+        copies = "|_primary" if self.definitions[name].setting("replication.type") == "segment" else ""
+        part._params = _WHOLE | {"preference": f"_shards:{number}{copies}"}
+        return part
+
+    def statistics(self) -> Json:
+        """Return the statistics of each concrete index, with those of its shards."""
+        found: Json = self.engine.request("GET", f"{self._path}/_stats/docs", params={"level": "shards"})["indices"]
+        return found
+
+    def refresh(self) -> None:
+        if self.engine.request("POST", f"{self._path}/_refresh")["_shards"]["failed"]:
+            raise EngineError(f"A shard of {self.name!r} could not be refreshed. Run the command again.")
+
+    def add_mapping(self, name: str, mapping: Json) -> None:
+        try:
+            self.engine.request("PUT", f"/{quote(name)}/_mapping", mapping)
+        except RefusedError as error:
+            if error.status == 400:
+                raise InputError(f"The index {name!r} cannot take majr's fields: {error.reason}") from error
+            raise
+
+    def _narrowed(self, *filters: Json) -> "ForeignIndex":
+        part = copy(self)
+        part._filters = (*self._filters, *filters)
+        return part
+
+    def _search(self, request: Json, params: Mapping[str, object] | None = None) -> Json:
+        request = {"query": {"bool": {"filter": self._filters}}, **request}
+        return self.engine.request("POST", f"{self._path}/_search", request, {**self._params, **(params or {})})
+
+    def _next_page(self, scroll: str) -> Json:
+        try:
+            return self.engine.request("POST", "/_search/scroll", {"scroll": _KEEP_ALIVE, "scroll_id": scroll})
+        except RefusedError as error:
+            if error.status == 404:
+                raise EngineError(
+                    f"The engine lost its place in {self.name!r}, perhaps in a restart. Run the command again."
+                ) from error
+            raise
 
 
-def parse_query(text: str) -> Json:
-    """The query DSL, bare or under `query`, or else a query string."""
+def _parse_query(text: str) -> Json:
+    """Return the clause for a text that is the query DSL, bare or under `query`, or else a query string."""
     if not text.strip():
         return {"match_all": {}}
     try:

@@ -22,7 +22,7 @@ _WHO_AM_I = {"OpenSearch": "/_plugins/_security/authinfo", "Elasticsearch": "/_s
 
 
 class Obstacles:
-    """Each obstacle is a phrase that follows the index's name. What an account may not ask about counts as none."""
+    """Finds obstacles, as phrases to follow an index's name. What the account may not ask about counts as none."""
 
     def __init__(self, index: ForeignIndex) -> None:
         self._index = index
@@ -45,9 +45,10 @@ class Obstacles:
     def to_mapping(self, definition: Definition, mapping: Json) -> Iterator[str]:
         """Yield the obstacles to adding these fields to the index's mapping."""
         added = Definition("", mapping, {})
+        new = [field for path, field in added.fields.items() if path not in definition.fields]
         needs = {
-            "total_fields": (definition.field_count + added.field_count, 1000),
-            "nested_fields": (definition.nested_count + added.nested_count, 50),
+            "total_fields": (definition.field_count + len(new), 1000),
+            "nested_fields": (sum(one.get("type") == "nested" for one in (*definition.fields.values(), *new)), 50),
             "depth": (max(path.count(".") for path in added.fields) + 1, 20),
             "field_name_length": (max(len(path.rpartition(".")[2]) for path in added.fields), 1 << 62),
         }
@@ -63,14 +64,14 @@ class Obstacles:
             yield "has a mapping that this account may not add to"
 
     def to_scripts(self, definition: Definition) -> Iterator[str]:
-        """Yield the obstacles to replacing a field's value, which takes a script."""
+        """Yield the obstacles to replacing or removing a field's value, which takes a script."""
         request = {"size": 1, "script_fields": {"one": {"script": {"source": "1"}}}}
         try:
             self._index.engine.request("POST", f"/{quote(definition.name)}/_search", request)
         except RefusedError as error:
             if error.status != 400:
                 raise
-            yield f"is on a cluster that runs no inline script ({error.reason}), which renewing a result takes"
+            yield f"is on a cluster that runs no inline script ({error.reason}), which changing a result takes"
 
     def _has_enough_copies(self, definition: Definition) -> bool:
         wanted = definition.setting("write.wait_for_active_shards")

@@ -1,7 +1,7 @@
-"""Sets one key of documents, and changes nothing else in them.
+"""Sets or removes one key of documents, and changes nothing else in them.
 
 An update runs no pipeline, but the engine reads the document's decimals as doubles and raises its version. Where that
-would show, the document is indexed again as it was read, with the key set.
+would show, the document is indexed again as it was read, apart from the key.
 """
 
 from collections.abc import Sequence
@@ -18,9 +18,12 @@ from majr_catalog.errors import InputError
 
 # A partial document would be merged into the old value, and keep keys that the new one lacks.
 _SET_KEY = "ctx._source[params.key] = params.value"
+_REMOVE_KEY = "ctx._source.remove(params.key)"
 
 
 class Way(Enum):
+    """How a document is written back."""
+
     UPDATE = auto()
     REPLACE = auto()
     REPLACE_AT_SAME_VERSION = auto()
@@ -28,28 +31,32 @@ class Way(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Write:
+    """A new value for one key of a document. With no value, the key is removed."""
+
     hit: Hit
     way: Way
     key: str
-    value: Json
+    value: Json | None = None
 
     def action(self) -> bytes:
-        hit = self.hit
+        hit, key = self.hit, self.key
         target = _target(hit.address)
         if self.way is Way.REPLACE_AT_SAME_VERSION:
             target |= {"version": hit.version, "version_type": "external_gte"}
         else:
             target |= {"if_seq_no": hit.seq_no, "if_primary_term": hit.primary_term}
-        lines: tuple[Json, Json]
+        body: Json
         if self.way is not Way.UPDATE:
-            lines = {"index": target}, hit.source | {self.key: self.value}
-        elif self.key in hit.source:
-            lines = (
-                {"update": target},
-                {"script": {"source": _SET_KEY, "params": {"key": self.key, "value": self.value}}},
-            )
+            body = hit.source | {key: self.value}
+            if self.value is None:
+                del body[key]
+        elif self.value is None:
+            body = {"script": {"source": _REMOVE_KEY, "params": {"key": key}}}
+        elif key in hit.source:
+            body = {"script": {"source": _SET_KEY, "params": {"key": key, "value": self.value}}}
         else:
-            lines = {"update": target}, {"doc": {self.key: self.value}}
+            body = {"doc": {key: self.value}}
+        lines = {"update" if self.way is Way.UPDATE else "index": target}, body
         # Half of a surrogate pair has no UTF-8, and Python's escape for it is also JSON's.
         return "".join(f"{exact_json(line)}\n" for line in lines).encode(errors="backslashreplace")
 
@@ -67,11 +74,12 @@ class Written:
 
 
 def has_external_version(hit: Hit) -> bool:
-    """The engine's own version cannot pass the number of writes to the shard. A low external one does not show."""
+    """Say whether the version is higher than the engine's own could be. A low external one does not show."""
     return hit.version > hit.seq_no + 1
 
 
 def way_to_write(hit: Hit, definition: Definition, keep_version: bool) -> Way:
+    """Return the way that changes nothing else in the document, or raise if there is none."""
     respelled = [number for number in numbers_in(hit.source) if number.is_respelled]
     if not definition.bar_to_replacing:
         if keep_version or has_external_version(hit):
@@ -80,10 +88,10 @@ def way_to_write(hit: Hit, definition: Definition, keep_version: bool) -> Way:
     # In a keyword or text field, 1.10 and 1.1 are two terms.
     paths = (*definition.text_fields, *definition.flat_fields) if respelled else ()
     terms = numbers_in([value for path in paths for value in values_at(hit.source, path)])
-    for number in (*(one for one in respelled if one.is_rounded), *(one for one in terms if one.is_respelled)):
+    if changed := [one for one in respelled if one.is_rounded] + [one for one in terms if one.is_respelled]:
         raise InputError(
-            f"an update would change its number {number[:40]}, and it cannot be indexed again as it is, since the "
-            f"index has {definition.bar_to_replacing}"
+            f"an update would change its number {changed[0][:40]}, and it cannot be indexed again as it is, since "
+            f"the index has {definition.bar_to_replacing}"
         )
     return Way.UPDATE
 
