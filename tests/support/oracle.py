@@ -130,7 +130,7 @@ def _record(root, mesh):
     others = [text for text in cited("OtherAbstract/AbstractText") if not text.startswith("Abstract available from")]
     values = {
         "ti": (original or title) if title in ([], ["[Not Available]."]) else title,
-        "ab": [" ".join(cited("Article/Abstract/AbstractText") + others)],
+        "ab": [" ".join(cited("Article/Abstract/AbstractText")), *others],
         "ot": cited("KeywordList/Keyword"),
         "tt": original,
         "ad": [place for one in authors for place in texts("*/Affiliation", one)],

@@ -1,9 +1,11 @@
 """Indexes articles with chosen annotations, and runs queries on them."""
 
 from contextlib import contextmanager
+from unittest.mock import patch
 
 from majr_catalog.engine.client import engine_at
 from majr_catalog.index.document import to_document
+from majr_catalog.index.formats import FORMAT
 from majr_catalog.index.store import Recipe, create_index, put
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.matching import matching
@@ -11,11 +13,17 @@ from majr_catalog.search.request import SearchRequest
 from tests.support.engine import own_index
 
 
+def in_format(index_format):
+    """Within it, new indexes are made as the release with this format made them."""
+    return patch("majr_catalog.index.store.FORMAT", index_format)
+
+
 @contextmanager
-def corpus_with(annotated, vocabulary, home, url, topics=()):
+def corpus_with(annotated, vocabulary, home, url, topics=(), index_format=FORMAT):
     with own_index(home, url) as settings:
-        index = create_index(engine_at(url, settings), settings.index, "", Recipe("", ""))
-        assert index.write([put(to_document(one, vocabulary)) for one in annotated]) == []
+        with in_format(index_format):
+            index = create_index(engine_at(url, settings), settings.index, "", Recipe("", ""))
+        assert index.write([put(to_document(one, vocabulary, 0, index_format)) for one in annotated]) == []
         index.refresh()
         yield Corpus(index, vocabulary, tuple(topics), settings)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 
 from majr_catalog.index.words import name_key, words
 from majr_catalog.record.article import Article, Author
@@ -12,22 +13,25 @@ from majr_catalog.vocabulary.compiled import Vocabulary
 SHORTENED = "~"
 GIVEN_FIRST = ">"
 
+_PAGE_BREAK = re.compile("[-–,;]")
+
 
 def article_keys(article: Article, vocabulary: Vocabulary) -> dict[str, list[str]]:
-    """The fields under `keys` in the mapping. Each of the article's NLM headings must have its id."""
-    people = [author for author in article.authors if not author.is_group]
+    """Return the fields under `keys` in the mapping. Each of the article's NLM headings must have its id."""
+    authors = list(map(_author_keys, article.authors))
+    people = [keys for keys, author in zip(authors, article.authors, strict=True) if not author.is_group]
     numbers = [one.registry_number for one in article.substances if one.registry_number != "0"]
     keys: dict[str, Iterable[str]] = {
-        "authors": (key for author in article.authors for key in _author_keys(author)),
-        "first_author": _author_keys(people[0]) if people else (),
-        "last_author": _author_keys(people[-1]) if people else (),
+        "authors": chain.from_iterable(authors),
+        "first_author": people[0] if people else (),
+        "last_author": people[-1] if people else (),
         "journals": _journal_keys(article.journal, article.journal_abbreviation, *article.issns),
         "types": map(name_key, article.types),
         "substances": (name_key(one.name) for one in article.substances),
         "registry": (name_key(form) for number in numbers for form in (number, number.removeprefix("EC "))),
         "actions": _actions(article, vocabulary),
         "secondary_ids": (name_key(part) for one in article.secondary_ids for part in (one, *one.split("/", 1))),
-        "pages": map(name_key, (article.pages, re.split("[-–,;]", article.pages)[0])),
+        "pages": map(name_key, (article.pages, _PAGE_BREAK.split(article.pages)[0])),
         "subsets": _subsets(article),
         **_heading_keys(article, vocabulary),
     }
@@ -39,7 +43,7 @@ def journal_key(name: str, wildcards: bool = False) -> str:
 
 
 def qualified(heading: str, qualifier: str) -> str:
-    """The key of a qualifier on a heading. With no heading, it stands for the qualifier on any."""
+    """Return the key of a qualifier on a heading. With no heading, it stands for the qualifier on any."""
     return f"{heading}/{qualifier}"
 
 
@@ -49,35 +53,50 @@ def qualifier_key(name: str, vocabulary: Vocabulary) -> str:
     return known.id if known else name_key(name.replace("&", " and "))
 
 
-@lru_cache(maxsize=64)
 def _author_keys(author: Author) -> list[str]:
-    """Smith, John A gives `smith`, `smith ja`, `~smith j`, `smith john a`, `~smith john`, `>john smith` and so on."""
-    initials, given, suffix = "".join(words(author.initials)), words(author.fore_name), name_key(author.suffix)
-    given_names = [" ".join(given[:count]) for count in range(1, len(given) + 1)] if len("".join(given[:1])) > 1 else []
-    keys = []
-    for surname in {name_key(author.name), name_key(re.sub("['’]", "", author.name))}:
-        keys += [surname, f"{surname} {initials}".strip(), f"{surname} {initials} {suffix}".strip()]
-        keys += [f"{SHORTENED}{surname} {initials[:count]}" for count in range(1, len(initials))]
-        keys += [f"{surname} {name}" for name in given_names[-1:]]
-        keys += [f"{SHORTENED}{surname} {name}" for name in given_names[:-1]]
-        keys += [f"{GIVEN_FIRST}{name} {surname}" for name in given_names]
-    return keys
+    """Return an author's keys. Smith, John A has `smith`, `smith ja`, `~smith j`, `>john smith` and others."""
+    forms = _name_forms(author.fore_name, author.initials, author.suffix)
+    return [f"{before}{surname}{after}".strip() for surname in _surnames(author.name) for before, after in forms]
+
+
+@lru_cache(maxsize=4096)
+def _surnames(name: str) -> tuple[str, ...]:
+    """Return a surname's keys. O'Brien has two: `o brien` and `obrien`."""
+    return tuple(map(name_key, {name, name.replace("'", "").replace("’", "")}))
+
+
+@lru_cache(maxsize=4096)
+def _name_forms(fore_name: str, initials: str, suffix: str) -> tuple[tuple[str, str], ...]:
+    """Return what stands before and after the surname in each of an author's keys."""
+    initials, given = "".join(words(initials)), words(fore_name)
+    forms = [("", ""), ("", f" {initials}")]
+    if suffix:
+        forms.append(("", f" {initials} {name_key(suffix)}"))
+    for count in range(1, len(initials)):
+        forms.append((SHORTENED, f" {initials[:count]}"))
+    if given and len(given[0]) > 1:
+        for count in range(1, len(given) + 1):
+            name = " ".join(given[:count])
+            forms += [(f"{GIVEN_FIRST}{name} ", ""), ("" if count == len(given) else SHORTENED, f" {name}")]
+    return tuple(forms)
 
 
 @lru_cache(maxsize=4096)
 def _journal_keys(title: str, *others: str) -> list[str]:
-    """NLM's titles end in a place or a subtitle that nobody types: `Lancet (London, England)`."""
+    """Return a journal's keys, one without the place or subtitle that nobody types: `Lancet (London, England)`."""
     return [journal_key(name) for name in (title, re.split(r" [(:=]", title)[0], *others)]
 
 
 def _heading_keys(article: Article, vocabulary: Vocabulary) -> dict[str, list[str]]:
-    """Headings with their qualifiers, and by name those that the vocabulary lacks or calls something else."""
+    """Return the keys of headings with qualifiers, and the names of those that the vocabulary lacks or has renamed."""
     keys: dict[str, list[str]] = {"own": [], "major": [], "tree": [], "major_tree": []}
 
     def add(own: list[str], above: list[str], major: bool) -> None:
-        for narrow, wide in [("own", "tree"), ("major", "major_tree")][: 1 + major]:
-            keys[narrow] += own
-            keys[wide] += own + above
+        keys["own"] += own
+        keys["tree"] += own + above
+        if major:
+            keys["major"] += own
+            keys["major_tree"] += own + above
 
     for heading in article.nlm_headings:
         concept = vocabulary.concepts.get(heading.id)
@@ -89,7 +108,7 @@ def _heading_keys(article: Article, vocabulary: Vocabulary) -> dict[str, list[st
             above = [qualified(one, key) for one in (concept.ancestors if concept else ())]
             add(own, above, heading.starred or qualifier.starred)
             keys["own"].append(qualified("", key))
-    return {f"headings_{part}": found for part, found in keys.items()}
+    return {f"headings_{part}": found for part, found in keys.items() if found}
 
 
 def _actions(article: Article, vocabulary: Vocabulary) -> Iterator[str]:
@@ -97,9 +116,9 @@ def _actions(article: Article, vocabulary: Vocabulary) -> Iterator[str]:
         yield from _actions_of(name, vocabulary)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=8192)
 def _actions_of(name: str, vocabulary: Vocabulary) -> tuple[str, ...]:
-    """A substance's pharmacological actions, and the broader ones above them."""
+    """Return a substance's pharmacological actions, and the broader ones above them."""
     own = next((concept.actions for concept in vocabulary.named(name) if ":" not in concept.id), ())
     return (*own, *(above for action in map(vocabulary.concepts.get, own) if action for above in action.ancestors))
 

@@ -6,14 +6,13 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from importlib.resources import files
 
 import msgspec
 
 from majr_catalog.engine.bulk import send_bulk
 from majr_catalog.engine.client import Engine, Json, RefusedError
 from majr_catalog.errors import EngineError, NotFoundError, QueryError
-from majr_catalog.index.formats import FORMAT
+from majr_catalog.index.formats import FORMAT, read_definition
 from majr_catalog.wording import advice, for_operator
 
 _SCAN_PAGE = 1000
@@ -160,7 +159,7 @@ class Index:
 
     def end_filling(self) -> None:
         """Refresh and replicate again, as the mapping's file says."""
-        usual = _definition(self.stamp.format)["settings"]
+        usual = read_definition(self.stamp.format)["settings"]
         self.engine.request("PUT", f"/{self.name}/_settings", {name: usual.get(name) for name in _WHILE_FILLING})
 
     def mark_applied(self, change: int) -> None:
@@ -234,12 +233,8 @@ def create_index(engine: Engine, alias: str, library: str, recipe: Recipe, known
     return index
 
 
-def _definition(index_format: int) -> Json:
-    return msgspec.json.decode((files("majr_mappings") / f"articles-v{index_format}.json").read_bytes(), type=Json)
-
-
 def _create(index: Index) -> None:
-    definition = _definition(index.stamp.format)
+    definition = read_definition(index.stamp.format)
     definition["mappings"]["_meta"] = msgspec.to_builtins(index.stamp)
     definition["settings"]["number_of_shards"] = index.stamp.recipe.shards
     definition["aliases"] = {index.alias: {}} if index.alias else {}

@@ -8,7 +8,7 @@ MAX_WORD = 255
 # Levels of groups. Term mapping and the search around the query add a few more. Elasticsearch refuses a request
 # deeper than 30, and some hundreds of levels crash OpenSearch.
 MAX_DEPTH = 16
-# Words that need a clause of their own. The embedded engine takes 16,384 clauses, and ranking adds some.
+# Words that need a clause of their own. One may need it in nine fields, and the embedded engine takes 65,536.
 MAX_CLAUSES = 10_000
 # Values that merge into lists. Both engines take 65,536 in one.
 MAX_VALUES = 60_000
@@ -19,5 +19,7 @@ MAX_JOINING_WORDS = 2000
 MAX_WILDCARDS = 2000
 # Wildcards with a short stem, each of which reads a large part of the index.
 MAX_BROAD_WILDCARDS = 50
+# Phrases that end in a wildcard and may fit any number of words. Further ones count against the engine's limit.
+MAX_OPEN_PHRASES = 50
 MAX_STARS = 4
 MAX_LINES = 500

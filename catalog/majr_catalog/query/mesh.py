@@ -16,7 +16,7 @@ from majr_catalog.query.names import read_name
 from majr_catalog.query.scope import Scope, field_of, heading_set, shown, tagged
 from majr_catalog.query.tags import TAGS
 from majr_catalog.query.tree import Term
-from majr_catalog.query.wildcards import checked
+from majr_catalog.query.wildcards import checked_pattern
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import Concept
 from majr_catalog.vocabulary.qualifiers import Qualifier
@@ -78,7 +78,7 @@ def is_type(concept: Concept) -> bool:
 
 def read_heading(term: Term, scope: Scope) -> Condition:
     name, qualifier = _heading_and_qualifier(term.text, scope.vocabulary)
-    pattern = checked(name_key(name, wildcards=True), scope) if "*" in name else ""
+    pattern = checked_pattern(name_key(name, wildcards=True), scope) if "*" in name else ""
     if "*" in pattern:
         scope.warn(f"{shown(name)} was matched against the names of headings, without the headings below them.")
         known, stem = _descriptors(scope.vocabulary), pattern.partition("*")[0]

@@ -8,7 +8,7 @@ from majr_catalog.index.words import name_key
 from majr_catalog.query.conditions import Condition
 from majr_catalog.query.scope import Scope, field_of, shown, tagged
 from majr_catalog.query.tree import Term
-from majr_catalog.query.wildcards import checked, fitting
+from majr_catalog.query.wildcards import checked_pattern, pattern_clause
 from majr_catalog.record.annotation import Kind
 from majr_catalog.record.languages import LANGUAGES
 from majr_catalog.vocabulary.concepts import Standing
@@ -44,9 +44,9 @@ def read_doi(term: Term, scope: Scope) -> Condition:
 
 
 def look_up(key: str, term: Term, scope: Scope) -> Condition:
-    key = checked(key, scope) if "*" in key else key
+    key = checked_pattern(key, scope) if "*" in key else key
     if "*" in key:
-        return Condition(tagged(key, term), clauses=[fitting(field_of(term), key)])
+        return Condition(tagged(key, term), clauses=[pattern_clause(field_of(term), key)])
     return Condition(tagged(key, term), {field_of(term): [key]})
 
 

@@ -46,11 +46,13 @@ class Scope:
     vocabulary: Vocabulary
     headings: HeadingSource
     in_topic: Callable[[str], Json]
+    index_format: int
     today: datetime.date = field(default_factory=datetime.date.today)
     misplaces_prefixes: bool = False
     stop_words: frozenset[str] = STOP_WORDS
     negated: bool = False
     excludes_headings: bool = False
+    open_phrases: int = 0
     warnings: dict[str, None] = field(default_factory=dict)
     wanted: dict[str, None] = field(default_factory=dict)
     concepts: dict[str, None] = field(default_factory=dict)

@@ -50,7 +50,7 @@ def map_terms(term: Term, scope: Scope) -> Meaning:
         meanings += [meaning] if meaning else []
         at += count
         scope.spend("untagged words", count, MAX_UNTAGGED)
-    return all_of(meanings or [_stemmed(word) for word in words] or [read_text(term, scope)])
+    return all_of(meanings or [_stemmed(word, scope) for word in words] or [read_text(term, scope)])
 
 
 def _literal(word: str, term: Term, scope: Scope) -> Found | None:
@@ -93,7 +93,7 @@ def _named(words: list[str], term: Term, scope: Scope) -> Found:
         and initials not in scope.stop_words
     ):
         author = read_author(replace(term, text=f"{text} {initials}", tag=TAGS["au"]), scope)
-        return 2, any_of([author, all_of([meaning, _stemmed(initials)])])
+        return 2, any_of([author, all_of([meaning, _stemmed(initials, scope)])])
     return count, meaning
 
 
@@ -118,14 +118,16 @@ def _words(text: str, scope: Scope, stemmed: bool) -> Meaning:
     if any(len(word) == 1 or word.isdigit() for word in words):
         words = [text]
     kept = [word for word in words if not _is_stop_word(word, scope)] or words
-    return all_of(_stemmed(word) if stemmed else phrase("all", word, f'"{word}"[All Fields]') for word in kept)
+    if stemmed:
+        return all_of(_stemmed(word, scope) for word in kept)
+    return all_of(phrase("all", word, f'"{word}"[All Fields]', scope) for word in kept)
 
 
-def _stemmed(text: str) -> Condition:
+def _stemmed(text: str, scope: Scope) -> Condition:
     """In the translation, only stemmed words stand without quotes."""
     key = name_key(text)
     if key.isdigit():
-        return phrase("all", text, f'"{key}"[All Fields]')
+        return phrase("all", text, f'"{key}"[All Fields]', scope)
     return Condition(f"{key}[All Fields]", clauses=[{"match_phrase": {"all.stemmed": text}}], cost=key.count(" ") + 1)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from majr_catalog.errors import QueryError
+from majr_catalog.index.formats import require_field
 from majr_catalog.query import mesh, names
 from majr_catalog.query.conditions import Condition, Meaning
 from majr_catalog.query.dates import read_dates
@@ -75,6 +76,8 @@ def translate(query: str, scope: Scope) -> tuple[Meaning, list[Part]]:
 def _read(term: Term, scope: Scope) -> Meaning:
     try:
         check_term(term, scope)
+        if term.tag:
+            require_field(term.tag.field, scope.index_format, f"The tag [{term.tag.name}]")
         if term.tag in (None, TAGS["all"]) and not term.quoted:
             meaning = map_terms(term, scope)
         elif term.tag in (None, TAGS["all"], TAGS["tw"]) and is_bare_subset(term.text):
@@ -85,7 +88,7 @@ def _read(term: Term, scope: Scope) -> Meaning:
         condition: Condition
         for condition in leaves(meaning):
             scope.spend("words in phrases, stems and wildcards", bool(condition.clauses) * condition.cost, MAX_CLAUSES)
-            scope.spend("words, names and ids", sum(map(len, condition.values.values())), MAX_VALUES)
+            scope.spend("words, names and ids", len(set().union(*condition.values.values())), MAX_VALUES)
     except QueryError as error:
         raise QueryError(str(error), term.position) from None
     return meaning

@@ -1,4 +1,4 @@
-"""Words and names with a `*` in them. The engine tries every spelling that fits, or refuses: it never stops early."""
+"""Words and names with a `*` in them. The engine tries every spelling that fits, or refuses. It never stops early."""
 
 import re
 
@@ -7,13 +7,13 @@ from majr_catalog.errors import QueryError
 from majr_catalog.query.limits import MAX_BROAD_WILDCARDS, MAX_STARS, MAX_WILDCARDS, MAX_WORD
 from majr_catalog.query.scope import Scope, shown
 
-_PUBMED_STEM = 4
-# The shortest of the `index_prefixes` in the mapping.
-_INDEXED_STEM = 3
+PUBMED_STEM = 4
+# A shorter stem fits a large part of all words.
+_NARROW_STEM = 3
 
 
-def checked(pattern: str, scope: Scope) -> str:
-    """`pattern` as it can be searched. It is folded already, with single spaces between its words."""
+def checked_pattern(pattern: str, scope: Scope) -> str:
+    """Return the pattern as it can be searched, within the limits. It must be folded, with single spaces."""
     pattern = re.sub(r"\*+", "*", pattern)
     kept = " ".join(re.sub(r"(?<![^ ])\*", "", pattern).split())
     if kept != pattern:
@@ -23,25 +23,25 @@ def checked(pattern: str, scope: Scope) -> str:
         return kept
     if len(kept) > MAX_WORD or any(word.count("*") > MAX_STARS for word in kept.split()):
         raise QueryError(f"A term with wildcards takes {MAX_WORD} characters, and {MAX_STARS} wildcards in a word.")
-    is_short = kept.index("*") < _PUBMED_STEM
+    is_short = kept.index("*") < PUBMED_STEM
     if is_short:
         scope.warn(
             f"{shown(kept)} has fewer than four characters before its wildcard. "
             "majr searched for every word that fits, which PubMed would not do."
         )
     scope.spend("wildcards", len(stems), MAX_WILDCARDS)
-    broad = max(is_short, sum(len(stem) < _INDEXED_STEM for stem in stems))
+    broad = max(is_short, sum(len(stem) < _NARROW_STEM for stem in stems))
     scope.spend("wildcards with a short stem", broad, MAX_BROAD_WILDCARDS)
     return kept
 
 
-def fitting(field: str, pattern: str) -> Json:
-    """Unlike `match_phrase_prefix`, neither of these queries has a limit on the words that it tries."""
+def pattern_clause(field: str, pattern: str) -> Json:
+    """Return the query for every word that fits the pattern, however many there are."""
     if pattern.index("*") == len(pattern) - 1:
         return {"prefix": {field: pattern[:-1]}}
-    return spelled_out(field, pattern)
+    return wildcard_clause(field, pattern)
 
 
-def spelled_out(field: str, pattern: str) -> Json:
-    """Return the query that tries each word that fits, and so does not use the field's `index_prefixes`."""
+def wildcard_clause(field: str, pattern: str) -> Json:
+    """Return the query that tries each word that fits, and so uses no `index_prefixes`."""
     return {"wildcard": {field: re.sub(r"[\\?]", r"\\\g<0>", pattern)}}

@@ -97,6 +97,7 @@ def read_hit(hit: Json) -> Hit:
     annotated = from_document(hit["_source"])
     article, marked = annotated.article, hit.get("highlight", {})
     opening = textwrap.shorten(article.abstract_text[: 2 * _SNIPPET], _SNIPPET, placeholder=" …")
+    searched = " ".join(section.text for section in (*article.abstract, *article.other_abstracts))
     return Hit(
         id=article.id,
         pmid=article.pmid or None,
@@ -109,7 +110,7 @@ def read_hit(hit: Json) -> Hit:
         retracted=article.retracted,
         topics={score.id: score.score for score in annotated.topics},
         marked_title=_pieces(marked.get("title.stemmed", [article.title])[0]),
-        snippet=_pieces(_joined(marked.get("abstract.snippet", []), article.abstract_text) or opening),
+        snippet=_pieces(_joined(marked.get("abstract.snippet", []), searched) or opening),
     )
 
 

@@ -59,6 +59,7 @@ def read_query(request: SearchRequest, corpus: Corpus) -> Reading:
         corpus.vocabulary,
         request.headings,
         in_topic,
+        corpus.index.stamp.format,
         misplaces_prefixes=corpus.index.engine.is_older_opensearch(_PREFIXES_FIXED),
         stop_words=corpus.stop_words or STOP_WORDS,
     )

@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass, replace
 
 from majr_catalog.errors import QueryError
+from majr_catalog.index.formats import fields_to_search
 from majr_catalog.search.corpus import Corpus
+from majr_catalog.search.details import count_each
 from majr_catalog.search.matching import matching
 from majr_catalog.search.request import SearchRequest
 
@@ -22,20 +24,11 @@ class Respelling:
 
 
 def respell(request: SearchRequest, total: int, corpus: Corpus) -> Respelling | None:
-    """Only a query that finds more than this one did is offered."""
+    """Return the query with another spelling, if this one finds only a few articles and that one finds more."""
     words = list(dict.fromkeys(found[1].lower() for found in _WORD.finditer(request.q) if found[1]))
     if total >= FEW_HITS or not 0 < len(words) <= _MAX_WORDS:
         return None
-    # Words that more than a few articles have are taken to be right.
-    nearest = {"field": "all", "size": 1, "suggest_mode": "popular", "max_term_freq": FEW_HITS}
-    asked = {str(place): {"text": word, "term": nearest} for place, word in enumerate(words)}
-    replies = corpus.index.search({"size": 0, "track_total_hits": False, "suggest": asked})["suggest"]
-    better = {
-        words[int(place)]: option["text"]
-        for place, found in replies.items()
-        for one in found
-        for option in one["options"]
-    }
+    better = _commoner_spellings(words, corpus)
 
     def with_spellings(chosen: dict[str, str]) -> Respelling:
         query = _WORD.sub(lambda found: chosen.get(found[0].lower(), found[0]), request.q)
@@ -48,3 +41,19 @@ def respell(request: SearchRequest, total: int, corpus: Corpus) -> Respelling | 
     tries = [{word: other} for word, other in better.items()] + [better] * (len(better) > 1)
     best = max(map(with_spellings, tries), key=lambda one: one.total, default=None)
     return best if best and best.total > total else None
+
+
+def _commoner_spellings(words: list[str], corpus: Corpus) -> dict[str, str]:
+    """Return the nearest commoner word for each rare one. A word that more than a few articles have is right."""
+    fields = fields_to_search("all", corpus.index.stamp.format)
+    counts = count_each([{"multi_match": {"query": word, "fields": fields}} for word in words], corpus)
+    nearest = {"size": 1, "suggest_mode": "popular", "max_term_freq": FEW_HITS}
+    better = {}
+    for word, count in zip(words, counts, strict=True):
+        if isinstance(count, int) and count <= FEW_HITS:
+            asked = {field: {"term": nearest | {"field": field}} for field in fields}
+            reply = corpus.index.search({"size": 0, "track_total_hits": False, "suggest": asked | {"text": word}})
+            options = [option for found in reply["suggest"].values() for one in found for option in one["options"]]
+            if commoner := [option for option in options if option["freq"] > count]:
+                better[word] = max(commoner, key=lambda option: (option["score"], option["freq"]))["text"]
+    return better

@@ -118,3 +118,9 @@ def eight(vocabulary, cluster_url, tmp_path_factory):
         ARTICLES, vocabulary, tmp_path_factory.mktemp("eight"), cluster_url, [Topic("gut", "Gut")]
     ) as made:
         yield made
+
+
+@pytest.fixture(scope="session")
+def eight_in_format_1(vocabulary, cluster_url, tmp_path_factory):
+    with corpus_with(ARTICLES, vocabulary, tmp_path_factory.mktemp("eight"), cluster_url, index_format=1) as made:
+        yield made

@@ -52,9 +52,12 @@ def test_a_wildcard_finds_every_spelling_or_is_refused(vocabulary, cluster_url, 
         for query in ("microbio*", "micro*x", '"gut micro*"', '"gut microbio*"[ti]', '"micro*x gut"[ti:~0]'):
             assert len(found(corpus, query)) == 300
         assert found(corpus, "overflow*") == {"300"}
+        # At a phrase's end, a wildcard may fit any number of words.
+        assert found(corpus, '"overflowzzy overflow*"[ti]') == {"300"}
+        too_many = '"overflow* overflow* overflow* overflow*"[ti]'
         with pytest.raises(QueryError, match="too large for this engine"):
-            search(SearchRequest('"gut overflow*"[ti]'), corpus)
-        first, second = count_lines(read_strategy('1. gut\n2. "gut overflow*"[ti]'), SearchRequest(), corpus)
+            search(SearchRequest(too_many), corpus)
+        first, second = count_lines(read_strategy(f"1. gut\n2. {too_many}"), SearchRequest(), corpus)
         assert (first.count, second.count, "too large" in second.error) == (300, None, True)
 
 

@@ -396,13 +396,14 @@ def test_last_year_is_the_year_up_to_today(eight):
 
 
 @pytest.mark.parametrize("is_older", [False, True])
-def test_a_phrase_with_a_wildcard_is_found_in_any_of_a_lists_values(eight, monkeypatch, is_older):
-    """OpenSearch before 2.16 has the starts of words at wrong positions there, so they must not be used."""
-    monkeypatch.setattr(eight.index.engine, "is_older_opensearch", lambda version: is_older)
-    assert letters(eight, '"breast mil*"[tiab]') == "d"
-    assert letters(eight, '"controlled tri*"[tw]') == "a"
-    assert letters(eight, '"milk feed*"[tw]') == "-"
-    clause = repr(read_query(SearchRequest('"breast mil*"[tw]'), eight).clause)
+def test_a_phrase_with_a_wildcard_is_found_in_any_of_a_lists_values(eight, eight_in_format_1, monkeypatch, is_older):
+    """In format 1, OpenSearch before 2.16 has the starts of words at wrong positions, so they must not be used."""
+    monkeypatch.setattr(eight_in_format_1.index.engine, "is_older_opensearch", lambda version: is_older)
+    for corpus in (eight, eight_in_format_1):
+        assert letters(corpus, '"breast mil*"[tiab]') == letters(corpus, '"breast milk*"[tiab]') == "d"
+        assert letters(corpus, '"controlled tri*"[tw]') == "a"
+        assert letters(corpus, '"milk feed*"[tw]') == "-"
+    clause = repr(read_query(SearchRequest('"breast mil*"[tw]'), eight_in_format_1).clause)
     assert [f"'prefix': {{'{field}'" in clause for field in ("keywords", "index_terms")] == [not is_older] * 2
 
 

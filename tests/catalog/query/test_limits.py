@@ -88,15 +88,15 @@ def many(form, count, operator="OR"):
     ],
 )
 def test_a_long_list_merges_into_a_few_clauses(eight, query):
-    assert clauses_in(read_query(SearchRequest(query), eight).clause) <= 3
+    assert clauses_in(read_query(SearchRequest(query), eight).clause) <= 5
     assert [hit.id for hit in search(SearchRequest(query), eight, facets=()).hits] == ["b"]
 
 
 @pytest.mark.parametrize(
-    ("form", "count"), [("w{}", 1000), ('"gut w{}"[tiab]', 1020), ("word{}*[tw]", 1000), ('"gut w{}*"[tiab]', 160)]
+    ("form", "count"), [("w{}", 1000), ('"gut w{}"[tiab]', 340), ("word{}*[tw]", 250), ('"gut w{}*"[tiab]', 160)]
 )
 def test_a_query_just_within_1024_clauses_is_still_ranked_and_highlighted(eight, form, count):
-    """A phrase with a wildcard takes a clause for each of its words in each of three fields."""
+    """A term takes a clause in each field of its tag, and a phrase with a wildcard one for each word there."""
     (hit,) = search(SearchRequest(f"bakers OR {many(form, count)}"), eight, facets=()).hits
     assert (hit.id, [piece.text for piece in hit.marked_title if piece.marked]) == ("b", ["bakers"])
 

@@ -9,13 +9,14 @@ from dataclasses import replace
 import pytest
 
 from majr_catalog.home.wheels import SAMPLE_OF_1977, VOCABULARIES, fetch_sample, fetch_wheel
+from majr_catalog.index.formats import FORMAT
 from majr_catalog.index.store import patch
 from majr_catalog.query.tags import TAGS
 from majr_catalog.record.annotation import Kind
 from majr_catalog.state.topics import Topic
 from tests.support.engine import corpus_of, ingest
 from tests.support.oracle import Mesh, read_records
-from tests.support.queries import found
+from tests.support.queries import found, in_format
 from tests.support.random_queries import Queries
 from tests.support.records import pubmed_xml
 
@@ -87,11 +88,14 @@ def test_on_the_records_of_1977(engine, tmp_path):
     )
 
 
-def test_on_generated_records(engine, tmp_path):
+@pytest.mark.parametrize(("index_format", "terms_each", "chains"), [(FORMAT, 4, 150), (1, 2, 20)])
+def test_on_generated_records(engine, tmp_path, index_format, terms_each, chains):
     chance = random.Random(1)
     path = tmp_path / "generated.xml.gz"
     path.write_bytes(gzip.compress(pubmed_xml(*(_generated(pmid, chance) for pmid in range(10001, 10301))).encode()))
-    assert compare(path, engine, terms_each=4, chains=150) == (300, set())
+    with in_format(index_format):
+        assert compare(path, engine, terms_each, chains) == (300, set())
+    assert corpus_of(engine).index.stamp.format == index_format
 
 
 _WORDS = """the of in and with pain hip asthma aspirin TP53 fibrinogen mice vaccine vaccines vaccination colour color
