@@ -11,14 +11,14 @@ from majr_catalog.home.process import tune_process
 
 def main(folder: Path) -> None:
     from majr_catalog.home.settings import load_settings
-    from majr_topics.evaluation.cross_validation import Examples, evaluate, usual_systems
+    from majr_topics.evaluation.cross_validation import LabelledArticles, evaluate, usual_systems
     from majr_topics.evaluation.reviews import annotate_all, read_review
 
     sets = []
     for part in ("train", "test"):
         review = read_review(folder / f"bc6pm_{part}.csv.gz", "label_included")
         annotated, vocabulary = annotate_all(review.articles, load_settings(), lambda progress: None)
-        sets.append(Examples(annotated, review.relevant))
+        sets.append(LabelledArticles(annotated, review.relevant))
     result = evaluate(sets[0], usual_systems(sets[0]), vocabulary, test=sets[1])
     print(f"Chance has an average precision of {result.relevant / (result.relevant + result.irrelevant):.3f}.")
     print("Model\tAverage precision\tAUC\tF1\tKappa")

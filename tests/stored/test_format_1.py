@@ -14,7 +14,7 @@ from majr_catalog.state.jobs import find_job
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import list_topics
 from majr_catalog.vocabulary.sources import files_folder, sources_of
-from majr_topics.labels.decisions import read_decisions
+from majr_topics.labels.snapshots import read_decisions
 from majr_topics.labels.store import read_labels
 from tests.support.engine import documents
 from tests.support.stored import PASSWORD, STORED

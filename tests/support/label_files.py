@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from majr_catalog.pool.members import pool_members
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import create_topic
-from majr_topics.labels.decisions import read_decisions
 from majr_topics.labels.files.columns import ColumnChoices
 from majr_topics.labels.files.export import exported_ids, write_labels
 from majr_topics.labels.files.importing import ImportChoices, ImportPlan
 from majr_topics.labels.files.reading import read_label_file
+from majr_topics.labels.snapshots import read_decisions
 from tests.support.engine import corpus_of, ingest, own_index
 from tests.support.records import record, write_xml
 

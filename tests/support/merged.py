@@ -2,7 +2,7 @@
 
 from majr_catalog.library.store import Library
 from majr_catalog.record.article import Section
-from majr_topics.labels.decisions import read_decisions
+from majr_topics.labels.snapshots import read_decisions
 from tests.support.duplicates import cited
 
 PILOT = cited("pilot", journal="Posters", abstract=(Section(text="In 8 mice."),))

@@ -5,7 +5,7 @@ import random
 
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import find_topic, list_topics
-from majr_topics.labels.decisions import read_decisions
+from majr_topics.labels.snapshots import read_decisions
 from tests.support.records import record
 
 _WANTED = ("Metformin in type 2 diabetes", "Patients with diabetes took metformin or placebo in a randomized trial.")

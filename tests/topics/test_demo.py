@@ -4,7 +4,7 @@ from majr_catalog.state.store import State
 from majr_catalog.state.topics import list_topics
 from majr_ingest.jobs.runner import run_job
 from majr_topics import demo as sample
-from majr_topics.labels.decisions import read_decisions
+from majr_topics.labels.snapshots import read_decisions
 from tests.support.engine import documents
 from tests.support.records import record, write_xml
 

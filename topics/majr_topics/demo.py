@@ -44,7 +44,7 @@ class Demo:
 
 
 def index_sample(job: Job) -> int:
-    """Do what an earlier run left undone, and give the number of articles in the index."""
+    """Index the sample, as far as an earlier run has not, and return the number of articles in the index."""
     settings = job.settings
     topic = next((one for one in list_topics(job.state, archived=True) if one.id == topic_id(TOPIC)), None)
     with Library(settings.home) as library:
@@ -58,7 +58,7 @@ def index_sample(job: Job) -> int:
 
 
 def _start_topic(job: Job, library: Library, topic: Topic | None) -> None:
-    """The few records that NLM has indexed go first, so that the rest are scored as they come."""
+    """Label and train the sample topic. The records that NLM indexed go first, so the rest are scored as they come."""
     with ThreadPoolExecutor(1) as thread:
         reading = thread.submit(lambda: _indexed_by_nlm(fetch_sample(SAMPLE_OF_2021, job.settings.cache)))
         index = ready_index(job, library, Choice())

@@ -10,8 +10,7 @@ from majr_catalog.record.annotation import Kind
 from majr_catalog.search.facets import FACETS
 from majr_catalog.search.profile import CONCEPT_FACETS
 from majr_catalog.wording import counted
-from majr_topics.screening.offers import Desks
-from majr_topics.screening.pools import Pools
+from majr_topics.screening.screen import Screening
 from majr_webui import context
 from majr_webui.account import login
 from majr_webui.account import profile as account
@@ -55,7 +54,7 @@ def create_app(
     app.add_url_rule("/static/<path:filename>", "static", app.send_static_file, access=Access.PUBLIC)
     app.config.update(MAJR=settings, MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES, MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES)
     app.config.update(READ_ONLY=read_only)
-    app.extensions.update(pools=Pools(settings), desks=Desks(), attempts=Attempts())
+    app.extensions.update(screening=Screening(settings), attempts=Attempts())
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.before_request(context.enter_site)
     app.teardown_request(context.leave_site)

@@ -21,8 +21,8 @@ _PAIRS = 1 << 21
 
 
 @dataclass(frozen=True)
-class Network:
-    """`cases` are the training documents, and `relevant` their classes.
+class RetrievalNetwork:
+    """A trained network. `cases` are the training documents, and `relevant` their classes.
 
     Of a document's terms it keeps `fixed`, or else those that make up the share `alpha` of their relevance.
     """
@@ -33,19 +33,19 @@ class Network:
     fixed: int | None = None
 
     def documents_with(self, relevant: bool) -> Array:
-        """Each term's n_r or n_i: the documents of that class that hold it."""
+        """Return each term's n_r or n_i: the number of documents of that class that hold it."""
         return self._holding[int(relevant)]
 
     def probability(self, relevant: bool) -> Array:
-        """p(T|class)."""
+        """Return p(T|class) for each term."""
         return self.documents_with(relevant) / max(int(np.sum(self.relevant == relevant)), 1)
 
     def term_confidence(self) -> Array:
-        """Eq. 6. It is negative for a term that speaks for relevance."""
+        """Return each term's confidence (Eq. 6). It is negative for a term that speaks for relevance."""
         return self.probability(False) - self.probability(True)
 
     def positions(self, counts: sparse.csr_array) -> sparse.csr_array:
-        """The place of each kept term in its document, from 1, by Eq. 5. A term unseen in training is dropped."""
+        """Return each kept term's place in its document, from 1 (Eq. 5). A term unseen in training is dropped."""
         n_i, n_r = self._holding
         cells = counts.tocoo()
         seen = (n_i + n_r)[cells.col] > 0
@@ -64,7 +64,7 @@ class Network:
 
     @cached_property
     def document_confidence(self) -> Array:
-        """Eq. 9, for each case."""
+        """Return each case's confidence (Eq. 9)."""
         cells, terms = self._links.tocoo(), np.diff(self._links.indptr)
         shares = np.where(
             self.relevant[cells.row], self.probability(True)[cells.col], self.probability(False)[cells.col]
@@ -74,7 +74,7 @@ class Network:
         return confidence
 
     def scores(self, counts: sparse.csr_array) -> Array:
-        """The share of each document's nearest cases that are relevant, or NaN if it shares no term with any."""
+        """Return the share of each document's nearest cases that are relevant, or NaN if it shares no term with any."""
         if not (self.cases.shape[0] and counts.shape[0]):
             return np.full(counts.shape[0], np.nan)
         positions, step = self.positions(counts), max(_PAIRS // self.cases.shape[0], 1)
@@ -111,5 +111,5 @@ class Network:
 
 
 def relevance_value(place: Array, terms: Array) -> Array:
-    """Eqs. 7 and 8 for the j-th of n terms, as 2^-j / (1 - 2^-n), which does not overflow."""
+    """Return the weight of the j-th of n terms (Eqs. 7 and 8), as 2^-j / (1 - 2^-n), which does not overflow."""
     return 0.5**place / (1 - 0.5**terms)

@@ -16,7 +16,7 @@ from majr_catalog.vocabulary.matcher import MIN_LETTERS, STOP_WORDS
 
 _OF_HEADING = ("heading", "branch", "group")
 _MOST_A_SIDE = 8
-# Of the strongest term's weight.
+# A term is shown if it has this share of the strongest term's weight.
 _LEAST_SHARE = 0.1
 
 Span = tuple[int, int]
@@ -24,9 +24,10 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True)
 class Evidence:
-    """`weight` is positive for a term that speaks for the article. `kind` is `word`, `heading` or a class of entity.
+    """A term that speaks for the article if its `weight` is positive, and else against it.
 
-    `spans` count characters of the article's full text. A predicted heading has none.
+    `kind` is `word`, `heading` or a class of entity. `spans` count characters of the article's full text. A predicted
+    heading has none.
     """
 
     name: str
@@ -36,7 +37,7 @@ class Evidence:
 
 
 def evidence_of(annotated: Annotated, model: TopicModel, vocabulary: Vocabulary) -> list[Evidence]:
-    """The strongest of each side, from the most favourable to the least."""
+    """Return the strongest terms for and against the article, from the most favourable to the least."""
     if isinstance(model, LinearModel):
         found = list(_of_linear_model(annotated, model, vocabulary))
     else:
@@ -61,13 +62,13 @@ def _of_network(annotated: Annotated, model: NetworkModel, vocabulary: Vocabular
 
 
 def _of_linear_model(annotated: Annotated, model: LinearModel, vocabulary: Vocabulary) -> Iterator[Evidence]:
-    """A term's weight is what its features add to the margin. A pair's goes to the words in it that have a meaning."""
+    """Yield each term with what its features add to the margin. A pair's share goes to its meaningful words."""
     vector, _ = model.space.vectors(keyed([annotated], model.learning, vocabulary, near=False))
     keys, values = model.space.keys[vector.indices], vector.data * model.weights[vector.indices]
     added = dict(zip(keys.tolist(), values.tolist(), strict=True))
 
     def take(blocks: Iterable[str], hashed: int) -> float:
-        """Each feature counts for one term only."""
+        """Return what a feature adds, and remove it, so that it counts for one term only."""
         return sum(added.pop(keys_of(block, [hashed]).item(), 0.0) for block in blocks)
 
     text = text_of(annotated, model.learning)

@@ -41,7 +41,7 @@ _SHARES = np.array(list(SHARES.values()))
 
 @lru_cache(maxsize=1 << 18)
 def stem(token: str) -> str:
-    """All whole numbers are one word, and all fractions another."""
+    """Return a token's stem. All whole numbers are one word, and all fractions another."""
     if token[0].isdigit():
         return "0.0" if "." in token else "0"
     # A stemmer cannot be shared between threads.
@@ -58,7 +58,7 @@ def keys_of(block: str, hashes: Array | Sequence[int]) -> Array:
 
 
 def paired(first: Array, second: Array) -> Array:
-    """The hashes of pairs, from those of their words."""
+    """Return the hashes of pairs of words, from those of the words."""
     hashes: Array = (first * 1_000_003 + second) % 4_294_967_291
     return hashes
 
@@ -70,7 +70,7 @@ def _word(token: str) -> int:
 
 @lru_cache(maxsize=1 << 18)
 def _opening(token: str) -> int:
-    """0 for a word that means little."""
+    """Return the hash of a word's first letters, or 0 for a word that means little."""
     is_slight = len(stem(token)) < MIN_LETTERS or token.lower() in STOP_WORDS
     return 0 if is_slight else hash_of(stem(token)[:_NEAR_LETTERS])
 
@@ -85,7 +85,7 @@ def _near(sentences: Sequence[Sequence[str]]) -> Array:
 
 
 def _features(annotated: Annotated, learning: Learning, vocabulary: Vocabulary, near: bool) -> tuple[Array, Array]:
-    """Keys in order, and their values. A word counts once, however often it stands."""
+    """Return the article's keys in order, and their values. A word counts once, however often it stands."""
     sentences = list(map(TOKEN.findall, _SENTENCE_END.split(text_of(annotated, learning))))
     words = np.array([_word(token) for tokens in sentences for token in tokens], np.int64)
     present = [
@@ -103,22 +103,26 @@ def _features(annotated: Annotated, learning: Learning, vocabulary: Vocabulary, 
 
 @lru_cache(maxsize=1 << 16)
 def _heading_keys(heading: str, vocabulary: Vocabulary) -> Array:
-    """Who was studied is said by an organism, a named group, or a sex, which has no place in the tree."""
+    """Return the keys of a heading, of its branch, and of its group if it says who was studied.
+
+    That is said by an organism, a named group, or a sex, which has no place in the tree.
+    """
     concept, own = vocabulary.concepts.get(heading), [hash_of(heading)]
     above = list(map(hash_of, concept.ancestors)) if concept else []
     is_group = concept is not None and (not concept.trees or any(tree[0] in "BM" for tree in concept.trees))
-    return np.concatenate([keys_of("heading", own), keys_of("branch", own + above), keys_of("group", own * is_group)])
+    group = own if is_group else []
+    return np.concatenate([keys_of("heading", own), keys_of("branch", own + above), keys_of("group", group)])
 
 
 def keyed(batch: Sequence[Annotated], learning: Learning, vocabulary: Vocabulary, *, near: bool) -> sparse.csr_array:
-    """A row for each article of a batch that is not empty. Columns are keys."""
+    """Return a matrix with a row for each article and a column for each key. The batch must not be empty."""
     keys, values = zip(*(_features(one, learning, vocabulary, near) for one in batch), strict=True)
     parts = (np.concatenate(values), np.concatenate(keys), np.cumsum([0, *map(len, keys)], dtype=np.int32))
     return sparse.csr_array(parts, shape=(len(batch), len(SHARES) << _BITS))
 
 
 @dataclass(frozen=True)
-class Space:
+class PoolSpace:
     """The keys that two or more of a pool's `articles` have, in order, and how many have each."""
 
     keys: Array
@@ -126,7 +130,7 @@ class Space:
     articles: int
 
     def vectors(self, raw: sparse.csr_array) -> tuple[sparse.csr_array, Array]:
-        """Each article's vector, and the squared length of its part outside the space, which it shares with none."""
+        """Return each article's vector, and the squared length of the features that it shares with no other."""
         rows = np.arange(raw.shape[0], dtype=np.int32).repeat(np.diff(raw.indptr))
         columns = self.keys.searchsorted(raw.indices)
         known = columns < len(self.keys)
@@ -146,13 +150,13 @@ class Space:
 
 def fit_space(
     articles: Iterable[Annotated], learning: Learning, vocabulary: Vocabulary, *, near: bool
-) -> tuple[Space, sparse.csr_array, Array]:
-    """The space of these articles, and what its `vectors` gives for them."""
+) -> tuple[PoolSpace, sparse.csr_array, Array]:
+    """Return the space of these articles, and what its `vectors` gives for them."""
     raws = [keyed(batch, learning, vocabulary, near=near) for batch in batches(articles)]
     keys, holding = np.unique(
         np.concatenate([np.zeros(0, np.int32), *(raw.indices for raw in raws)]), return_counts=True
     )
-    space = Space(keys[holding > 1], holding[holding > 1].astype(np.int32), sum(raw.shape[0] for raw in raws))
+    space = PoolSpace(keys[holding > 1], holding[holding > 1].astype(np.int32), sum(raw.shape[0] for raw in raws))
     parts = [(sparse.csr_array((0, len(space.keys)), dtype=np.float32), np.zeros(0, np.float32))]
     while raws:
         parts.append(space.vectors(raws.pop(0)))

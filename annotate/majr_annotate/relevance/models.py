@@ -16,8 +16,8 @@ from scipy import sparse
 from scipy.special import expit
 
 from majr_annotate.arrays import Array
-from majr_annotate.relevance.eirn import Network
-from majr_annotate.relevance.features import Space, keyed
+from majr_annotate.relevance.eirn import RetrievalNetwork
+from majr_annotate.relevance.features import PoolSpace, keyed
 from majr_annotate.relevance.terms import count_matrix, count_terms
 from majr_catalog.errors import SetupError
 from majr_catalog.home.files import made_once
@@ -34,14 +34,14 @@ _UNLIKENESS_POWER = 3
 
 @dataclass(frozen=True)
 class LinearModel:
-    """`eirn+`. Once it is calibrated, `weights` and `bias` give the log odds that an article is relevant.
+    """The model `eirn+`. Once it is calibrated, `weights` and `bias` give the log odds that an article is relevant.
 
     Labels say nothing of articles that are unlike them all, and those would get the bias alone. So the odds fall
     wherever an article's product with `likeness` is below 1. A model of format 1 has none.
     """
 
     learning: Learning
-    space: Space
+    space: PoolSpace
     weights: Array
     bias: float = 0.0
     likeness: Array | None = None
@@ -56,11 +56,11 @@ class LinearModel:
 
 @dataclass(frozen=True)
 class NetworkModel:
-    """`eirn`. `columns` has each term's place in the network."""
+    """The model `eirn`. `columns` has each term's place in the network."""
 
     learning: Learning
     columns: Mapping[str, int]
-    network: Network
+    network: RetrievalNetwork
 
     def scores(self, batch: Sequence[Annotated], vocabulary: Vocabulary) -> Array:
         return self.network.scores(count_matrix([count_terms(one, self.learning) for one in batch], self.columns))
@@ -83,7 +83,10 @@ def linear_scores(vectors: sparse.csr_array, model: LinearModel) -> Array:
 
 
 def save_model(model: TopicModel, home: Path) -> str:
-    """The model's name, which stands for its content. The file is a zip of arrays, and holds no article's text."""
+    """Save the model, and return its name, which is a hash of its content.
+
+    The file is a zip of arrays, and holds no article's text.
+    """
     arrays = model.arrays()
     arrays.update(format=FORMAT, learning=msgspec.json.encode(model.learning).decode())
     digest = hashlib.sha256(b"".join(np.asarray(arrays[key]).tobytes() for key in sorted(arrays)))
@@ -111,12 +114,12 @@ def load_model(topic: Topic, home: Path) -> TopicModel:
 def _restore(arrays: Mapping[str, Array]) -> TopicModel:
     learning = msgspec.json.decode(str(arrays["learning"]), type=Learning)
     if learning.model == "eirn+":
-        space = Space(arrays["keys"], arrays["holding"], int(arrays["articles"]))
+        space = PoolSpace(arrays["keys"], arrays["holding"], int(arrays["articles"]))
         return LinearModel(learning, space, arrays["weights"], float(arrays["bias"]), arrays.get("likeness"))
     terms, relevant = msgspec.json.decode(arrays["terms"].tobytes()), arrays["relevant"]
     counts, rows, columns = arrays["cells"]
     cases = sparse.csr_array((counts, (rows, columns)), shape=(len(relevant), len(terms)))
-    network = Network(cases, relevant, learning.alpha, learning.fixed)
+    network = RetrievalNetwork(cases, relevant, learning.alpha, learning.fixed)
     return NetworkModel(learning, {term: column for column, term in enumerate(terms)}, network)
 
 

@@ -9,12 +9,12 @@ import numpy as np
 from scipy import sparse
 
 from majr_annotate.arrays import Array
-from majr_annotate.relevance.eirn import Network
+from majr_annotate.relevance.eirn import RetrievalNetwork
 from majr_annotate.relevance.features import fit_space
-from majr_annotate.relevance.linear import solve
-from majr_annotate.relevance.manner import MEASURES, manner_of
+from majr_annotate.relevance.linear import Solution, solve
 from majr_annotate.relevance.models import LinearModel, NetworkModel, TopicModel
 from majr_annotate.relevance.terms import columns_of, count_matrix, count_terms
+from majr_annotate.relevance.writing_style import MEASURES, style_of
 from majr_catalog.record.annotation import Annotated
 from majr_catalog.state.topics import Learning
 from majr_catalog.vocabulary.compiled import Vocabulary
@@ -24,43 +24,59 @@ Labels = Mapping[int, bool]
 
 # The last relevant articles matter most, so each one found is fitted almost exactly, however odd it is.
 _COSTS = (5.0, 0.03)
-# The variance of each measure of manner, where all of an article's words, headings and entities have length 1.
-_MANNER = 0.002
+# The variance of each measure of style, where all of an article's words, headings and entities have length 1.
+_STYLE_VARIANCE = 0.002
 # The middle of the best third of the pool, or at most this many articles, is a guess at what is relevant.
 _NEIGHBOURHOOD = 500
 # It counts as much as this many relevant labels.
 _GUESS = 15
 # Before both classes have a label. With none, the question would bring bare titles first, which resemble it most.
 _FIRST_GUESS = 2
+# For each new label the solver reads this many labelled rows, or takes the fewest steps. Up to a thousand labels that
+# is more than it needs. Beyond, the little that it leaves undone is made up for with the next label.
+_ROWS_A_LABEL = 15_000
+_FEWEST_STEPS = 3
 
 
 @dataclass(frozen=True)
-class Learned:
-    """`scores` has one for each row."""
+class Fit:
+    """A model, with its score for each row."""
 
     model: TopicModel
     scores: Array
+
+
+@dataclass(frozen=True)
+class _SolvedFit(Fit):
+    """A fit of `eirn+` to `labels` of both classes, from which the next one starts. Every row has a multiplier."""
+
+    labels: Labels
+    solution: Solution
+    margins: Array
 
 
 class Ranker(Protocol):
     @property
     def size(self) -> int: ...
 
-    def rank(self, labels: Labels) -> Learned:
-        """Scores that only give an order to the rows with no label. Any labels will do, even none."""
+    def rank(self, labels: Labels, earlier: Fit | None = None) -> Fit:
+        """Return a fit whose scores give an order to the rows with no label. Any labels will do, even none.
+
+        An `earlier` fit of this ranker saves work, the more so the fewer labels have changed since.
+        """
 
 
 def prepare_ranker(
     articles: Iterable[Annotated], learning: Learning, vocabulary: Vocabulary, question: Annotated | None = None
 ) -> Ranker:
-    """For `eirn+`, the `question` stands in for a relevant article until there is one."""
+    """Return a ranker for the articles. For `eirn+`, the `question` stands in for a relevant one until there is one."""
     if learning.model == "eirn":
         return NetworkRanker([count_terms(one, learning) for one in articles], learning)
     return _LinearRanker(articles, learning, vocabulary, question)
 
 
 def as_arrays(labels: Labels) -> tuple[Array, Array]:
-    """By row, so that the order in which labels came plays no part."""
+    """Return the labelled rows and their classes, sorted by row, so that the order of the labels plays no part."""
     rows = np.fromiter(labels, int, len(labels))
     order = rows.argsort()
     return rows[order], np.fromiter(labels.values(), bool, len(labels))[order]
@@ -73,20 +89,20 @@ class NetworkRanker:
         self._columns = columns_of(documents)
         self._counts = count_matrix(documents, self._columns)
 
-    def rank(self, labels: Labels) -> Learned:
-        """An undecided article comes before one that every voter is against."""
+    def rank(self, labels: Labels, earlier: Fit | None = None) -> Fit:
+        """Score the rows with no label. An undecided article comes before one that every voter is against."""
         model, scores = self._model(labels), np.zeros(self.size)
         left = np.delete(np.arange(self.size), list(labels))
         scores[left] = np.nan_to_num(model.network.scores(self._counts[left]), nan=1e-9)
-        return Learned(model, scores)
+        return Fit(model, scores)
 
-    def train(self, labels: Labels) -> Learned:
+    def train(self, labels: Labels) -> Fit:
         model = self._model(labels)
-        return Learned(model, model.network.scores(self._counts))
+        return Fit(model, model.network.scores(self._counts))
 
     def _model(self, labels: Labels) -> NetworkModel:
         rows, relevant = as_arrays(labels)
-        network = Network(self._counts[rows], relevant, self._learning.alpha, self._learning.fixed)
+        network = RetrievalNetwork(self._counts[rows], relevant, self._learning.alpha, self._learning.fixed)
         return NetworkModel(self._learning, self._columns, network)
 
 
@@ -94,55 +110,83 @@ class _LinearRanker:
     def __init__(
         self, articles: Iterable[Annotated], learning: Learning, vocabulary: Vocabulary, question: Annotated | None
     ) -> None:
-        manners = []
+        styles = []
 
         def every() -> Iterator[Annotated]:
             for annotated in articles:
-                manners.append(manner_of(annotated.article))
+                styles.append(style_of(annotated.article))
                 yield annotated
             # The question is in the space too, so that a word which it shares with a single article is kept.
             yield from [question] if question else []
 
         self._learning = learning
         self._space, vectors, self._outside = fit_space(every(), learning, vocabulary, near=False)
-        self.size = len(manners)
+        self.size = len(styles)
         self._question = np.append(vectors[self.size :].sum(axis=0), [0] * MEASURES) if question else None
-        measures = np.array(manners, float).reshape(-1, MEASURES)
-        if manners:
-            measures = (measures - measures.mean(axis=0)) / (measures.std(axis=0) + 1e-6) * _MANNER**0.5
+        measures = np.array(styles, float).reshape(-1, MEASURES)
+        if styles:
+            measures = (measures - measures.mean(axis=0)) / (measures.std(axis=0) + 1e-6) * _STYLE_VARIANCE**0.5
         self._vectors = sparse.hstack([vectors[: self.size], sparse.csr_array(measures)], "csr", np.float32)
         self._middle = _middle(self._vectors)
-        self._last_multipliers = np.zeros(self.size, np.float32)
 
-    def rank(self, labels: Labels) -> Learned:
+    def rank(self, labels: Labels, earlier: Fit | None = None) -> Fit:
+        solved = earlier if isinstance(earlier, _SolvedFit) else None
+        if solved and solved.labels == labels:
+            return solved
         rows, relevant = as_arrays(labels)
+        if relevant.all() or not relevant.any():
+            weights = self._first_weights(rows, relevant).astype(np.float32)
+            return Fit(self._model(weights), self._scores(self._vectors @ weights, rows, _FIRST_GUESS))
+        part = self._solve(labels, rows, relevant, solved)
+        solution = Solution(np.zeros(self.size, np.float32), part.weights)
+        solution.multipliers[rows] = part.multipliers
+        margins = self._vectors @ solution.weights
+        scores = self._scores(margins, rows, _GUESS / relevant.sum())
+        return _SolvedFit(self._model(solution.weights), scores, dict(labels), solution, margins)
+
+    def _solve(self, labels: Labels, rows: Array, relevant: Array, earlier: _SolvedFit | None) -> Solution:
+        """Return the solution for the labelled rows. If labels were only added, it carries on from the earlier one."""
         vectors = self._vectors[rows]
-        has_both = relevant.any() and not relevant.all()
-        if has_both:
-            multipliers = solve(vectors, self._outside[rows], relevant, _COSTS, self._last_multipliers[rows])
-            self._last_multipliers[rows] = multipliers
-            weights = vectors.T @ multipliers
-        elif relevant.any():
-            weights = _middle(vectors) - self._middle
+        problem = (vectors, self._outside[rows], relevant, _COSTS)
+        if earlier is None:
+            return solve(*problem)
+        multipliers = earlier.solution.multipliers[rows]
+        if not earlier.labels.items() <= labels.items():
+            return solve(*problem, Solution(multipliers, vectors.T @ multipliers))
+        steps = (len(labels) - len(earlier.labels)) * max(_ROWS_A_LABEL // len(rows), _FEWEST_STEPS)
+        return solve(
+            *problem, Solution(multipliers, earlier.solution.weights), margins=earlier.margins[rows], steps=steps
+        )
+
+    def _first_weights(self, rows: Array, relevant: Array) -> Array:
+        """Return the weights while a class has no label. The pool's middle stands in for what is missing."""
+        if relevant.any():
+            weights: Array = _middle(self._vectors[rows]) - self._middle
         else:
-            # The pool's middle stands in for what is missing.
             wanted = self._middle if self._question is None else self._question
-            weights = wanted - (self._middle + vectors.sum(axis=0) / 10) / (1 + len(rows) / 10)
-        scores = self._vectors @ weights.astype(np.float32)
-        if len(rows) < self.size:
-            guess = _GUESS / relevant.sum() if has_both else _FIRST_GUESS
-            scores = _scaled(scores, np.delete(scores, rows)) + guess * self._typicality(scores)
-        return Learned(LinearModel(self._learning, self._space, weights[:-MEASURES]), scores)
+            weights = wanted - (self._middle + self._vectors[rows].sum(axis=0) / 10) / (1 + len(rows) / 10)
+        return weights
+
+    def _model(self, weights: Array) -> LinearModel:
+        return LinearModel(self._learning, self._space, weights[:-MEASURES])
+
+    def _scores(self, margins: Array, labelled: Array, guess: float) -> Array:
+        if len(labelled) == self.size:
+            return margins
+        return _scaled(margins, np.delete(margins, labelled)) + guess * self._typicality(margins)
 
     def _typicality(self, scores: Array) -> Array:
-        """One odd relevant article would lead the model astray. What is typical of its surroundings seldom does."""
+        """Return how like the best-scored articles each row is.
+
+        One odd relevant article would lead the model astray. What is typical of its surroundings seldom does.
+        """
         best = np.argsort(-scores, kind="stable")[: min(_NEIGHBOURHOOD, math.ceil(self.size / 3))]
         likeness = self._vectors @ _middle(self._vectors[best])
         return _scaled(likeness, likeness)
 
 
 def _middle(vectors: sparse.csr_array) -> Array:
-    """Of the words, headings and entities alone."""
+    """Return the rows' mean vector, without the measures of style."""
     middle: Array = vectors.T @ np.full(vectors.shape[0], 1 / max(vectors.shape[0], 1), np.float32)
     middle[-MEASURES:] = 0
     return middle

@@ -23,12 +23,12 @@ class Occurrence:
 
 
 def text_of(annotated: Annotated, learning: Learning) -> str:
-    """As in the paper, an article with no full text stands with its abstract."""
+    """Return the text that a model reads. As in the paper, an article with no full text stands with its abstract."""
     return annotated.article.full_text if learning.text == "full" else annotated.article.text
 
 
 def mentions_of(annotated: Annotated, learning: Learning) -> Sequence[Mention]:
-    """`eirn+` always has the body's entities. Its words would drown those of the abstract, so they are an option."""
+    """Return the mentions that a model reads. `eirn+` has the body's even when it leaves out the body's words."""
     if learning.model == "eirn+":
         return annotated.mentions
     end = len(text_of(annotated, learning))
@@ -47,7 +47,7 @@ def count_terms(annotated: Annotated, learning: Learning) -> Counter[str]:
 
 
 def count_matrix(documents: Sequence[Mapping[str, int]], columns: Mapping[str, int]) -> sparse.csr_array:
-    """A term with no column is left out."""
+    """Return the counts with a row for each document. A term with no column is left out."""
     cells = [
         (row, columns[term], count)
         for row, counts in enumerate(documents)
@@ -59,5 +59,5 @@ def count_matrix(documents: Sequence[Mapping[str, int]], columns: Mapping[str, i
 
 
 def columns_of(documents: Iterable[Iterable[str]]) -> dict[str, int]:
-    """In the order of the terms, by which the network breaks ties."""
+    """Return a column for each term, in alphabetical order, by which the network breaks ties."""
     return {term: column for column, term in enumerate(sorted(set().union(*documents)))}

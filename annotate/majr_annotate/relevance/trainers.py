@@ -10,7 +10,7 @@ from majr_annotate.arrays import Array
 from majr_annotate.relevance.features import fit_space
 from majr_annotate.relevance.linear import platt_scaling, solve
 from majr_annotate.relevance.models import LinearModel, linear_scores
-from majr_annotate.relevance.rankers import Labels, Learned, NetworkRanker, as_arrays
+from majr_annotate.relevance.rankers import Fit, Labels, NetworkRanker, as_arrays
 from majr_annotate.relevance.terms import count_terms
 from majr_catalog.record.annotation import Annotated
 from majr_catalog.state.topics import Learning
@@ -24,8 +24,8 @@ _ENOUGH_TO_HOLD_OUT = 3
 
 
 class Trainer(Protocol):
-    def train(self, labels: Labels) -> Learned:
-        """Scores from 0 to 1, or NaN for undecided. It needs a label of each class."""
+    def train(self, labels: Labels) -> Fit:
+        """Fit a model, whose scores go from 0 to 1, or are NaN for undecided. It needs a label of each class."""
 
 
 def prepare_trainer(articles: Iterable[Annotated], learning: Learning, vocabulary: Vocabulary) -> Trainer:
@@ -35,13 +35,13 @@ def prepare_trainer(articles: Iterable[Annotated], learning: Learning, vocabular
 
 
 class _LinearTrainer:
-    """It has more time than screening has after each label, and spends it on `near` pairs and on calibration."""
+    """The trainer of `eirn+`. It has more time than screening, and spends it on `near` pairs and on calibration."""
 
     def __init__(self, articles: Iterable[Annotated], learning: Learning, vocabulary: Vocabulary) -> None:
         self._learning = learning
         self._space, self._vectors, self._outside = fit_space(articles, learning, vocabulary, near=True)
 
-    def train(self, labels: Labels) -> Learned:
+    def train(self, labels: Labels) -> Fit:
         rows, relevant = as_arrays(labels)
         weights, bias = self._fit(rows, relevant)
         margins = self._vectors[rows] @ weights + bias
@@ -54,7 +54,7 @@ class _LinearTrainer:
         slope, shift = platt_scaling(margins, relevant)
         likeness = _likeness(self._vectors[rows[relevant]])
         model = LinearModel(self._learning, self._space, slope * weights, slope * bias + shift, likeness)
-        return Learned(model, linear_scores(self._vectors, model))
+        return Fit(model, linear_scores(self._vectors, model))
 
     def _fit(self, rows: Array, relevant: Array) -> tuple[Array, float]:
         vectors = self._vectors[rows]
@@ -62,8 +62,8 @@ class _LinearTrainer:
         vectors.data *= stress[vectors.indices]
         # The costs are set for vectors of length 1.
         length = float(np.sqrt(vectors.data @ vectors.data / len(rows) + floor**2 * self._outside[rows].mean())) or 1.0
-        multipliers = solve(vectors / length, self._outside[rows] * (floor / length) ** 2, relevant, _COSTS)
-        return vectors.T @ multipliers * stress / length**2, float(multipliers.sum())
+        solution = solve(vectors / length, self._outside[rows] * (floor / length) ** 2, relevant, _COSTS)
+        return solution.weights * stress / length, float(solution.multipliers.sum())
 
 
 def _likeness(relevant: sparse.csr_array) -> Array | None:
@@ -79,9 +79,10 @@ def _likeness(relevant: sparse.csr_array) -> Array | None:
 
 
 def _stress(vectors: sparse.csr_array, relevant: Array) -> tuple[Array, float]:
-    """How much each feature counts: the network's term confidence (Eq. 6) over its spread, on top of a floor.
+    """Return how much each feature counts, and the floor that all have.
 
-    The floor is twice what chance alone would give, so with few labels all features count nearly alike.
+    On top of the floor comes the network's term confidence (Eq. 6) over its spread. The floor is twice what chance
+    alone would give, so with few labels all features count nearly alike.
     """
     sizes = [int(np.sum(relevant == side)) for side in (False, True)]
     n_i, n_r = (np.bincount(vectors[relevant == side].indices, minlength=vectors.shape[1]) for side in (False, True))

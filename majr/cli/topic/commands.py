@@ -1,8 +1,8 @@
-"""`majr topic`."""
+"""The group `majr topic`, and its commands that make and list topics."""
 
 import click
 
-from majr.cli.options import json_option, print_json, setting_options, settings
+from majr.cli.options import job_options, json_option, print_json, setting_options, settings
 from majr.cli.queries import filter_pairs
 from majr.cli.topic import evaluate as topic_evaluate
 from majr.cli.topic import labels as topic_labels
@@ -65,6 +65,7 @@ def create(
 @click.argument("name", metavar="TOPIC")
 @click.option("--accept", is_flag=True, help="Let the pool be what its search finds now.")
 @json_option
+@job_options
 @setting_options
 def pool(name: str, accept: bool, as_json: bool) -> None:
     """Show how an upgrade, or another MeSH, would change the topic's pool. It stays as it was until you accept."""
@@ -74,17 +75,17 @@ def pool(name: str, accept: bool, as_json: bool) -> None:
     from majr_catalog.state.topics import find_topic, list_topics
     from majr_ingest.indexing.healing import connect_and_heal
     from majr_ingest.indexing.upkeep import UpdateIndex
+    from majr_ingest.jobs.queue import wait_for_empty_line
     from majr_ingest.jobs.runner import run_task
     from majr_topics.screening.pool_change import read_pool_change
 
     with State(settings().home) as state:
-        found, corpus = (
-            find_topic(list_topics(state, archived=True), name),
-            open_corpus(settings(), connect_and_heal(settings())),
-        )
+        found = find_topic(list_topics(state, archived=True), name)
+        corpus = open_corpus(settings(), connect_and_heal(settings()))
         change = read_pool_change(state, found, corpus)
+        patient = wait_for_empty_line(settings(), UpdateIndex.kind) if accept and found.model else settings()
         if accept and accept_shift(state, found, corpus) and found.model:
-            run_task(settings(), UpdateIndex())
+            run_task(patient, UpdateIndex())
     if as_json:
         print_json(change)
     else:
@@ -98,7 +99,7 @@ def list_(as_json: bool) -> None:
     """List the topics."""
     from majr_catalog.state.store import State
     from majr_catalog.state.topics import list_topics
-    from majr_topics.labels.decisions import read_decisions
+    from majr_topics.labels.snapshots import read_decisions
 
     with State(settings().home) as state:
         topics = list_topics(state, archived=True)

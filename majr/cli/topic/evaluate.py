@@ -1,4 +1,4 @@
-"""`majr topic evaluate`."""
+"""The command `majr topic evaluate`."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from majr.cli.topic.models import chosen_learning, learning_options, shown
 if TYPE_CHECKING:
     from majr_catalog.vocabulary.compiled import Vocabulary
     from majr_ingest.jobs.runner import Watcher
-    from majr_topics.evaluation.cross_validation import Evaluation, Examples
+    from majr_topics.evaluation.cross_validation import Evaluation, LabelledArticles
 
 _MEASURES = {
     "accuracy": "Accuracy",
@@ -62,7 +62,7 @@ def evaluate(
     With no choice of model it compares eirn+ with eirn on entities and on words.
     """
     from majr.cli.progress import progress_bar
-    from majr_catalog.state.jobs import Progress
+    from majr_catalog.state.job_progress import JobProgress
     from majr_topics.evaluation import cross_validation as evaluation
 
     learning = chosen_learning(options)
@@ -76,7 +76,7 @@ def evaluate(
             test=_in_file(test, label_column, watcher)[0] if test else None,
             folds=folds,
             threshold=threshold,
-            on_step=lambda name: watcher(Progress(f"Evaluating {name}")),
+            on_step=lambda name: watcher(JobProgress(f"Evaluating {name}")),
         )
     if plot:
         from majr_topics.evaluation.plots import draw_prevalence, save_figure
@@ -88,23 +88,24 @@ def evaluate(
         _print_evaluation(result)
 
 
-def _in_file(path: Path, label_column: str | None, watcher: Watcher) -> tuple[Examples, Vocabulary]:
-    from majr_topics.evaluation.cross_validation import Examples
+def _in_file(path: Path, label_column: str | None, watcher: Watcher) -> tuple[LabelledArticles, Vocabulary]:
+    from majr_topics.evaluation.cross_validation import LabelledArticles
     from majr_topics.evaluation.reviews import annotate_all, read_review
 
     review = read_review(path, label_column)
     annotated, vocabulary = annotate_all(review.articles, settings(), watcher)
-    return Examples(annotated, review.relevant), vocabulary
+    return LabelledArticles(annotated, review.relevant), vocabulary
 
 
-def _of_topic(name: str) -> tuple[Examples, Vocabulary]:
-    """A disputed article has no class to be measured against."""
+def _of_topic(name: str) -> tuple[LabelledArticles, Vocabulary]:
+    """Return a topic's labelled articles, except the disputed ones, which have no class to be measured against."""
     from majr_catalog.search.corpus import open_corpus
     from majr_catalog.state.store import State
     from majr_catalog.state.topics import Learning, find_topic, list_topics
     from majr_ingest.indexing.healing import connect_and_heal
-    from majr_topics.evaluation.cross_validation import Examples
-    from majr_topics.labels.decisions import JUDGED, read_decisions
+    from majr_topics.evaluation.cross_validation import LabelledArticles
+    from majr_topics.labels.decisions import JUDGED
+    from majr_topics.labels.snapshots import read_decisions
     from majr_topics.screening.pool import read_annotated
 
     with State(settings().home) as state:
@@ -112,7 +113,7 @@ def _of_topic(name: str) -> tuple[Examples, Vocabulary]:
     corpus = open_corpus(settings(), connect_and_heal(settings()))
     clear = sorted(article for article, decision in decisions.items() if decision.leaning in JUDGED)
     annotated = list(read_annotated(clear, corpus, Learning(text="full")))
-    return Examples(annotated, [decisions[one.article.id].is_included for one in annotated]), corpus.vocabulary
+    return LabelledArticles(annotated, [decisions[one.article.id].is_included for one in annotated]), corpus.vocabulary
 
 
 def _print_evaluation(result: Evaluation) -> None:

@@ -183,9 +183,9 @@ def export(
     from majr_catalog.state.topics import find_topic, list_topics
     from majr_ingest.indexing.healing import connect_and_heal
     from majr_topics.labels.blinding import seen_by
-    from majr_topics.labels.decisions import read_decisions
     from majr_topics.labels.files.export import export_remarks, exported_ids, write_labels, write_prisma
     from majr_topics.labels.prisma import count_prisma
+    from majr_topics.labels.snapshots import read_decisions
 
     format = format or ("ris" if output.suffix.lower() == ".ris" else "csv")
     with State(settings().home) as state, Library(state.home) as library:

@@ -1,4 +1,4 @@
-"""`majr topic train`, and the choice of model that it shares with `evaluate` and `simulate`."""
+"""The command `majr topic train`, and the choice of model that it shares with `evaluate` and `simulate`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from majr.cli.options import Command, json_option, print_json, setting_options, settings
+from majr.cli.options import Command, job_options, json_option, print_json, setting_options, settings
 
 if TYPE_CHECKING:
     from majr_catalog.state.topics import Learning
@@ -32,7 +32,7 @@ def learning_options(command: Command) -> Command:
 
 
 def chosen_learning(options: Mapping[str, Any]) -> Learning | None:
-    """None if no option was given. One of `eirn`'s own options chooses that model."""
+    """Return the model that the options choose, or None if none was given. An option of `eirn` chooses that model."""
     from majr_catalog.state.topics import Learning
 
     given = {name: value for name, value in options.items() if value is not None}
@@ -48,6 +48,7 @@ def chosen_learning(options: Mapping[str, Any]) -> Learning | None:
 @learning_options
 @click.option("--all", "everything", is_flag=True, help="Score every article, and not only the topic's pool.")
 @json_option
+@job_options
 @setting_options
 def train(name: str, everything: bool, as_json: bool, **options: Any) -> None:
     """Train the topic on its labels and score its pool. Articles ingested later are scored as they come.
@@ -74,4 +75,6 @@ def train(name: str, everything: bool, as_json: bool, **options: Any) -> None:
 
 
 def shown(value: float | None) -> str:
-    return "n/a" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+    if value is None:
+        return "n/a"
+    return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"

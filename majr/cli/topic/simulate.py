@@ -1,18 +1,13 @@
-"""`majr topic simulate`."""
-
-from __future__ import annotations
+"""The command `majr topic simulate`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from majr.cli.options import FILE, json_option, plot_option, print_json, setting_options, settings
 from majr.cli.topic.labels import column_option
 from majr.cli.topic.models import chosen_learning, learning_options, shown
-
-if TYPE_CHECKING:
-    pass
 
 
 @click.command()
@@ -38,7 +33,7 @@ def simulate(
     """Replay a finished review: a table with titles, abstracts and labels. Needs no engine."""
     from majr.cli.progress import progress_bar
     from majr_annotate.relevance.rankers import prepare_ranker
-    from majr_catalog.state.jobs import Progress
+    from majr_catalog.state.job_progress import JobProgress
     from majr_catalog.state.topics import Learning
     from majr_topics.evaluation.reviews import annotate_all, read_review
     from majr_topics.evaluation.simulation import check_priors, measure, replay, text_curve
@@ -52,7 +47,7 @@ def simulate(
         ranker = prepare_ranker(annotated, learning, vocabulary, annotated_question(settings(), question))
         for step in replay(ranker, review.relevant.__getitem__, priors):
             screened.append(step)
-            watcher(Progress("Screening", len(screened) / rows, len(screened)))
+            watcher(JobProgress("Screening", len(screened) / rows, len(screened)))
     result = measure(screened, len(set(priors)), recall)
     if plot:
         from majr_topics.evaluation.plots import draw_recall, save_figure

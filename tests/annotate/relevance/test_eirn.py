@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from majr_annotate.relevance.eirn import Network, relevance_value
+from majr_annotate.relevance.eirn import RetrievalNetwork, relevance_value
 from majr_annotate.relevance.terms import count_matrix
 
 COLUMNS = {term: column for column, term in enumerate("abcdef")}
@@ -24,7 +24,7 @@ LABELS = [True, True, False, False]
 
 
 def network(documents=DOCUMENTS, labels=LABELS, **selection):
-    return Network(count_matrix(documents, COLUMNS), np.array(labels), **selection)
+    return RetrievalNetwork(count_matrix(documents, COLUMNS), np.array(labels), **selection)
 
 
 def kept(network, counts):

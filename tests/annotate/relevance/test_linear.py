@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression, Ridge
 
+from majr_annotate.relevance import rankers
 from majr_annotate.relevance.evidence import evidence_of
 from majr_annotate.relevance.linear import platt_scaling, solve
 from majr_annotate.relevance.models import load_model, model_path, save_model, score_topics
@@ -16,6 +17,7 @@ from majr_catalog.errors import SetupError
 from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention
 from majr_catalog.record.article import Article, Section
 from majr_catalog.state.topics import Learning, Topic
+from tests.support.reviews import review_rows
 
 METFORMIN, ASPIRIN = "D008687", "D001241"
 
@@ -44,11 +46,29 @@ def test_the_solution_is_that_of_weighted_ridge_regression(seed, size):
     draw = np.random.default_rng(seed)
     vectors, outside = draw.random((size, 8)) * (draw.random((size, 8)) < 0.4), draw.random(size)
     relevant = np.arange(size) % 3 == 0
-    multipliers = solve(sparse.csr_array(vectors, dtype=np.float32), outside, relevant, (2.0, 0.1))
+    solution = solve(sparse.csr_array(vectors, dtype=np.float32), outside, relevant, (2.0, 0.1))
     # What lies outside the space is a feature of the article's own, and the bias one that all have.
     whole = np.hstack([vectors, np.diag(np.sqrt(outside)), np.ones((size, 1))])
     ridge = Ridge(0.5, fit_intercept=False).fit(whole, np.where(relevant, 1, -1), np.where(relevant, 2.0, 0.1))
-    assert whole.T @ multipliers == pytest.approx(ridge.coef_, abs=0.02)
+    assert whole.T @ solution.multipliers == pytest.approx(ridge.coef_, abs=0.02)
+    assert solution.weights == pytest.approx(ridge.coef_[:8], abs=0.02)
+
+
+@pytest.mark.parametrize("rows_a_label", [15_000, 0], ids=["few labels", "as with thousands"])
+def test_a_fit_that_is_carried_from_label_to_label_stays_that_of_the_labels(rows_a_label, vocabulary, monkeypatch):
+    monkeypatch.setattr(rankers, "_ROWS_A_LABEL", rows_a_label)
+    review = list(review_rows(90))
+    ranker = prepare_ranker([article(f"{title} {text}") for title, text, _ in review], Learning(), vocabulary)
+    labels, fit = {}, None
+    for row, (*_, is_relevant) in enumerate(review[:80]):
+        labels[row] = is_relevant
+        fit = ranker.rank(labels, fit)
+    assert fit.model.weights == pytest.approx(ranker.rank(labels).model.weights, abs=0.01)
+    assert ranker.rank(dict(labels), fit) is fit
+    # A label is undone, and another changed.
+    del labels[5]
+    labels[7] = True
+    assert ranker.rank(labels, fit).model.weights == pytest.approx(ranker.rank(labels).model.weights, abs=0.01)
 
 
 def test_platt_scaling_is_logistic_regression_on_softened_labels():

@@ -21,15 +21,18 @@ from majr_catalog.state.store import State
 from majr_catalog.state.topics import create_topic, list_topics
 from majr_ingest.backup.archive import read_manifest, unpack
 from majr_ingest.backup.backup import back_up
-from majr_topics.labels.blinding import seen_by
-from majr_topics.labels.decisions import read_decisions
+from majr_topics.labels.blinding import hidden_scores, seen_by
+from majr_topics.labels.decisions import decide
 from majr_topics.labels.files.export import exported_ids, write_labels
 from majr_topics.labels.files.importing import ImportChoices, ImportPlan
 from majr_topics.labels.files.imports import undo_import
 from majr_topics.labels.files.reading import read_label_file
 from majr_topics.labels.judging import give_labels, undo_label, undoable
 from majr_topics.labels.merges import change_merges
-from majr_topics.labels.store import Label
+from majr_topics.labels.records_read import replaced_records
+from majr_topics.labels.snapshots import decision_on, read_decisions
+from majr_topics.labels.store import Label, read_labels
+from majr_topics.screening.worklist import Worklist
 from tests.support.duplicates import cited
 
 # A record's abstract is its name. The rules merge the pilot with the trial until the rival comes, and nothing else.
@@ -75,6 +78,8 @@ class Review(RuleBasedStateMachine):
         create_topic(self.state, "T", reviews=2)
         for record in ("pilot", "poster", "paper", "trial"):
             self.add_record(record)
+        self.members = {self.article(record): arrival for arrival, record in enumerate(("pilot", "paper"))}
+        self.worklists = [Worklist.empty(who, self.members) for who in SPELLINGS]
 
     def open(self):
         self.home = Path(self.folder.name, str(self.homes))
@@ -134,7 +139,7 @@ class Review(RuleBasedStateMachine):
     def undo_last_label(self, person):
         who, spelled = person
         own = [one for one in self.said if one.who == who and one.file is None]
-        last = undoable(read_decisions(self.state, self.topic), spelled)
+        last = undoable(read_decisions(self.state, self.topic).values(), spelled)
         assert bool(last) == bool(own)
         if last:
             for _ in range(2):
@@ -222,6 +227,24 @@ class Review(RuleBasedStateMachine):
                 seen = seen_by(decisions, who).get(article)
                 others = [one for one in seen.history if person[one.reviewer] != who] if seen else []
                 assert all(one.verdict in ("skip", "none") and not one.note for one in others)
+
+    @invariant()
+    def what_is_brought_forward_is_what_a_full_read_gives(self):
+        labels, decisions = read_labels(self.state, self.topic), read_decisions(self.state, self.topic)
+        ids = self.library.current_ids(record for label in labels for record in label.records.split())
+        full = decide(labels, ids, 2, replaced_records(self.library, ids))
+        assert list(decisions.items()) == list(full.items())
+        assert all(decision_on(self.library, self.state, self.topic, one) == full[one] for one in full)
+        self.worklists = [one.updated(decisions) for one in self.worklists]
+        for kept in self.worklists:
+            fresh, seen = (
+                Worklist.empty(kept.reviewer, self.members, kept.rows).updated(full),
+                seen_by(full, kept.reviewer),
+            )
+            assert kept.cells.tolist() == fresh.cells.tolist()
+            assert kept.last_label() == undoable(seen.values(), kept.reviewer)
+            hidden = hidden_scores(self.state, [replace(self.topic, model="trained")], kept.reviewer)
+            assert hidden == {"t": {article for article, one in seen.items() if one.is_hidden}}
 
 
 def _tidy(name):

@@ -6,9 +6,10 @@ from majr_catalog.library.store import Library
 from majr_catalog.record.article import Article
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import change_topic, create_topic
-from majr_topics.labels.decisions import agreement, read_decisions
+from majr_topics.labels.decisions import agreement
 from majr_topics.labels.files.imports import give_import, list_imports, undo_import
 from majr_topics.labels.judging import give_labels, undo_label, undoable
+from majr_topics.labels.snapshots import read_decisions
 from majr_topics.labels.store import Label, read_labels
 from majr_topics.screening.training import is_training_due
 
@@ -32,7 +33,7 @@ class Review:
         return {key: one.outcome for key, one in self.decisions().items()}
 
     def undo(self, reviewer="A"):
-        undo_label(self.state, self.topic, undoable(self.decisions(), reviewer).number, reviewer)
+        undo_label(self.state, self.topic, undoable(self.decisions().values(), reviewer).number, reviewer)
         return self.outcomes()["1"]
 
 
@@ -45,7 +46,7 @@ def review(tmp_path):
 def test_undo_goes_back_step_by_step_and_the_history_keeps_all(review):
     assert [review.give(one) for one in ("skip", "irrelevant", "relevant")] == ["open", "irrelevant", "relevant"]
     assert [review.undo(), review.undo(), review.undo()] == ["irrelevant", "open", "open"]
-    assert undoable(review.decisions(), "A") is None
+    assert undoable(review.decisions().values(), "A") is None
     assert [label.verdict for label in review.decisions()["1"].history[:3]] == ["skip", "irrelevant", "relevant"]
 
 
@@ -59,7 +60,7 @@ def test_a_request_sent_twice_counts_once(review):
 
 def test_nobody_undoes_anothers_label(review):
     review.give("relevant")
-    assert undoable(review.decisions(), "B") is None
+    assert undoable(review.decisions().values(), "B") is None
     with pytest.raises(InputError, match="B has given no label"):
         undo_label(review.state, review.topic, 1, "B")
 

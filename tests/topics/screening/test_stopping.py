@@ -11,8 +11,9 @@ from majr_catalog.state.topics import Learning, Topic
 from majr_topics.evaluation.simulation import first_stop
 from majr_topics.labels.decisions import decide
 from majr_topics.labels.store import Label
-from majr_topics.screening.progress import advice, progress_of
+from majr_topics.screening.progress import progress_of, stopping_advice
 from majr_topics.screening.stopping import chance_of_missing, irrelevant_needed
+from majr_topics.screening.worklist import Worklist
 
 
 def published(drawn, found, unscreened, recall):
@@ -61,16 +62,17 @@ def progress(*more, source="screening", members=None, **topic):
     ]
     numbered = [replace(one, number=n) for n, one in enumerate([*labels, *more], 1)]
     pool = {str(n): n + 1 for n in range(100)} | (members or {})
-    return progress_of(Topic("t", "T", **topic), pool, decide(numbered, {}, topic.get("reviews", 1)))
+    worklist = Worklist.empty("A", pool).updated(decide(numbered, {}, topic.get("reviews", 1)))
+    return progress_of(Topic("t", "T", **topic), worklist)
 
 
 def test_a_long_dry_run_ends_screening():
     assert (progress().chance, progress().can_stop) == (pytest.approx(4 / 90), True)
-    assert "the 10 that you have found are at least 95%" in advice(progress())
+    assert "the 10 that you have found are at least 95%" in stopping_advice(progress())
 
 
 def test_with_eirn_the_advice_promises_nothing():
-    words = advice(progress(learning=Learning("eirn")))
+    words = stopping_advice(progress(learning=Learning("eirn")))
     assert ("often met too early" in words, "confidence" in words) == (True, False)
 
 
@@ -88,4 +90,4 @@ def test_with_eirn_the_advice_promises_nothing():
 )
 def test_what_is_no_fair_sample_does_not_end_it(found, words):
     assert not found().can_stop
-    assert words in advice(found())
+    assert words in stopping_advice(found())

@@ -14,7 +14,7 @@ from openapi_spec_validator import validate
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import list_topics
 from majr_ingest.jobs.runner import run_job
-from majr_topics.labels.decisions import read_decisions
+from majr_topics.labels.snapshots import read_decisions
 from majr_webui.app import create_app
 from tests.support.site import HOSTILE, VALUES, address
 

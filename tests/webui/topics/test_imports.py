@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import create_topic
-from majr_topics.labels.decisions import read_decisions
 from majr_topics.labels.files.imports import list_imports
 from majr_topics.labels.judging import give_labels
+from majr_topics.labels.snapshots import read_decisions
 from majr_topics.labels.store import Label
 from majr_webui.app import create_app
 from tests.support.browser import PHONE, open_page, serious_faults, serving

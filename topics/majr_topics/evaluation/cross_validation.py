@@ -19,14 +19,17 @@ FOLDS = 10
 
 
 @dataclass(frozen=True)
-class Examples:
+class LabelledArticles:
     articles: Sequence[Annotated]
     relevant: Sequence[bool]
 
 
 @dataclass(frozen=True)
 class Measures:
-    """Over all folds together. An undecided article counts as judged irrelevant. None stands for a division by 0."""
+    """The paper's measures, over all folds together.
+
+    An undecided article counts as judged irrelevant. None stands for a division by 0.
+    """
 
     true_positives: int
     false_positives: int
@@ -49,7 +52,10 @@ class Measures:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`folds` is 0 where a test set stood in their place. `kappa_by_class` is `eirn`'s, on one class at a time."""
+    """The measures of each system.
+
+    `folds` is 0 where a test set stood in their place. `kappa_by_class` is `eirn`'s, on one class at a time.
+    """
 
     relevant: int
     irrelevant: int
@@ -60,35 +66,38 @@ class Evaluation:
 
 
 def system_name(learning: Learning) -> str:
-    kept = f"{learning.fixed} terms" if learning.fixed else f"alpha {learning.alpha:g}" if learning.alpha < 1 else ""
-    options = [learning.terms, kept] if learning.model == "eirn" else []
-    return ", ".join(filter(None, [learning.model, *options, "full text" * (learning.text == "full")]))
+    parts: list[str] = [learning.model]
+    if learning.model == "eirn":
+        parts.append(learning.terms)
+        if learning.fixed:
+            parts.append(f"{learning.fixed} terms")
+        elif learning.alpha < 1:
+            parts.append(f"alpha {learning.alpha:g}")
+    if learning.text == "full":
+        parts.append("full text")
+    return ", ".join(parts)
 
 
-def usual_systems(examples: Examples) -> list[Learning]:
-    """The default, and the paper's scenarios. Those on full text only where there is some."""
+def usual_systems(examples: LabelledArticles) -> list[Learning]:
+    """Return the default model and the paper's scenarios, also on full text if the examples have some."""
     systems = [Learning(), Learning("eirn"), Learning("eirn", terms="words")]
     has_body = any(one.article.body for one in examples.articles)
     return [*systems, *(replace(one, text="full") for one in systems if has_body)]
 
 
 def evaluate(
-    examples: Examples,
+    examples: LabelledArticles,
     systems: Sequence[Learning],
     vocabulary: Vocabulary,
     *,
-    test: Examples | None = None,
+    test: LabelledArticles | None = None,
     folds: int = FOLDS,
     threshold: float = RELEVANT_FROM,
     on_step: Callable[[str], None] = lambda name: None,
 ) -> Evaluation:
-    """With a `test` set, a model is trained on all the examples and scores it as it would score new articles."""
+    """Cross-validate each system, or with a `test` set, train it on all the examples and score that set."""
     truth = np.array((test or examples).relevant, bool)
-    fewest = min(
-        sum(one.relevant) if side else one.relevant.count(False)
-        for one in (examples, test or examples)
-        for side in (1, 0)
-    )
+    fewest = min(one.relevant.count(side) for one in (examples, test or examples) for side in (True, False))
     if fewest < (1 if test else 2):
         raise InputError(f"An evaluation needs at least {'one article' if test else 'two articles'} of each class.")
     folds = 0 if test else min(folds, fewest)
@@ -120,14 +129,14 @@ def _only(kind: Kind) -> Callable[[Annotated], Annotated]:
 
 
 def measures_of(scores: Array, truth: Array, threshold: float) -> Measures:
-    """Equations have the paper's numbers."""
+    """Return the measures of some scores against the truth. Equations have the paper's numbers."""
     said = scores >= threshold
     tp, fp, fn, tn = (int(np.sum((said == one) & (truth == other))) for one in (1, 0) for other in (1, 0))
     total, ranked = len(truth), np.nan_to_num(scores, nan=-1)
     expected = (tn + fn) * (tn + fp) + (fp + tp) * (fn + tp)
 
     def f(beta: float) -> float | None:
-        """Eq. 13, in counts."""
+        """Return the F-score (Eq. 13), worked out from the counts."""
         return _ratio((beta**2 + 1) * tp, (beta**2 + 1) * tp + beta**2 * fn + fp)
 
     return Measures(
@@ -149,7 +158,7 @@ def measures_of(scores: Array, truth: Array, threshold: float) -> Measures:
 
 
 def predictive_values(measures: Measures, prevalence: Array) -> Mapping[str, Array]:
-    """PPV by Eq. 16, and NPV likewise, if that share of the articles were relevant."""
+    """Return the PPV (Eq. 16) and the NPV that there would be if that share of the articles were relevant."""
     recall, specificity = measures.recall or 0, measures.specificity or 0
     hit, rejected = recall * prevalence, specificity * (1 - prevalence)
     with np.errstate(invalid="ignore"):

@@ -14,7 +14,7 @@ from majr_topics.evaluation.simulation import Simulation
 
 
 def draw_recall(simulation: Simulation, relevant: Sequence[bool], name: str) -> Figure:
-    """`relevant` has each row's label."""
+    """Draw a simulation's recall curve. `relevant` has each row's label."""
     figure = Figure(figsize=(7, 4.5), dpi=150, layout="constrained")
     axes, stop = figure.subplots(), simulation.stop
     found = np.cumsum([0, *(relevant[row] for row in simulation.order)])
@@ -51,6 +51,6 @@ def _finish(axes: Axes) -> None:
 
 
 def save_figure(figure: Figure, path: Path) -> None:
-    """The file's ending chooses its format."""
+    """Save the figure in the format that the file's ending names."""
     with atomically(path) as draft:
         figure.savefig(draft)

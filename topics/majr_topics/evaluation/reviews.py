@@ -9,7 +9,7 @@ from majr_catalog.errors import InputError
 from majr_catalog.home.settings import Settings
 from majr_catalog.record.annotation import Annotated
 from majr_catalog.record.article import Article, Section
-from majr_catalog.state.jobs import Progress
+from majr_catalog.state.job_progress import JobProgress
 from majr_catalog.tables.rows import column_name, read_table
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_ingest.files.texts import chosen_annotator
@@ -61,5 +61,5 @@ def annotate_all(
     annotator, annotated = chosen_annotator(settings, Choice()), []
     for batch in batches(articles):
         annotated += annotator.annotate(batch)
-        watcher(Progress("Annotating", len(annotated) / len(articles), len(annotated)))
+        watcher(JobProgress("Annotating", len(annotated) / len(articles), len(annotated)))
     return annotated, annotator.vocabulary

@@ -25,7 +25,7 @@ class Stop:
 
 @dataclass(frozen=True)
 class Simulation:
-    """`order` has every row's number, from 0, with the priors first.
+    """The outcome of a replay. `order` has every row's number, from 0, with the priors first.
 
     `loss` is the area between the recall curve and the best possible: 0 is perfect, and 0.5 is chance. `wss95` is the
     work saved over random order at 95% recall. Both leave out the priors, and are None unless both classes remain.
@@ -46,13 +46,15 @@ def check_priors(priors: Sequence[int], rows: int) -> None:
 
 
 def replay(ranker: Ranker, reveal: Callable[[int], bool], priors: Sequence[int] = ()) -> Iterator[tuple[int, bool]]:
-    """Each row and its label, in the order of screening. `reveal` is the only way to a label."""
+    """Yield each row and its label, in the order of screening. `reveal` is the only way to a label."""
     labels: dict[int, bool] = {}
     for row in dict.fromkeys(priors):
         labels[row] = reveal(row)
         yield row, labels[row]
+    fit = None
     while len(labels) < ranker.size:
-        row = next(best_rows(ranker.rank(labels).scores, labels))
+        fit = ranker.rank(labels, fit)
+        row = next(best_rows(fit.scores, labels))
         labels[row] = reveal(row)
         yield row, labels[row]
 
@@ -72,7 +74,7 @@ def measure(screened: Sequence[tuple[int, bool]], priors: int, target: float) ->
 
 
 def first_stop(labels: Sequence[bool], priors: int, target: float) -> Stop:
-    """The rule is asked after every label, as the site asks it."""
+    """Return where the stopping rule is first met. It is asked after every label, as the site asks it."""
     drawn, found = np.array(labels, bool), np.cumsum([0, *labels]).tolist()
     screened = next(
         count
@@ -83,7 +85,7 @@ def first_stop(labels: Sequence[bool], priors: int, target: float) -> Stop:
 
 
 def text_curve(labels: Sequence[bool]) -> Iterator[str]:
-    """The recall curve for a terminal: a bar after each tenth of the rows."""
+    """Yield the lines of a recall curve for a terminal: a bar after each tenth of the rows."""
     yield "Screened  Relevant found"
     for count in sorted({math.ceil(len(labels) * tenth / 10) for tenth in range(1, 11)}):
         found = sum(labels[:count])

@@ -1,15 +1,14 @@
 """What a reviewer may see of the others' labels. Whatever the site shows of a topic is made from `seen_by`."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
-from pathlib import Path
 
 from msgspec.structs import replace
 
-from majr_catalog.library.store import Library
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import Topic
-from majr_topics.labels.decisions import Decision, read_decisions
+from majr_topics.labels.decisions import Decision
+from majr_topics.labels.snapshots import read_decisions
+from majr_topics.labels.store import reviewer_key
 
 
 def seen_by(decisions: Mapping[str, Decision], reviewer: str) -> dict[str, Decision]:
@@ -17,30 +16,24 @@ def seen_by(decisions: Mapping[str, Decision], reviewer: str) -> dict[str, Decis
 
     That applies only to a topic with two reviewers. Someone who has given no name, "", could be either of them.
     """
-    seen = {article: _blinded(decision, reviewer) for article, decision in decisions.items()}
+    seen = {article: blinded(decision, reviewer) for article, decision in decisions.items()}
     return {article: decision for article, decision in seen.items() if decision.history or decision.is_hidden}
 
 
 def hidden_scores(state: State, topics: Iterable[Topic], reviewer: str) -> dict[str, frozenset[str]]:
     """Return, by topic, the articles whose scores this reviewer may not see: the model has learned their labels."""
-    blind = [topic for topic in topics if topic.reviews > 1 and topic.model]
-    if not blind:
-        return {}
-    with Library(state.home) as library:
-        label = state.sql.execute("SELECT number, created FROM labels ORDER BY number DESC LIMIT 1").fetchone()
-        version = (library.id, library.last_change(), label)
-    return {topic.id: _hidden_articles(state.home, topic, reviewer, version) for topic in blind}
+    key, hidden = reviewer_key(reviewer), {}
+    for topic in topics:
+        if topic.reviews > 1 and topic.model:
+            decisions = read_decisions(state, topic).items()
+            hidden[topic.id] = frozenset(
+                article for article, one in decisions if key not in one.voters and one.outcome == "waiting"
+            )
+    return hidden
 
 
-@lru_cache(maxsize=64)
-def _hidden_articles(home: Path, topic: Topic, reviewer: str, version: object) -> frozenset[str]:
-    """Return the articles whose labels are hidden. Every search asks, so the answer is kept while `version` lasts."""
-    with State(home) as state:
-        seen = seen_by(read_decisions(state, topic), reviewer)
-    return frozenset(article for article, decision in seen.items() if decision.is_hidden)
-
-
-def _blinded(decision: Decision, reviewer: str) -> Decision:
+def blinded(decision: Decision, reviewer: str) -> Decision:
+    """Return one article's decision as far as this reviewer may see it."""
     if decision.reviews < 2 or decision.outcome not in ("waiting", "open") or decision.has_vote(reviewer):
         return decision
     own = {label.number for label in decision.history if label.is_by(reviewer) and label.undoes is None}

@@ -1,6 +1,6 @@
 """Giving labels and undoing them. The pages, the API and the commands all come through here."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -10,33 +10,46 @@ from majr_catalog.record.article import Article
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import Topic
 from majr_ingest.readers.records import clean_doi
-from majr_topics.labels.decisions import Decision, decisions_in
+from majr_topics.labels.decisions import Decision
 from majr_topics.labels.records_read import records_shown, related_records
-from majr_topics.labels.store import Label, add_labels, checked, read_labels, undoing, writing
+from majr_topics.labels.snapshots import decision_on, decisions_in
+from majr_topics.labels.store import Label, add_labels, checked, labels_since, undoing, writing
 
 
 def give_labels(state: State, topic: Topic, labels: Sequence[Label]) -> None:
     """Store all of the labels or none, on disk when it returns. A label that stands already is not repeated."""
-    with writing(state):
-        add_labels(state, topic, new_labels(state, topic, labels))
-
-
-def new_labels(state: State, topic: Topic, labels: Sequence[Label]) -> list[Label]:
-    """Return the rows to append for those of the labels that say something new. Call it in a transaction."""
     with Library(state.home) as library:
-        arrivals = library.last_record()
-        given = [_placed(checked(label), library, arrivals) for label in labels]
-        # Screening gives one label at a time, and need not wait for thousands of others to be read.
-        decisions = decisions_in(library, state, topic, given[0].article if len(given) == 1 else None)
+        # This leaves only the latest rows to be read while other writers wait.
+        decisions_in(library, state, topic)
+        with writing(state):
+            add_labels(state, topic, new_labels(library, state, topic, labels))
+
+
+def give_page_label(state: State, topic: Topic, label: Label, *, keeps_note: bool) -> None:
+    """Store a label or a settlement from outside screening. With `keeps_note`, the reviewer's earlier note stays."""
+    with Library(state.home) as library:
+        decision = decision_on(library, state, topic, label.record)
+    if label.source == "settlement" and label.verdict != "none" and decision.outcome in ("open", "waiting"):
+        raise InputError("There is nothing to settle, since this article still waits for a reviewer's label.")
+    if keeps_note and (own := decision.of(label.reviewer)):
+        label = replace(label, note=own.note)
+    give_labels(state, topic, [label])
+
+
+def new_labels(library: Library, state: State, topic: Topic, labels: Sequence[Label]) -> list[Label]:
+    """Return the rows to append for those of the labels that say something new. Call it in a transaction."""
+    arrivals = library.last_record()
+    given = [_placed(checked(label), library, arrivals) for label in labels]
+    decisions = dict(decisions_in(library, state, topic))
     number = state.value("SELECT max(number) FROM labels")
     news: list[Label] = []
     for label in given:
-        decision = decisions.setdefault(label.article, Decision(topic.reviews))
+        decision = decisions.get(label.article) or Decision(topic.reviews)
         # To give the same verdict on reading another record of the article is news, but to import it is not.
         is_reread = label.import_number is None and any(one.records != label.records for one in _held(label, decision))
         if is_reread or not is_known(label, decision):
             news.append(replace(label, number=number + len(news) + 1))
-            decision.take(news[-1])
+            decisions[label.article] = decision.after(news[-1])
     return news
 
 
@@ -73,19 +86,17 @@ def is_known(label: Label, decision: Decision) -> bool:
     return is_same and (label.verdict, label.source) != ("skip", "screening")
 
 
-def undoable(decisions: Mapping[str, Decision], reviewer: str) -> Label | None:
+def undoable(decisions: Iterable[Decision], reviewer: str) -> Label | None:
     """Return the reviewer's last label that has not been undone. Seeds, imports and settlements are passed over."""
-    every = (label for decision in decisions.values() for label in decision.history)
-    own = [label for label in every if label.source in ("screening", "page") and label.is_by(reviewer)]
-    undone = {label.undoes for label in own}
-    standing = (label for label in own if label.undoes is None and label.number not in undone)
-    return max(standing, key=lambda label: label.number, default=None)
+    kept = (label for decision in decisions for label in decision.kept)
+    own = (label for label in kept if label.source in ("screening", "page") and label.is_by(reviewer))
+    return max(own, key=lambda label: label.number, default=None)
 
 
 def undo_label(state: State, topic: Topic, number: int, reviewer: str) -> Label:
     """Undo a label and return it. It is named by its number, so that a request sent twice undoes one label."""
     with writing(state):
-        stored = read_labels(state, topic)
+        stored = labels_since(state, topic, number) if 0 < number < 1 << 63 else []
         label = next((one for one in stored if one.number == number and one.undoes is None), None)
         if label is None or not label.is_by(reviewer):
             raise InputError(f"{reviewer} has given no label with the number {number} in this topic.")

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from majr_catalog.library.store import Library
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import list_topics
-from majr_topics.labels.decisions import decisions_in
 from majr_topics.labels.old_labels import complete_old_labels
+from majr_topics.labels.snapshots import decision_on
 
 
 def change_merges(state: State, change: Callable[[Library], list[str]]) -> tuple[list[str], list[str]]:
@@ -22,7 +22,7 @@ def _consequences(state: State, library: Library, ids: Sequence[str]) -> list[st
     """Return what is left to do in each topic. No sentence names a verdict, as its reader may be a second reviewer."""
     sentences = []
     for topic in list_topics(state):
-        decisions = [one for article in ids for one in decisions_in(library, state, topic, article).values()]
+        decisions = [decision_on(library, state, topic, article) for article in ids]
         judged = sum(decision.is_judged for decision in decisions)
         if any(decision.unsure for decision in decisions):
             sentences.append(f"In the topic {topic.name}, another text may have been judged. Check its label there.")

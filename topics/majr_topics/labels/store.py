@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from majr_catalog.errors import InputError
 from majr_catalog.library.intake import as_list
@@ -73,19 +74,15 @@ def writing(state: State) -> AbstractContextManager[None]:
 def add_labels(state: State, topic: Topic, labels: Iterable[Label]) -> None:
     """Append the rows as they are, each with the next number. Call it in a transaction."""
     columns = [column for column in _COLUMNS if column != "number"]
-    whole = (msgspec.structs.replace(one, created=one.created or now()) for one in labels)
+    whole = (replace(one, created=one.created or now()) for one in labels)
     rows = [(topic.id, *(getattr(one, column) for column in columns)) for one in whole]
     state.sql.executemany(f"INSERT INTO labels (topic, {', '.join(columns)}) VALUES (?{', ?' * len(columns)})", rows)
 
 
 def undoing(label: Label, reviewer: str) -> Label:
     """Return the row that undoes a label."""
-    return Label(
-        *(label.article, "none", reviewer, "", label.source),
-        undoes=label.number,
-        records=label.records,
-        import_number=label.import_number,
-    )
+    row = Label(label.article, "none", reviewer, source=label.source, undoes=label.number)
+    return replace(row, records=label.records, import_number=label.import_number)
 
 
 def checked(label: Label) -> Label:
@@ -93,7 +90,7 @@ def checked(label: Label) -> Label:
     note = clean_note(label.note)
     if len(note) > MAX_NOTE:
         raise InputError(f"A note takes at most {MAX_NOTE:,} characters.")
-    return msgspec.structs.replace(label, reviewer=reviewer_name(label.reviewer), note=note)
+    return replace(label, reviewer=reviewer_name(label.reviewer), note=note)
 
 
 def clean_note(text: str) -> str:
@@ -103,12 +100,26 @@ def clean_note(text: str) -> str:
 
 def read_labels(state: State, topic: Topic, records: Sequence[str] | None = None) -> list[Label]:
     """Return every row, or those on these records, the oldest first. A reviewer's name is as they first spelled it."""
-    only = "" if records is None else f"AND {_RECORD} IN (SELECT value FROM json_each(:records))"
-    query = f"SELECT {', '.join(_COLUMNS)} FROM labels WHERE topic = :topic {only} ORDER BY number"
-    labels = [Label(*row) for row in state.sql.execute(query, {"topic": topic.id, "records": as_list(records or ())})]
+    if records is None:
+        return respelled(labels_since(state, topic, 0), {})
+    labels = _select(state, topic, f"{_RECORD} IN (SELECT value FROM json_each(?))", as_list(records))
     query = "SELECT reviewer FROM labels WHERE topic = ? GROUP BY reviewer ORDER BY min(number) DESC"
-    spellings = {reviewer_key(name): name for (name,) in state.sql.execute(query, (topic.id,))}
-    return [msgspec.structs.replace(one, reviewer=spellings[reviewer_key(one.reviewer)]) for one in labels]
+    return respelled(labels, {reviewer_key(name): name for (name,) in state.sql.execute(query, (topic.id,))})
+
+
+def labels_since(state: State, topic: Topic, number: int) -> list[Label]:
+    """Return the row with this number and all later ones, as they are stored."""
+    return _select(state, topic, "number >= ?", number)
+
+
+def _select(state: State, topic: Topic, condition: str, value: object) -> list[Label]:
+    query = f"SELECT {', '.join(_COLUMNS)} FROM labels WHERE topic = ? AND {condition} ORDER BY number"
+    return [Label(*row) for row in state.sql.execute(query, (topic.id, value)).fetchall()]
+
+
+def respelled(labels: Iterable[Label], spellings: dict[str, str]) -> list[Label]:
+    """Return the labels with one spelling for each reviewer. `spellings` has it by key, and gains those it lacks."""
+    return [replace(one, reviewer=spellings.setdefault(reviewer_key(one.reviewer), one.reviewer)) for one in labels]
 
 
 def reviewer_name(text: str) -> str:

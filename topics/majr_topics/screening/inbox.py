@@ -1,6 +1,5 @@
 """Articles that came after a topic was made, score high for it, have no label and were not cleared away."""
 
-from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import msgspec
@@ -15,7 +14,7 @@ from majr_catalog.search.ranking import sort_order
 from majr_catalog.search.request import SearchRequest
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import Topic
-from majr_topics.labels.decisions import Decision
+from majr_topics.labels.snapshots import read_decisions
 
 
 @dataclass(frozen=True)
@@ -28,10 +27,11 @@ class Clearing:
 
 @dataclass(frozen=True)
 class Inbox:
-    """`arrived` counts the new articles with no label, and `total` those of them that reach the threshold.
+    """One page of the inbox.
 
-    `through` is the newest one's number: clearing up to it keeps whatever has come since. `cleared` is the last
-    clearing that has not been undone.
+    `arrived` counts the new articles with no label, and `total` those of them that reach the threshold. `through` is
+    the newest one's number: clearing up to it keeps whatever has come since. `cleared` is the last clearing that has
+    not been undone.
     """
 
     arrived: int
@@ -41,14 +41,22 @@ class Inbox:
     cleared: Clearing | None = None
 
 
-def read_inbox(
-    state: State, topic: Topic, corpus: Corpus, decisions: Mapping[str, Decision], request: SearchRequest
-) -> Inbox:
+@dataclass(frozen=True)
+class SeenInbox:
+    """The inbox as a page showed it: its `total` under a topic's `model`, up to the record `through` of the library."""
+
+    threshold: float
+    through: int
+    model: str | None = None
+    total: int | None = None
+
+
+def read_inbox(state: State, topic: Topic, corpus: Corpus, request: SearchRequest) -> Inbox:
     """Return one page of the inbox, the best first. The request gives the threshold and the page."""
     clearings = _clearings(state, topic)
     reply = corpus.index.search(
         {
-            "query": _new_articles(topic, decisions, clearings.values()),
+            "query": _new_articles(state, topic),
             "post_filter": in_topic(topic.id, request.threshold),
             "aggs": {"new": {"stats": {"field": "arrival"}}},
             "sort": sort_order(SearchRequest(sort=f"topic:{topic.id}"), corpus),
@@ -64,24 +72,21 @@ def read_inbox(
     return Inbox(new["count"], hits["total"]["value"], int(new["max"] or 0), shown, last)
 
 
-def counted_articles(
-    state: State, topic: Topic, corpus: Corpus, decisions: Mapping[str, Decision], threshold: float, through: int
-) -> list[str]:
-    """Return the inbox's articles that reach the threshold, up to the record `through` of the library."""
-    clauses = [
-        _new_articles(topic, decisions, _clearings(state, topic).values()),
-        in_topic(topic.id, threshold),
-        {"range": {"arrival": {"lte": through}}},
-    ]
-    return [document["id"] for document in corpus.index.scan({"bool": {"filter": clauses}}, ["id"])]
+def clear_seen(state: State, topic: Topic, corpus: Corpus, seen: SeenInbox) -> bool:
+    """Take the articles that a page counted out of the inbox, as one clearing, and return True.
 
-
-def clear_articles(state: State, topic: Topic, articles: Collection[str]) -> None:
-    """Take these articles out of the inbox, as one clearing. Those that are out already are passed over."""
+    If the inbox may hold others by now, nothing is cleared and the answer is False.
+    """
+    arrived = {"range": {"arrival": {"lte": seen.through}}}
+    query = {"bool": {"filter": [_new_articles(state, topic), in_topic(topic.id, seen.threshold), arrived]}}
+    articles = [document["id"] for document in corpus.index.scan(query, ["id"])]
+    if seen.model not in (None, topic.model) or (seen.total is not None and len(articles) > seen.total):
+        return False
     with state.transaction():
         if left := set(articles).difference(*_clearings(state, topic).values()):
             query = "INSERT INTO inbox_clearings (topic, articles) VALUES (?, ?)"
             state.sql.execute(query, (topic.id, as_list(sorted(left))))
+    return True
 
 
 def undo_clearing(state: State, topic: Topic, number: int) -> None:
@@ -94,7 +99,7 @@ def _clearings(state: State, topic: Topic) -> dict[int, list[str]]:
     return {number: msgspec.json.decode(articles, type=list[str]) for number, articles in rows}
 
 
-def _new_articles(topic: Topic, decisions: Mapping[str, Decision], cleared: Collection[list[str]]) -> Json:
-    judged = [article for article, decision in decisions.items() if decision.outcome != "open"]
-    gone = [*judged, *(article for articles in cleared for article in articles)]
+def _new_articles(state: State, topic: Topic) -> Json:
+    judged = [article for article, decision in read_decisions(state, topic).items() if decision.outcome != "open"]
+    gone = [*judged, *(article for articles in _clearings(state, topic).values() for article in articles)]
     return {"bool": {"filter": {"range": {"arrival": {"gt": topic.inbox_from}}}, "must_not": {"ids": {"values": gone}}}}

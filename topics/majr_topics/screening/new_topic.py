@@ -22,7 +22,7 @@ _BEFORE_A_KEY = re.compile(r"(?i)[,;](?=10\.\d+/|https?:|doi:|pmid:|(?:\d+|r[0-9
 
 
 def split_keys(text: str) -> list[str]:
-    """PMIDs, DOIs or ids, with spaces, lines, commas or semicolons between. A DOI may hold the last two itself."""
+    """Split a list of PMIDs, DOIs or ids at spaces, commas and semicolons. A DOI may hold the last two itself."""
     words = [word.strip(",;") for word in text.split() if word.lower().rstrip(":") not in ("pmid", "doi")]
     pieces = (piece.strip(",;") for word in words for piece in _BEFORE_A_KEY.split(word))
     parts = (part for piece in pieces for part in ([piece] if "/" in piece else re.split("[,;]", piece)))
@@ -32,7 +32,7 @@ def split_keys(text: str) -> list[str]:
 def start_topic(
     state: State, name: str, search: SearchRequest, seeds: Sequence[str], reviewer: str, **fields: Any
 ) -> Topic:
-    """`fields` are those of `Topic`. A mistake in any of it leaves no topic behind."""
+    """Create a topic and label its seeds. `fields` are those of `Topic`. A mistake leaves no topic behind."""
     if search.match == "all":
         parse(read_strategy(search.q)[-1].query if is_strategy(search.q) else search.q)
     with Library(state.home) as library:
@@ -40,7 +40,7 @@ def start_topic(
         collections = collection_names(library)
         last = library.last_record()
     if unknown:
-        named = ", ".join(key[:60] for key in unknown[:10]) + ", …" * (len(unknown) > 10)
+        named = ", ".join(key[:60] for key in unknown[:10]) + (", …" if len(unknown) > 10 else "")
         raise InputError(f"These seeds are not in the library: {named}. Add them first, or leave them out.")
     if missing := [one for one in fields.get("collections", ()) if one not in collections]:
         listed = advice(terminal="`majr collection list` names them.", site="Choose from those that are offered.")

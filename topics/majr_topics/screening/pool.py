@@ -21,11 +21,12 @@ from majr_ingest.indexing.recipes import Choice
 _READ = ("id", "title", "abstract", "abstract_sections", "mentions", "predicted_headings")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pool:
-    """`rows` has the ranker's row for each member, and for each labelled article from elsewhere.
+    """A pool that is ready to be ranked.
 
-    `members` are those that the topic's search finds, each with the number of its first record in the library.
+    `members` are the articles that the topic's search finds, each with the number of its first record in the library.
+    `rows` has the ranker's row for each member, and for each labelled article from elsewhere.
     """
 
     members: dict[str, int]
@@ -34,7 +35,10 @@ class Pool:
 
 
 def pool_with_word(topic: Topic, word: str) -> SearchRequest:
-    """A plain question takes no operator, so there only its filters stay."""
+    """Return the search for the pool's articles that hold a word.
+
+    A plain question takes no operator, so of such a pool only the filters stay.
+    """
     request = pool_request(topic)
     query = read_strategy(request.q)[-1].query if is_strategy(request.q) else request.q.strip()
     before = f"({query}) AND " if query and request.match == "all" else ""
@@ -42,7 +46,7 @@ def pool_with_word(topic: Topic, word: str) -> SearchRequest:
 
 
 def pool_sample(topic: Topic, corpus: Corpus, size: int) -> list[str]:
-    """At most `size` members, drawn at random and the same each time, however large the pool is."""
+    """Return at most `size` members, drawn at random and the same each time, however large the pool is."""
     drawn = {
         "function_score": {
             "query": pool_query(topic, corpus),
@@ -55,7 +59,7 @@ def pool_sample(topic: Topic, corpus: Corpus, size: int) -> list[str]:
 
 
 def read_annotated(ids: Collection[str], corpus: Corpus, learning: Learning) -> Iterator[Annotated]:
-    """Those that are in the index, with just what a model reads."""
+    """Yield those of the articles that are in the index, with just the fields that a model reads."""
     fields = (*_READ, *(("body", "body_sections") if learning.text == "full" else ()))
     for batch in batches(ids, 1000):
         yield from map(from_document, corpus.index.get(batch, fields))
@@ -84,7 +88,7 @@ def load_pool(
 
 
 def _question(topic: Topic, corpus: Corpus, settings: Settings) -> Annotated | None:
-    """The criteria are left out, since they name what to exclude as well."""
+    """Return the topic's question and search as an article. The criteria are left out: they name exclusions too."""
     reading = read_query(pool_request(topic), corpus)
     sought = ". ".join(dict.fromkeys((*reading.wanted, *map(corpus.vocabulary.name, reading.concepts))))
     return annotated_question(settings, topic.question or topic.name, sought)

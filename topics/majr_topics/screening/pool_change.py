@@ -12,7 +12,7 @@ from majr_catalog.search.matching import read_query
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import Topic
 from majr_catalog.wording import counted
-from majr_topics.labels.decisions import read_decisions
+from majr_topics.labels.snapshots import read_decisions
 
 LISTED = 20
 
@@ -28,7 +28,7 @@ class Movers:
 
 @dataclass(frozen=True)
 class PoolChange:
-    """The pool has `size` articles, and would have `size_after`. `translation` is how its search is read now."""
+    """A change to a pool of `size` articles, which would leave `size_after`. `translation` explains its search."""
 
     size: int
     size_after: int
@@ -57,10 +57,8 @@ def read_pool_change(state: State, topic: Topic, corpus: Corpus) -> PoolChange:
     if shift := pool_shift(topic, corpus):
         judged = among([article for article, one in read_decisions(state, topic).items() if one.is_judged])
         joining, leaving = (_movers(query, judged, corpus) for query in (shift.joining, shift.leaving))
-    size, translation = (
-        corpus.index.count(pool_query(topic, corpus)),
-        read_query(pool_request(topic), corpus).translation,
-    )
+    size = corpus.index.count(pool_query(topic, corpus))
+    translation = read_query(pool_request(topic), corpus).translation
     return PoolChange(size, size + joining.total - leaving.total, joining, leaving, translation)
 
 

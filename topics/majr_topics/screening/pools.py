@@ -5,6 +5,7 @@ import time
 from collections.abc import Collection
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from majr_catalog.home.settings import Settings
 from majr_catalog.search.corpus import Corpus
@@ -19,9 +20,16 @@ _PATIENCE = 3.0
 _REST = 4
 
 
+class _Inputs(NamedTuple):
+    """What a pool is made from: the state of the `index`, and the topic's `definition` of its search and its model."""
+
+    index: tuple[str, int]
+    definition: tuple[object, ...]
+
+
 @dataclass
 class _Loading:
-    made_from: tuple[object, ...]
+    made_from: _Inputs
     labelled: frozenset[str]
     pool: Future[Pool] = field(default_factory=Future)
     fraction: float = 0.0
@@ -31,6 +39,8 @@ class _Loading:
 
 @dataclass
 class _Slot:
+    """A topic's `latest` loading, and the last one that is `ready` to serve meanwhile."""
+
     latest: _Loading
     ready: _Loading | None = None
 
@@ -42,9 +52,9 @@ class Pools:
         self._lock = threading.Lock()
 
     def get(self, topic: Topic, corpus: Corpus, labelled: Collection[str]) -> Pool | float:
-        """The pool, or the share of it that has been loaded. While a large one is renewed, the old one serves."""
-        search = (topic.query, topic.collections, topic.options)
-        made_from = (corpus.index.name, corpus.index.stamp.applied, search, topic.question, topic.learning)
+        """Return the pool, or the share of it that is loaded. While a large one is renewed, the old one serves."""
+        definition = (topic.query, topic.collections, topic.options, topic.question, topic.learning)
+        made_from = _Inputs((corpus.index.name, corpus.index.stamp.applied), definition)
         with self._lock:
             slot = self._slots.pop(topic.id, None)
             if slot is None:
@@ -60,7 +70,7 @@ class Pools:
         return ready.pool.result() if ready else latest.fraction
 
     def _finished(self, topic: Topic, slot: _Slot, loading: _Loading) -> Pool:
-        """A failure is raised once, and the next request tries again."""
+        """Return the pool that has been loaded. A failure is raised once, and the next request tries again."""
         with self._lock:
             if loading.pool.exception():
                 self._slots.pop(topic.id, None)
@@ -68,9 +78,7 @@ class Pools:
                 slot.ready = loading
         return loading.pool.result()
 
-    def _start(
-        self, topic: Topic, corpus: Corpus, made_from: tuple[object, ...], labelled: Collection[str]
-    ) -> _Loading:
+    def _start(self, topic: Topic, corpus: Corpus, made_from: _Inputs, labelled: Collection[str]) -> _Loading:
         loading = _Loading(made_from, frozenset(labelled))
 
         def advance(fraction: float) -> None:
@@ -90,14 +98,13 @@ class Pools:
         return loading
 
 
-def _is_due(loading: _Loading, made_from: tuple[object, ...], labelled: Collection[str]) -> bool:
+def _is_due(loading: _Loading, made_from: _Inputs, labelled: Collection[str]) -> bool:
+    """Return whether to load the pool again: at once for another definition, and after a rest for new articles."""
     if loading.pool.exception():
         return False
-    if loading.made_from[2:] != made_from[2:]:
+    if loading.made_from.definition != made_from.definition:
         return True
     rows = loading.pool.result().rows
-    has_changed = loading.made_from != made_from or any(
-        one not in rows and one not in loading.labelled for one in labelled
-    )
+    has_new_label = any(one not in rows and one not in loading.labelled for one in labelled)
     has_rested = loading.seconds < _PATIENCE or time.monotonic() - loading.started > (1 + _REST) * loading.seconds
-    return has_changed and has_rested
+    return has_rested and (loading.made_from != made_from or has_new_label)

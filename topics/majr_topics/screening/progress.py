@@ -1,16 +1,13 @@
 """How far a topic's screening has come, and whether it may stop."""
 
-from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import accumulate
+
+import numpy as np
 
 from majr_catalog.state.topics import Topic
 from majr_catalog.wording import counted
-from majr_topics.labels.decisions import Decision
 from majr_topics.screening.stopping import LEVEL, chance_of_missing, irrelevant_needed
-
-_OPEN = Decision()
+from majr_topics.screening.worklist import OUTCOMES, OUTSIDE, Worklist
 
 
 @dataclass(frozen=True)
@@ -53,51 +50,50 @@ class Progress:
         return self.chance < LEVEL and bool(self.pool) and not self.can_stop
 
 
-def progress_of(
-    topic: Topic, members: Mapping[str, int], decisions: Mapping[str, Decision], *, forecast: bool = True
-) -> Progress:
+def progress_of(topic: Topic, worklist: Worklist, *, forecast: bool = True) -> Progress:
     """Count the pool's articles and apply the stopping rule. Without `forecast`, `needed` is not worked out."""
-    inside = {article: decision for article, decision in decisions.items() if article in members}
-    judged = sorted(((one.first, one) for one in inside.values() if one.first), key=lambda pair: pair[0].number)
-    unread = {article: arrival for article, arrival in members.items() if not inside.get(article, _OPEN).first}
-    screened = [(label, decision) for label, decision in judged if label.source == "screening"]
+    cells, arrivals, inside = worklist.cells, worklist.arrivals, worklist.arrivals != OUTSIDE
+    judged = worklist.rows_by("judged_at")
+    judged = judged[inside[judged]]
+    screened = judged[cells["is_screened"][judged]]
+    unread = inside & (cells["judged_at"] == 0)
     # A label says nothing of articles that were not yet in the pool to be drawn.
-    newest = max(unread.values(), default=0)
-    drawn = [one.is_included for label, one in screened if label.arrivals >= newest and label.number > topic.widened_at]
-    found = list(accumulate(int(decision.is_included) for _, decision in judged))
-    test = (drawn, max(found, default=0), len(unread), topic.recall)
+    is_fair = (cells["arrivals"] >= arrivals[unread].max(initial=0)) & (cells["judged_at"] > topic.widened_at)
+    drawn = cells["is_included"][screened[is_fair[screened]]]
+    found = cells["is_included"][judged].cumsum()
+    test = (drawn, int(found.max(initial=0)), int(unread.sum()), topic.recall)
     chance = chance_of_missing(*test)
-    outcomes = Counter(decision.outcome for decision in inside.values())
-    unscreened = [arrival for article, arrival in unread.items() if not inside.get(article, _OPEN).is_hidden]
-    skipped = sum(decision.outcome == "open" and bool(decision.standing) for decision in inside.values())
-    unsure = sum(bool(decision.unsure) for decision in inside.values())
+    counts = np.bincount(cells["outcome"][inside], minlength=len(OUTCOMES))
+    outcomes = dict(zip(OUTCOMES, counts.tolist(), strict=True))
+    unscreened = arrivals[unread & ~cells["is_hidden"]]
+    skipped, unsure = (int(cells[column][inside].sum()) for column in ("is_skipped", "is_unsure"))
     # A skipped article is no random one: it ranked high, and was hard to judge.
     is_held_up = bool(skipped or unsure or outcomes["waiting"] or outcomes["disputed"])
     return Progress(
-        pool=len(members),
+        pool=int(inside.sum()),
         relevant=outcomes["relevant"],
         irrelevant=outcomes["irrelevant"],
         disputed=outcomes["disputed"],
         skipped=skipped,
         unscreened=len(unscreened),
         awaiting_second=outcomes["waiting"],
-        elsewhere=sum(one.outcome != "open" for article, one in decisions.items() if article not in members),
-        newcomers=sum(arrival > screened[0][0].arrivals for arrival in unscreened) if screened else 0,
+        elsewhere=int((cells["outcome"][~inside] != OUTCOMES.index("open")).sum()),
+        newcomers=int((unscreened > cells["arrivals"][screened[0]]).sum()) if len(screened) else 0,
         recall=topic.recall,
         model=topic.learning.model,
         chance=chance,
         needed=irrelevant_needed(*test) if forecast else None,
-        can_stop=bool(members) and chance < LEVEL and not is_held_up,
-        found=found,
+        can_stop=bool(inside.any()) and chance < LEVEL and not is_held_up,
+        found=found.tolist(),
         maybe=outcomes["maybe"],
         unsure=unsure,
-        hidden=len(unread) - len(unscreened),
+        hidden=int(unread.sum()) - len(unscreened),
     )
 
 
-def advice(progress: Progress) -> str:
+def stopping_advice(progress: Progress) -> str:
     """Return the stopping rule's answer in plain words, with whatever is still waiting."""
-    target, found = f"{progress.recall:.0%}", max(progress.found, default=0)
+    target, found = f"{progress.recall:.0%}", progress.found[-1] if progress.found else 0
     tasks = _tasks(progress)
     if not progress.pool:
         return "The pool is empty. Add articles that the topic's search finds."

@@ -10,17 +10,19 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.stats import hypergeom
-
-from majr_annotate.arrays import Array
 
 LEVEL = 0.05
 
+# Whether each article was relevant, in the order in which the model offered them.
+Draws = Sequence[bool] | NDArray[np.bool_]
 
-def chance_of_missing(drawn: Sequence[bool] | Array, found: int, unscreened: int, recall: float) -> float:
-    """The p-value of the hypothesis that recall is below the target.
 
-    `drawn` are the labels given in the model's order, and `found` counts every relevant article, however it was found.
+def chance_of_missing(drawn: Draws, found: int, unscreened: int, recall: float) -> float:
+    """Return the p-value of the hypothesis that recall is below the target.
+
+    `found` counts every relevant article, whether or not it is among those `drawn`.
     """
     # The fewest unscreened articles that must be relevant for the target to be missed.
     missed = math.floor(found / Fraction(str(recall))) + 1 - found
@@ -37,10 +39,10 @@ def chance_of_missing(drawn: Sequence[bool] | Array, found: int, unscreened: int
     return float(hypergeom.cdf(hits, unscreened + sizes, missed + hits, sizes).min(initial=1))
 
 
-def irrelevant_needed(drawn: Sequence[bool], found: int, unscreened: int, recall: float) -> int:
-    """How many more irrelevant articles in a row would pass the test."""
+def irrelevant_needed(drawn: Draws, found: int, unscreened: int, recall: float) -> int:
+    """Return how many more irrelevant articles in a row would pass the test."""
 
     def passes(more: int) -> bool:
-        return chance_of_missing([*drawn, *[False] * more], found, unscreened - more, recall) < LEVEL
+        return chance_of_missing(np.append(drawn, np.zeros(more, bool)), found, unscreened - more, recall) < LEVEL
 
     return bisect_left(range(unscreened + 1), True, key=passes)

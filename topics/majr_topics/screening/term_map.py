@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from majr_annotate.relevance.eirn import Network
+from majr_annotate.relevance.eirn import RetrievalNetwork
 from majr_annotate.relevance.terms import columns_of, count_matrix, count_terms, mentions_of
 from majr_catalog.errors import InputError
 from majr_catalog.record.annotation import Annotated, Kind
@@ -22,7 +22,10 @@ MAX_ARTICLES = 2000
 
 @dataclass(frozen=True)
 class MappedTerm:
-    """`relevant` and `irrelevant` count the labelled articles that hold it. `confidence` is the paper's Eq. 6."""
+    """A term of the map.
+
+    `relevant` and `irrelevant` count the labelled articles that hold it. `confidence` is the paper's Eq. 6.
+    """
 
     id: str
     name: str
@@ -36,7 +39,10 @@ class MappedTerm:
 
 @dataclass(frozen=True)
 class MappedArticle:
-    """`terms` are places in the map's list. `verdict` is what its labels add up to, and `relevant` how that counts."""
+    """A labelled article of the map.
+
+    `terms` are places in the map's list. `verdict` is what its labels add up to, and `relevant` how that counts.
+    """
 
     id: str
     title: str
@@ -47,7 +53,7 @@ class MappedArticle:
 
 @dataclass(frozen=True)
 class TermMap:
-    """Of `all_terms` it lists the strongest, the most favourable first. Of the articles, the relevant come first.
+    """The strongest of `all_terms`, the most favourable first, and the labelled articles, the relevant first.
 
     It leaves out the `hidden` articles, which await the second opinion of whoever asks.
     """
@@ -71,7 +77,7 @@ def term_map(topic: Topic, corpus: Corpus, decisions: Mapping[str, Decision], cl
         articles.append((annotated.article.id, annotated.article.title))
         documents.append(dict.fromkeys(_terms(annotated, topic.learning, classes), 1))
     columns = columns_of(documents)
-    network = Network(
+    network = RetrievalNetwork(
         count_matrix(documents, columns), np.array([decisions[one].is_included for one, _ in articles], bool)
     )
     confidence, names = network.term_confidence(), list(columns)

@@ -10,6 +10,7 @@ from majr_annotate.relevance.trainers import prepare_trainer
 from majr_catalog.errors import InputError
 from majr_catalog.home.settings import Settings
 from majr_catalog.search.corpus import open_corpus
+from majr_catalog.state.job_kinds import NO_LINE
 from majr_catalog.state.jobs import active_jobs, last_job
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import Learning, Topic, change_topic, find_topic, list_topics
@@ -17,7 +18,8 @@ from majr_catalog.wording import advice
 from majr_ingest.indexing.repair import refill_index
 from majr_ingest.indexing.rescoring import catch_up_topics, scored_articles
 from majr_ingest.jobs.runner import Job, queue_task
-from majr_topics.labels.decisions import Decision, last_label, read_decisions
+from majr_topics.labels.decisions import Decision
+from majr_topics.labels.snapshots import read_decisions
 from majr_topics.screening.pool import pool_sample, read_annotated
 
 # Screening queues the first training at this many labels, and another whenever they have doubled.
@@ -29,9 +31,10 @@ _SAMPLE = 3000
 
 @dataclass(frozen=True)
 class TrainingReport:
-    """`missing` counts labelled articles that are no longer in the index.
+    """The articles that a training learned from, and the number that it `scored`.
 
-    Those that are `waiting` for a second reviewer were learned from too. They are counted apart, to keep her blind.
+    `missing` counts labelled articles that are no longer in the index. Those that are `waiting` for a second reviewer
+    were learned from too. They are counted apart, so that their verdicts stay hidden.
     """
 
     topic: str
@@ -45,7 +48,7 @@ class TrainingReport:
 
 @dataclass(frozen=True)
 class Train:
-    """`topic` is a topic's name or id. A `learning` replaces the topic's own."""
+    """The job that trains a topic. `topic` is its name or id, and a `learning` replaces its own."""
 
     kind: ClassVar[str] = "train"
 
@@ -62,17 +65,15 @@ def can_train(decisions: Mapping[str, Decision]) -> bool:
 
 
 def is_training_due(state: State, topic: Topic) -> bool:
-    """It counts the articles that were ever judged, which is near enough and quick."""
-    query = """
-        SELECT count(DISTINCT article) FROM labels
-        WHERE topic = ? AND verdict IN ('relevant', 'maybe', 'irrelevant') AND number <= coalesce(?, number)
-    """
-    judged, known = (state.value(query, topic.id, up_to) for up_to in (None, topic.trained_to))
-    return judged >= max(FIRST_TRAINING, 2 * known) and can_train(read_decisions(state, topic))
+    """Return whether the judged articles have reached `FIRST_TRAINING`, and doubled since the last training."""
+    decisions = read_decisions(state, topic)
+    judged_at = [decision.first.number for decision in decisions.values() if decision.first]
+    known = sum(number <= topic.trained_to for number in judged_at)
+    return len(judged_at) >= max(FIRST_TRAINING, 2 * known) and can_train(decisions)
 
 
 def queue_training(settings: Settings, state: State, topic: Topic, *, retry: bool = True) -> int:
-    """The job that will train the topic. One that is waiting or running is not doubled.
+    """Return the number of the job that will train the topic. One that is waiting or running is not doubled.
 
     Without `retry`, neither is one that has failed or was cancelled.
     """
@@ -113,7 +114,7 @@ def train_topic(job: Job, topic: Topic, learning: Learning | None = None, everyt
     topic = change_topic(job.state, topic, model=name, **chosen)
     # Articles that have this model's score are passed over, so a second run finishes a killed one.
     catch_up_topics(job, corpus.index)
-    change_topic(job.state, topic, trained_to=last_label(decisions))
+    change_topic(job.state, topic, trained_to=max(decision.last_number for decision in decisions.values()))
     _remove_unused_models(job)
     scored = corpus.index.count(scored_articles(topic, corpus))
     final = [decisions[one].is_included for one in judged if one in rows and decisions[one].outcome != "waiting"]
@@ -122,8 +123,10 @@ def train_topic(job: Job, topic: Topic, learning: Learning | None = None, everyt
 
 
 def _remove_unused_models(job: Job) -> None:
-    """Not while another job runs, such as a reindex, which may be about to load one."""
-    if any(other.id != job.number and other.status == "running" for other in active_jobs(job.state)):
+    """Delete the models that no topic names, unless another job runs, which may be about to load one."""
+    # A job that waits in no line may run for weeks, and copes with a model that vanishes.
+    others = (one for one in active_jobs(job.state) if one.id != job.number and one.traits.line != NO_LINE)
+    if any(other.status == "running" for other in others):
         return
     used = {topic.model for topic in list_topics(job.state, archived=True)}
     for file in model_path("", job.settings.home).parent.glob("eirn*.npz"):

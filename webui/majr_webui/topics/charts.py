@@ -22,7 +22,7 @@ Tick = tuple[float, str]
 
 @dataclass(frozen=True)
 class RecallChart:
-    """`curve` is a path. It ends at `end`."""
+    """The recall curve as an SVG path that stops at `end`, with the ticks of both axes."""
 
     curve: str
     end: tuple[float, float]
@@ -52,7 +52,7 @@ class TermChart:
 
 
 def recall_chart(found: Sequence[int], pool: int) -> RecallChart:
-    """Early on it shows only the start of a large pool."""
+    """Return the chart of the relevant articles found. Early on it shows only the start of a large pool."""
     across = _round_steps(min(max(2 * len(found), 50), max(pool, 1)))
     up = _round_steps(max(found[-1] if found else 0, 4))
 
@@ -75,7 +75,7 @@ def _round_steps(most: int) -> list[int]:
 
 
 def term_chart(terms: Sequence[MappedTerm]) -> TermChart:
-    """Both axes go by square roots, since most terms are rare. The strongest are named, as far as there is room."""
+    """Place the terms, and name the strongest where there is room. The axes go by square roots, as most are rare."""
     places = defaultdict(list)
     for number, term in enumerate(terms):
         places[_scaled(term.p_irrelevant), SIDE - _scaled(term.p_relevant)].append(number)
@@ -84,12 +84,16 @@ def term_chart(terms: Sequence[MappedTerm]) -> TermChart:
     for (x, y), numbers in sorted(places.items(), key=lambda item: -abs(terms[item[1][0]].confidence)):
         first = terms[numbers[0]]
         name = first.name if len(first.name) <= _LONGEST_NAME else f"{first.name[: _LONGEST_NAME - 1]}…"
-        name += f" +{len(numbers) - 1}" * (len(numbers) > 1)
+        if len(numbers) > 1:
+            name += f" +{len(numbers) - 1}"
         length = _LETTER * len(name) + _MARK
         sides = {"start": (x + _MARK, x + _MARK + length, y), "end": (x - _MARK - length, x - _MARK, y)}
-        free = [side for side, box in sides.items() if len(taken) < len(places) + _MOST_NAMED and _is_free(box, taken)]
-        taken += [sides[side] for side in free[:1]]
-        points.append(Point(x, y, numbers, first.confidence, name * bool(free), free[0] if free else "start"))
+        side = next((side for side, box in sides.items() if _is_free(box, taken)), None)
+        if side and len(taken) < len(places) + _MOST_NAMED:
+            taken.append(sides[side])
+            points.append(Point(x, y, numbers, first.confidence, name, side))
+        else:
+            points.append(Point(x, y, numbers, first.confidence))
     return TermChart(points, [(_scaled(share), f"{share:.0%}") for share in _SHARES])
 
 
@@ -98,7 +102,7 @@ def _scaled(share: float) -> float:
 
 
 def _is_free(box: tuple[float, float, float], taken: Sequence[tuple[float, float, float]]) -> bool:
-    """A box is its left edge, its right edge and the height of its middle."""
+    """Return whether a name fits in a box, which is its left edge, its right edge and the height of its middle."""
     left, right, y = box
     is_covered = any(abs(y - at) < _LINE and left < end and start < right for start, end, at in taken)
     return left >= 0 and right <= SIDE + 20 and not is_covered

@@ -15,12 +15,12 @@ from majr_catalog.library.store import Library
 from majr_catalog.pool.members import pool_members
 from majr_catalog.state.topics import Topic
 from majr_catalog.wording import counted
-from majr_topics.labels.decisions import read_decisions
 from majr_topics.labels.files.columns import ROLE_WORDS, WhichColumnError
 from majr_topics.labels.files.export import Scope, export_remarks, exported_ids, write_labels, write_prisma
 from majr_topics.labels.files.imports import Import, import_with_token, list_imports, undo_import
 from majr_topics.labels.files.report import LabelReport, undone_words
 from majr_topics.labels.prisma import Prisma, count_prisma
+from majr_topics.labels.snapshots import read_decisions
 from majr_topics.labels.store import default_reviewer, reviewer_key
 from majr_webui.account.reviewers import REVIEWER, acting_reviewer, seen_decisions
 from majr_webui.context import as_json, corpus, reviewer, settings, state, topic_named, visitor
@@ -102,9 +102,8 @@ def _preview(topic: Topic, form: ImportForm, notice: InputError | None = None) -
     except InputError as error:
         return _page(topic, mistake=error), 400
     values = {"file_name": file.name, "report": report, "names": form.names(topic, file), **_listing(report)}
-    return render_template(
-        "topics/import.html", topic=topic, form=form, notice=notice, **values
-    ), 409 if notice else 200
+    page = render_template("topics/import.html", topic=topic, form=form, notice=notice, **values)
+    return page, 409 if notice else 200
 
 
 def _to_page(topic: Topic, message: str) -> ResponseReturnValue:

@@ -37,7 +37,10 @@ class NameInFile:
 
 @dataclass(frozen=True)
 class ImportForm:
-    """`upload` names the file's folder. `site_labels` is `keep` or `replace`, once the user has said which."""
+    """The choices about an import.
+
+    `upload` names the file's folder. `site_labels` is `keep` or `replace`, once the user has said which.
+    """
 
     upload: str
     reviewer: str

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from msgspec.structs import replace
 
 from majr_catalog.errors import InputError
 from majr_catalog.library.store import Library
 from majr_catalog.record.article import Article
 from majr_catalog.record.citation import cited_source
 from majr_catalog.state.topics import Topic
-from majr_topics.labels.decisions import Decision, Outcome, last_label, read_decisions
-from majr_topics.labels.judging import give_labels
+from majr_topics.labels.decisions import Decision, Outcome
+from majr_topics.labels.judging import give_page_label
 from majr_topics.labels.records_read import records_shown
 from majr_topics.labels.store import Label, Verdict
 from majr_webui.account.reviewers import REVIEWER, asking_reviewer, seen_decisions
@@ -32,17 +31,18 @@ _VIEWS: dict[str, Callable[[Decision], bool]] = {
     "waiting": lambda decision: decision.outcome == "waiting",
     "disputed": lambda decision: decision.outcome == "disputed",
     "settled": lambda decision: decision.settlement is not None,
-    "skipped": lambda decision: decision.outcome == "open" and bool(decision.standing),
+    "skipped": lambda decision: decision.is_skipped,
     "unsure": lambda decision: bool(decision.unsure),
 }
 
 
 @dataclass(frozen=True)
 class Labelled:
-    """`standing` has each reviewer's label, and `history` every one ever given. An article that is `gone` has been
-    deleted from PubMed, or removed with its collection. One that is `hidden` awaits the second opinion of whoever asks,
-    and shows no label but theirs. One that is `unsure` may have had another text when it was judged, and its label
-    needs a check. `own` is their verdict, and `records` goes back with a new label.
+    """An article with its labels. `standing` has each reviewer's, and `history` every one ever given.
+
+    An article that is `gone` has been deleted from PubMed, or removed with its collection. One that is `hidden` awaits
+    the second opinion of whoever asks, and shows no label but theirs. One that is `unsure` may have had another text
+    when it was judged, and its label needs a check. `own` is their verdict, and `records` goes back with a new label.
     """
 
     id: str
@@ -62,7 +62,7 @@ class Labelled:
 
 @dataclass(frozen=True)
 class Labels:
-    """`counts` has the number of articles in each view. The last labelled comes first, and the `hidden` last."""
+    """A page of labelled articles: the last labelled first, and the `hidden` last. `counts` has each view's size."""
 
     show: str
     counts: dict[str, int]
@@ -78,7 +78,7 @@ def _labels(topic: Topic) -> Labels:
         raise InputError(f"`show` must be one of {', '.join(_VIEWS)}, not {show[:40]!r}.")
     counts = {name: sum(map(fits, decisions.values())) for name, fits in _VIEWS.items()}
     shown = [article for article, decision in decisions.items() if _VIEWS[show](decision)]
-    shown.sort(key=lambda article: (-last_label({article: decisions[article]}), article))
+    shown.sort(key=lambda article: (-decisions[article].last_number, article))
     paging = asked_paging().within(len(shown))
     with Library(settings().home) as library:
         listed = [_labelled(one, decisions[one], library) for one in shown[paging.offset : paging.offset + paging.size]]
@@ -90,10 +90,19 @@ def _labelled(key: str, decision: Decision, library: Library) -> Labelled:
     article = library.last_known(key) or Article(key)
     own = {label.verdict for label in decision.standing if label.is_by(asking_reviewer())}
     return Labelled(
-        *(key, article.title, cited_source(article), article.abstract_text, not library.exists(key)),
-        *(decision.outcome, decision.standing, decision.settlement, decision.history),
-        *(decision.is_hidden, bool(decision.unsure), own.pop() if len(own) == 1 else None),
-        records_shown(library, key),
+        id=key,
+        title=article.title,
+        source=cited_source(article),
+        abstract=article.abstract_text,
+        gone=not library.exists(key),
+        outcome=decision.outcome,
+        standing=decision.standing,
+        settlement=decision.settlement,
+        history=decision.history,
+        hidden=decision.is_hidden,
+        unsure=bool(decision.unsure),
+        own=own.pop() if len(own) == 1 else None,
+        records=records_shown(library, key),
     )
 
 
@@ -118,21 +127,10 @@ def api(topic_id: str) -> Response:
 def give(topic_id: str) -> ResponseReturnValue:
     """Store a label, and go `back` to the page that its form was on, with the address's parameters."""
     topic, form = topic_named(topic_id), request.form
-    label = sent_label(form.get("note", ""), "settlement" if "settles" in form else "page")
-    decision = _decision_on(topic, label)
-    if label.source == "settlement" and label.verdict != "none" and decision.outcome in ("open", "waiting"):
-        raise InputError("There is nothing to settle, since this article still waits for a reviewer's label.")
-    if "note" not in form and (own := decision.of(label.reviewer)):
-        label = replace(label, note=own.note)
-    give_labels(state(), topic, [label])
+    label = sent_label("settlement" if "settles" in form else "page")
+    give_page_label(state(), topic, label, keeps_note="note" not in form)
     if form.get("back") == "article":
         return redirect(url_for("article.page", article_id=form["article"], _anchor="topics"), 303)
     kept = {name: request.args.get(name) for name in ("show", "page", "threshold")}
     endpoint = "topic.inbox" if form.get("back") == "inbox" else ".page"
     return redirect(url_for(endpoint, topic_id=topic.id, **kept), 303)  # type: ignore[arg-type]
-
-
-def _decision_on(topic: Topic, label: Label) -> Decision:
-    with Library(settings().home) as library:
-        article = library.article_id(label.record) or label.article
-    return read_decisions(state(), topic, article).get(article, Decision())

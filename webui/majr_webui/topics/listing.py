@@ -13,7 +13,8 @@ from majr_catalog.pool.request import within_collections
 from majr_catalog.search.matching import matching
 from majr_catalog.search.request import SearchRequest
 from majr_catalog.state.topics import Topic, list_topics
-from majr_topics.labels.decisions import count_outcomes, read_decisions
+from majr_topics.labels.decisions import count_outcomes
+from majr_topics.labels.snapshots import read_decisions
 from majr_topics.screening.new_topic import split_keys, start_topic
 from majr_webui.context import as_json, corpus, remember_reviewer, reviewer, search_request, settings, state
 from majr_webui.routes import TEXTS, Access, Operation, in_query
@@ -41,7 +42,7 @@ class Topics:
 
 @dataclass(frozen=True)
 class NewTopic:
-    """`pool` counts what the search finds. `collections` are the latest."""
+    """What the form for a new topic shows: the size of the search's `pool`, and the latest `collections`."""
 
     pool: int
     max_pool: int
@@ -102,7 +103,7 @@ def new_api() -> Response:
 
 @blueprint.post("/topics/new", access=Access.EDIT)
 def create() -> ResponseReturnValue:
-    """The search is in the address, and the rest in the form."""
+    """Make a topic from the search in the address and the other fields in the form."""
     form = request.form
     try:
         remember_reviewer(form.get("reviewer", ""))

@@ -1,27 +1,22 @@
-"""Screening: one article at a time. A label is on disk before the reply that confirms it."""
+"""The page that shows one article at a time. A label is on disk before the reply that confirms it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from typing import get_args
 from urllib.parse import urlencode
 
+import msgspec
 from flask import Blueprint, Response, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from majr_annotate.relevance.evidence import Evidence
 from majr_catalog.errors import InputError, NotFoundError
 from majr_catalog.library.store import Library
-from majr_catalog.record.article import Article
 from majr_catalog.record.citation import cited_authors, cited_source
 from majr_catalog.state.topics import Topic
-from majr_topics.labels.decisions import Decision
-from majr_topics.labels.judging import give_labels, undo_label, undoable
-from majr_topics.labels.records_read import records_shown
+from majr_topics.labels.judging import undo_label
 from majr_topics.labels.store import MAX_NOTE, Label, Source, Verdict
-from majr_topics.screening.offers import next_offer, offer_of
-from majr_topics.screening.pool import Pool
-from majr_topics.screening.progress import Progress, advice, progress_of
-from majr_topics.screening.training import is_training_due, queue_training
-from majr_webui.account.reviewers import REVIEWER, NoNameError, acting_reviewer, asking_reviewer, seen_decisions
+from majr_topics.screening.screen import Screen, Screening
+from majr_webui.account.reviewers import REVIEWER, NoNameError, acting_reviewer, asking_reviewer
 from majr_webui.context import (
     as_json,
     corpus,
@@ -42,70 +37,19 @@ _ASKING_PAGES = ("topic.page", "term_map.page", "topic_labels.page", "topic_file
 
 
 @dataclass(frozen=True)
-class Screen:
-    """While the pool is being prepared, only `preparing` is set, to the share that is done.
-
-    `article` is null once nothing is left for this reviewer. `last` is their label that an undo would take back, and
-    `note` is what they last wrote on this article. `given` is their label that stands on it, and `own` counts the
-    articles that they have judged. The progress has no curve and no forecast. An article is `picked` if the user chose
-    it and not the model, so that its label is no sample for the stopping rule. `records` goes back with the label, and
-    names the records that were shown. `unsure` asks them to check `given`, as they may have read another text.
-    """
-
-    preparing: float | None = None
-    article: Article | None = None
-    evidence: list[Evidence] = field(default_factory=list)
-    note: str = ""
-    given: Label | None = None
-    own: int = 0
-    picked: bool = False
-    last: Label | None = None
-    progress: Progress | None = None
-    advice: str = ""
-    records: str = ""
-    unsure: bool = False
-
-
-@dataclass(frozen=True)
 class Mark:
     start: int
     end: int
     evidence: Evidence
 
 
+def _screening() -> Screening:
+    found: Screening = current_app.extensions["screening"]
+    return found
+
+
 def _screen(topic: Topic) -> Screen:
-    who, decisions = asking_reviewer(), seen_decisions(topic)
-    pool = current_app.extensions["pools"].get(topic, corpus(), decisions.keys())
-    if not isinstance(pool, Pool):
-        return Screen(preparing=pool)
-    with Library(settings().home) as library:
-        desks, asked = current_app.extensions["desks"], library.article_id(request.args.get("article", ""))
-        offer = offer_of(asked, pool, corpus(), decisions) if asked else None
-        # An index that lags would show the old text again, and the check would never end.
-        is_current = corpus().index.stamp.applied >= library.last_change()
-        offer = offer or next_offer(pool, corpus(), decisions, who, desks.others(topic, who), is_current)
-        records = records_shown(library, offer.annotated.article.id, offer.annotated.article) if offer else ""
-    progress, last = progress_of(topic, pool.members, decisions, forecast=False), undoable(decisions, who)
-    judged = sum(decision.has_vote(who) for decision in decisions.values())
-    screen = Screen(own=judged, last=last, progress=replace(progress, found=[]), advice=advice(progress))
-    if offer is None:
-        return screen
-    article = offer.annotated.article
-    desks.show(topic, who, article.id)
-    decision = decisions.get(article.id, Decision())
-    own = [label for label in decision.history if label.is_by(who) and label.source != "settlement"]
-    notes = [label.note for label in own if label.undoes is None]
-    is_undone = any(label.undoes and label.source == "screening" for label in own[-1:])
-    return replace(
-        screen,
-        article=article,
-        evidence=offer.evidence,
-        note="".join(notes[-1:]),
-        given=decision.of(who),
-        picked=article.id == asked and not is_undone,
-        records=records,
-        unsure=decision.of(who) in decision.unsure,
-    )
+    return _screening().screen(state(), topic, corpus(), asking_reviewer(), request.args.get("article", ""))
 
 
 @blueprint.app_errorhandler(NoNameError)
@@ -169,10 +113,8 @@ def name_reviewer(topic_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/topic/<topic_id>/screen", access=Access.EDIT)
 def judge(topic_id: str) -> ResponseReturnValue:
-    topic, form = topic_named(topic_id), request.form
-    give_labels(state(), topic, [sent_label(form.get("note", ""), "page" if "picked" in form else "screening")])
-    if not topic.archived and is_training_due(state(), topic):
-        queue_training(settings(), state(), topic, retry=False)
+    topic = topic_named(topic_id)
+    _screening().judge(state(), topic, sent_label(), is_picked="picked" in request.form)
     return redirect(url_for(".page", topic_id=topic.id), 303)
 
 
@@ -185,14 +127,12 @@ def undo(topic_id: str) -> ResponseReturnValue:
     return redirect(url_for(".page", topic_id=topic_id, article=label.record), 303)
 
 
-def sent_label(note: str, source: Source) -> Label:
+def sent_label(source: Source = "page") -> Label:
     """Return the label of the form that was sent."""
     form = request.form
-    return Label(form["article"], _sent_verdict(), acting_reviewer(), note, source, records=form.get("records", ""))
-
-
-def _sent_verdict() -> Verdict:
-    for verdict in get_args(Verdict):
-        if verdict == request.form["verdict"]:
-            return verdict  # type: ignore[no-any-return]
-    raise InputError(f"The label must be one of {', '.join(get_args(Verdict))}.")
+    try:
+        verdict = msgspec.convert(form["verdict"], Verdict)
+    except msgspec.ValidationError as error:
+        raise InputError(f"The label must be one of {', '.join(get_args(Verdict))}.") from error
+    note, records = form.get("note", ""), form.get("records", "")
+    return Label(form["article"], verdict, acting_reviewer(), note, source, records=records)

@@ -12,11 +12,11 @@ from majr_catalog.library.store import Library
 from majr_catalog.record.article import Article, Section
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import create_topic
-from majr_topics.labels.decisions import read_decisions
 from majr_topics.labels.files.importing import ImportChoices, ImportPlan, StalePreviewError
 from majr_topics.labels.files.imports import list_imports, undo_import
 from majr_topics.labels.files.reading import read_label_file
 from majr_topics.labels.judging import give_labels
+from majr_topics.labels.snapshots import read_decisions
 from majr_topics.labels.store import Label
 from tests.support.label_files import label_home
 

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from majr_catalog.errors import InputError
 from majr_catalog.library.store import Library
 from majr_catalog.pool.members import pool_members
-from majr_topics.labels.decisions import read_decisions
 from majr_topics.labels.judging import give_labels
 from majr_topics.labels.prisma import Prisma, count_prisma
+from majr_topics.labels.snapshots import read_decisions
 from majr_topics.labels.store import Label
 from majr_topics.screening.new_topic import split_keys
 from tests.support.label_files import label_home

@@ -3,7 +3,6 @@
 import hashlib
 import sys
 from collections.abc import Collection, Iterable, Mapping
-from copy import copy
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,7 +22,7 @@ _BY_HAND = ("screening", "page", "settlement")
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class LabelChange:
     """What one label of a file would do. `before` is the label that it would replace, or the settlement it would undo.
 
     It `is_hidden` if it is another's, on an article whose labels the one who imports may not see yet.
@@ -36,33 +35,33 @@ class Change:
     is_hidden: bool = False
 
 
-def compare(labels: Collection[Label], decisions: Mapping[str, Decision]) -> list[Change]:
+def compare(labels: Collection[Label], decisions: Mapping[str, Decision]) -> list[LabelChange]:
     """Return what each label would do. Its note keeps whatever the file does not mention."""
     settled = {label.article for label in labels if label.source == "settlement"}
     return [_change(label, decisions.get(label.article) or Decision(), label.article in settled) for label in labels]
 
 
-def _change(given: Label, decision: Decision, is_settled_again: bool) -> Change:
+def _change(given: Label, decision: Decision, is_settled_again: bool) -> LabelChange:
     held = decision.settlement if given.source == "settlement" else decision.of(given.reviewer)
     note = updated_note(held.note if held else "", given.note)
     label = replace(given, note=note if len(note) <= MAX_NOTE else given.note)
     if is_known(label, decision):
-        return Change(label, "same", held)
+        return LabelChange(label, "same", held)
     own = _own_history(given, decision)
     if given.created and any(_is_later(one, given) for one in own):
-        return Change(label, "outdated", held)
+        return LabelChange(label, "outdated", held)
     last = held or next((one for one in own[-1:] if one.verdict == "none" and one.undoes is None), None)
     if last and not given.created and last.verdict != "skip":
         # A note that an import has added leaves the verdict the reviewer's own.
         by_hand = next((one for one in reversed(decision.kept) if one in own and one.source in _BY_HAND), None)
         is_by_hand = last.source == "seed" or (by_hand is not None and by_hand.verdict == last.verdict)
         if is_by_hand and (last.verdict != label.verdict or loses_text(last.note, label.note)):
-            return Change(label, "overturns", last)
+            return LabelChange(label, "overturns", last)
     settlement = decision.settlement
     is_older = settlement and not is_settled_again and given.created <= settlement.created
     if is_older and _with_label(decision, label).settlement is None:
-        return Change(label, "overturns", settlement)
-    return Change(label, "changed" if held else "new", held)
+        return LabelChange(label, "overturns", settlement)
+    return LabelChange(label, "changed" if held else "new", held)
 
 
 def _own_history(label: Label, decision: Decision) -> list[Label]:
@@ -81,11 +80,8 @@ def _is_later(row: Label, label: Label) -> bool:
 
 def _with_label(decision: Decision, label: Label) -> Decision:
     """Return the decision as it would be with one more label."""
-    after = copy(decision)
-    after.standing = list(decision.standing)
     records = " ".join(one.record for one in (*decision.standing, *decision.settlements))
-    after.take(replace(label, covers=records, number=sys.maxsize))
-    return after
+    return decision.after(replace(label, covers=records, number=sys.maxsize))
 
 
 def decisions_after(decisions: Mapping[str, Decision], labels: Iterable[Label], reviews: int) -> dict[str, Decision]:
@@ -96,7 +92,7 @@ def decisions_after(decisions: Mapping[str, Decision], labels: Iterable[Label], 
     return after
 
 
-def fingerprint(changes: Iterable[Change]) -> str:
+def fingerprint(changes: Iterable[LabelChange]) -> str:
     """Return a hash of all that a preview shows of the changes."""
     digest = hashlib.sha256()
     for one in changes:

@@ -63,7 +63,7 @@ _NAMES_A_LOSS = re.compile(r"exclu|irrelevant|ineligible|reject|not_")
 
 
 @dataclass(frozen=True)
-class Column:
+class LabelColumn:
     """A column of the file and what is read from it. `example` is its first value."""
 
     name: str
@@ -91,13 +91,13 @@ class ColumnChoices:
 class WhichColumnError(InputError):
     """The user must say which of the `choices` holds the labels."""
 
-    def __init__(self, cause: str, choices: Sequence[Column]) -> None:
+    def __init__(self, cause: str, choices: Sequence[LabelColumn]) -> None:
         step = advice(terminal="Name the one to read with --label-column.", site="Choose the one to read.")
         super().__init__(f"{cause} {listed_names([one.name for one in choices])}. {step}")
         self.choices = choices
 
 
-class Layout:
+class ColumnRoles:
     """The role of each column of one table. `rivals` are the columns that look like labels too, and are not read."""
 
     def __init__(self, table: Table, choices: ColumnChoices) -> None:
@@ -180,8 +180,8 @@ class Layout:
     def _question(self, cause: str, names: Sequence[str]) -> WhichColumnError:
         return WhichColumnError(f"{self._table.place}: {cause}", [self._column(name, "label") for name in names])
 
-    def _column(self, name: str, role: Role) -> Column:
-        return Column(name, role, next(filter(None, self._values[name]), "")[:80])
+    def _column(self, name: str, role: Role) -> LabelColumn:
+        return LabelColumn(name, role, next(filter(None, self._values[name]), "")[:80])
 
     def _role(self, name: str) -> Role:
         key = self._keys[name]

@@ -89,13 +89,9 @@ def joined_notes(labels: Iterable[Label]) -> str:
 def _label_fields(topic: Topic, article: str, decision: Decision) -> dict[str, str]:
     """Return the cells beside the citation. Only a final label stands as ASReview's, and `majr_labels` has each one."""
     labels = [*decision.standing, *([decision.settlement] if decision.settlement else [])]
-    deciding = [decision.settlement] if decision.settlement else [] if decision.outcome == "waiting" else decision.votes
-    own = [
-        Label(
-            "", one.verdict, one.reviewer, one.note, one.source, one.created, records=one.records if one.covers else ""
-        )
-        for one in labels
-    ]
+    votes = [] if decision.outcome == "waiting" else decision.votes
+    deciding = [decision.settlement] if decision.settlement else votes
+    own = list(map(_as_exported, labels))
     values = (
         _FINAL.get(decision.outcome, ""),
         joined_notes(labels),
@@ -107,3 +103,9 @@ def _label_fields(topic: Topic, article: str, decision: Decision) -> dict[str, s
         topic.id,
     )
     return dict(zip(_FIELDS, values, strict=True))
+
+
+def _as_exported(label: Label) -> Label:
+    """Return what another home can use of a label. Its records matter only if its article is a merged one."""
+    records = label.records if label.covers else ""
+    return Label("", label.verdict, label.reviewer, label.note, label.source, label.created, records=records)

@@ -9,13 +9,14 @@ from majr_catalog.search.corpus import Corpus
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import Topic
 from majr_topics.labels.blinding import seen_by
-from majr_topics.labels.decisions import Decision, read_decisions
-from majr_topics.labels.files.changes import Change, compare, decisions_after, fingerprint
+from majr_topics.labels.decisions import Decision
+from majr_topics.labels.files.changes import LabelChange, compare, decisions_after, fingerprint
 from majr_topics.labels.files.imports import give_import
 from majr_topics.labels.files.matching import Matches, match_labels
 from majr_topics.labels.files.reading import LabelFile
 from majr_topics.labels.files.report import LabelReport, make_report
 from majr_topics.labels.files.tables import listed_names
+from majr_topics.labels.snapshots import read_decisions
 from majr_topics.labels.store import Label, reviewer_key
 
 
@@ -78,10 +79,9 @@ class ImportPlan:
         return replace(report, number=made.number if made else None)
 
     def _names(self) -> dict[str, str]:
-        names = dict.fromkeys(self._choices.left_out, "") | dict.fromkeys(
-            self._choices.own_names, self._choices.reviewer
-        )
-        known = self._file.reviewers()
+        """Return by `reviewer_key` the name under which a reviewer's labels are given, or "" if they are left out."""
+        choices, known = self._choices, self._file.reviewers()
+        names = dict.fromkeys(choices.left_out, "") | dict.fromkeys(choices.own_names, choices.reviewer)
         keys = set(map(reviewer_key, known))
         if unknown := [name for name in names if reviewer_key(name) not in keys]:
             found = f"Its reviewers are {listed_names(known)}." if known else "It has no labels."
@@ -91,7 +91,7 @@ class ImportPlan:
     def _seen(self, decisions: Mapping[str, Decision]) -> Mapping[str, Decision]:
         return decisions if self._choices.viewer is None else seen_by(decisions, self._choices.viewer)
 
-    def _changes(self, decisions: Mapping[str, Decision]) -> list[Change]:
+    def _changes(self, decisions: Mapping[str, Decision]) -> list[LabelChange]:
         seen, outside = self._seen(decisions), self._matches.outside or ()
 
         def is_hidden(label: Label) -> bool:
@@ -103,7 +103,7 @@ class ImportPlan:
             for one in compare(self._matches.labels, decisions)
         ]
 
-    def _is_given(self, change: Change) -> bool:
+    def _is_given(self, change: LabelChange) -> bool:
         if change.is_outside and self._choices.pool_only:
             return False
         if change.effect == "overturns":
@@ -111,17 +111,19 @@ class ImportPlan:
             return not (self._choices.keeps_site_labels or change.is_hidden)
         return change.effect in ("new", "changed")
 
-    def _to_give(self, changes: Collection[Change]) -> list[Label]:
+    def _to_give(self, changes: Collection[LabelChange]) -> list[Label]:
         """Return the labels to store. A settlement that stands is among them, lest the others open its question."""
         given = [one.label for one in changes if self._is_given(one)]
         touched = {label.article for label in given}
         return given + [label for label in _standing_settlements(changes) if label.article in touched]
 
-    def _report(self, changes: Collection[Change], decisions: Mapping[str, Decision], is_preview: bool) -> LabelReport:
+    def _report(
+        self, changes: Collection[LabelChange], decisions: Mapping[str, Decision], is_preview: bool
+    ) -> LabelReport:
         outcomes = [(one, self._is_given(one)) for one in changes]
         report = make_report(self._topic, self._file, self._matches, outcomes, decisions)
         return replace(report, dry_run=is_preview, fingerprint=fingerprint(changes))
 
 
-def _standing_settlements(changes: Collection[Change]) -> Iterator[Label]:
+def _standing_settlements(changes: Collection[LabelChange]) -> Iterator[Label]:
     return (one.label for one in changes if one.effect == "same" and one.label.source == "settlement")

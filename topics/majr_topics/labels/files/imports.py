@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from majr_catalog.errors import NotFoundError
+from majr_catalog.library.store import Library
 from majr_catalog.state.store import State, now
 from majr_catalog.state.topics import Topic
 from majr_topics.labels.judging import new_labels
@@ -31,11 +32,11 @@ def give_import(
 
     An import that has this `token` already is returned, and nothing is added.
     """
-    with writing(state):
+    with Library(state.home) as library, writing(state):
         if token and (known := import_with_token(state, token)):
             return known
         number = state.value("SELECT max(number) FROM label_imports") + 1
-        news = new_labels(state, topic, [replace(label, import_number=number) for label in labels])
+        news = new_labels(library, state, topic, [replace(label, import_number=number) for label in labels])
         if not news:
             return None
         state.sql.execute(

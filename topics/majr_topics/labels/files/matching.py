@@ -84,7 +84,7 @@ def _one_label(given: Collection[tuple[Label, str]]) -> Label:
 
 
 class _Finder:
-    """The pool's titles are read only for a record that its identifiers do not place."""
+    """Finds the article that a row names. The pool's titles are read only if the row's identifiers do not place it."""
 
     def __init__(self, library: Library, topic: Topic, corpus: Callable[[], Corpus]) -> None:
         self._library, self._topic, self._open_corpus = library, topic, corpus
@@ -109,7 +109,9 @@ class _Finder:
 
     def _article(self, record: Article) -> str:
         found = self._library.article_id(record.id) or self._library.article_id(record.pmid)
-        if found := found or ((record.doi or record.title) and self._library.find(record)):
+        if not found and (record.doi or record.title):
+            found = self._library.find(record)
+        if found:
             return found
         alike = self._by_title.get(_title_key(record.title), []) if record.title else []
         fitting = [one for one in alike if not _conflict(one, record)]

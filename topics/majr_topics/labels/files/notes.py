@@ -1,4 +1,4 @@
-"""A label's note, in which an import also keeps the reasons for an exclusion and the tags, each on a line."""
+"""A label's note. An import also keeps the reasons for an exclusion and the tags in it, each on a line."""
 
 from collections.abc import Iterable
 

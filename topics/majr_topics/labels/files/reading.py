@@ -19,7 +19,7 @@ from majr_ingest.readers.citations import EMPTY
 from majr_ingest.readers.identifiers import find_doi, stated_pmid, whole_number
 from majr_ingest.readers.records import RecordError, clean
 from majr_topics.labels.decisions import decide
-from majr_topics.labels.files.columns import ABSTRACKR, Column, ColumnChoices, Layout, Role, WhichColumnError
+from majr_topics.labels.files.columns import ABSTRACKR, ColumnChoices, ColumnRoles, LabelColumn, Role, WhichColumnError
 from majr_topics.labels.files.export import BETWEEN_NOTES, joined_notes
 from majr_topics.labels.files.notes import make_note
 from majr_topics.labels.files.rayyan import rayyan_labels
@@ -35,7 +35,7 @@ _WORDED: tuple[Role, ...] = ("note", "reason", "tags")
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
-    """Labels for the article that `record` describes. Theirs is left empty. `place` says where they stood."""
+    """The labels of one row, for the article that `record` describes. Their own `article` is still empty."""
 
     record: Article
     labels: tuple[Label, ...]
@@ -51,7 +51,7 @@ class LabelFile:
 
     name: str
     judgements: list[Judgement] = field(default_factory=list)
-    columns: list[Column] = field(default_factory=list)
+    columns: list[LabelColumn] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     unlabelled: int = 0
@@ -79,18 +79,19 @@ def read_label_file(
         file.problems += table.problems
         try:
             if table.entries:
-                _read_table(file, table, Layout(table, choices), reviewer)
+                _read_table(file, table, ColumnRoles(table, choices), reviewer)
         except WhichColumnError:
             if len(tables) == 1 or any(choices.may_hold_labels(column_name(one)) for one in table.names):
                 raise
             file.warnings.append(f"{table.place}: this table has no column of labels, and is passed over.")
     if not (file.columns or file.problems):
-        Layout(tables[0], choices)
+        # No table had a row. A header with no column of labels is still refused.
+        ColumnRoles(tables[0], choices)
     file.columns, file.warnings = list(dict.fromkeys(file.columns)), list(dict.fromkeys(file.warnings))
     return file
 
 
-def _read_table(file: LabelFile, table: Table, layout: Layout, reviewer: str) -> None:
+def _read_table(file: LabelFile, table: Table, layout: ColumnRoles, reviewer: str) -> None:
     known = {(one.name, one.role) for one in file.columns}
     file.columns += [one for one in layout.columns if (one.name, one.role) not in known]
     file.warnings += layout.doubts()
@@ -106,7 +107,8 @@ def _read_table(file: LabelFile, table: Table, layout: Layout, reviewer: str) ->
                 file.judgements.append(Judgement(entry.record or row.record(), tuple(labels), entry.place))
             elif len(entry.cells) > 1 or row.is_named() or entry.record:
                 file.unlabelled += 1
-                noted += [entry.place] if has_notes else []
+                if has_notes:
+                    noted.append(entry.place)
         except InputError as error:
             file.problems.append(f"{entry.place}: {error}")
     if noted:
@@ -121,7 +123,7 @@ class _Row:
     """An entry, read by the roles of its table's columns. `missing` are the words that stand for an empty cell."""
 
     entry: Entry
-    layout: Layout
+    layout: ColumnRoles
     missing: set[str]
 
     def cell(self, name: str) -> str:

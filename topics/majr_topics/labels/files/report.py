@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from majr_catalog.state.topics import Topic
 from majr_catalog.wording import counted
 from majr_topics.labels.decisions import Decision, count_outcomes
-from majr_topics.labels.files.changes import Change, Effect
-from majr_topics.labels.files.columns import ROLE_WORDS, Column
+from majr_topics.labels.files.changes import Effect, LabelChange
+from majr_topics.labels.files.columns import ROLE_WORDS, LabelColumn
 from majr_topics.labels.files.imports import Import
 from majr_topics.labels.files.matching import Matches
 from majr_topics.labels.files.reading import LabelFile
@@ -65,7 +65,7 @@ class LabelReport:
     unmatched: int
     unlabelled: int
     hidden: int
-    columns: tuple[Column, ...]
+    columns: tuple[LabelColumn, ...]
     reviewers: dict[str, int]
     warnings: tuple[str, ...]
     labels: tuple[ReportedLabel, ...]
@@ -147,27 +147,27 @@ def make_report(
     topic: Topic,
     file: LabelFile,
     matches: Matches,
-    changes: Collection[tuple[Change, bool]],
+    changes: Collection[tuple[LabelChange, bool]],
     decisions: Mapping[str, Decision],
 ) -> LabelReport:
     """Return the report on the changes, each with whether it is imported. `decisions` are those after the import."""
     labels = tuple(_reported(change, is_imported) for change, is_imported in changes if not change.is_hidden)
-    fates = Counter(_fates(labels).values())
+    effects = Counter(_article_effects(labels).values())
     outcomes = count_outcomes(decisions)
     return LabelReport(
         labelled=len({label.article for label in matches.labels}),
-        changed=fates["changed"],
-        outdated=fates["outdated"],
+        changed=effects["changed"],
+        outdated=effects["outdated"],
         relevant=outcomes["relevant"],
         irrelevant=outcomes["irrelevant"],
         disputed=outcomes["disputed"],
         problems=(*file.problems, *matches.problems, *matches.unmatched),
         maybe=outcomes["maybe"],
         waiting=outcomes["waiting"],
-        kept=fates["kept"],
-        unchanged=fates["same"],
+        kept=effects["kept"],
+        unchanged=effects["same"],
         outside=None if matches.outside is None else len(matches.outside),
-        left_outside=fates["outside"],
+        left_outside=effects["outside"],
         unmatched=len(matches.unmatched),
         unlabelled=file.unlabelled,
         hidden=len(changes) - len(labels),
@@ -178,7 +178,7 @@ def make_report(
     )
 
 
-def _reported(change: Change, is_imported: bool) -> ReportedLabel:
+def _reported(change: LabelChange, is_imported: bool) -> ReportedLabel:
     label, before = _opinion(change.label), _opinion(change.before) if change.before else None
     return ReportedLabel(change.label.article, change.effect, label, before, change.is_outside, is_imported)
 
@@ -187,15 +187,15 @@ def _opinion(label: Label) -> Opinion:
     return Opinion(label.reviewer, label.verdict, label.note, label.source == "settlement")
 
 
-def _fates(labels: Collection[ReportedLabel]) -> dict[str, str]:
-    """Return for each article the weightiest thing that happens to one of its labels."""
+def _article_effects(labels: Collection[ReportedLabel]) -> dict[str, str]:
+    """Return for each article the most important thing that happens to one of its labels."""
     order = ("same", "outside", "outdated", "kept", "changed")
     passed_over = {"same": "same", "outdated": "outdated", "overturns": "kept"}
-    fates: dict[str, str] = {}
+    effects: dict[str, str] = {}
     for one in labels:
-        fate = "changed" if one.is_imported else passed_over.get(one.effect, "outside")
-        fates[one.article] = max(fate, fates.get(one.article, "same"), key=order.index)
-    return fates
+        effect = "changed" if one.is_imported else passed_over.get(one.effect, "outside")
+        effects[one.article] = max(effect, effects.get(one.article, "same"), key=order.index)
+    return effects
 
 
 def _signs_of_another_topic(

@@ -1,4 +1,4 @@
-"""How an article is written. A few labels are enough to learn that a review wants reports of results, or not."""
+"""Measures of an article's style, from which a model learns whether a review wants reports of results."""
 
 import math
 import re
@@ -14,8 +14,12 @@ _PRESENT = re.compile(r"\b(?:is|are|has|have|may|can|should)\b")
 _USUAL_WORDS = 320
 
 
-def manner_of(article: Article) -> tuple[float, ...]:
-    """Whether it has an abstract, its length, its share of figures and of each tense, and whether it is translated."""
+def style_of(article: Article) -> tuple[float, ...]:
+    """Return the article's `MEASURES`.
+
+    They are whether it has an abstract, its length, its shares of figures, of the past tense and of the present tense,
+    and whether its title is translated.
+    """
     text = article.text
     words = len(_WORDS.findall(text)) + 20
     shares = (math.sqrt(len(pattern.findall(text)) / words) for pattern in (_FIGURES, _PAST, _PRESENT))
