@@ -14,13 +14,14 @@ from majr_topics.screening.screen import Screening
 from majr_webui import context
 from majr_webui.account import login
 from majr_webui.account import profile as account
-from majr_webui.api import annotate, health, openapi
+from majr_webui.api import annotate, health, metrics, openapi
+from majr_webui.api.request_metrics import measure_requests
 from majr_webui.failures import handle_failures
 from majr_webui.guard.access import control_access
 from majr_webui.guard.attempts import Attempts
 from majr_webui.guard.security import check_forms, guard
 from majr_webui.library import add, collections, duplicates, jobs, status, vocabulary
-from majr_webui.routes import MAX_REQUEST_BYTES, Access, Route
+from majr_webui.routes import MAX_REQUEST_BYTES, Access, DeclaredRoute
 from majr_webui.search import advanced, article, browse, concept, export, links, suggest
 from majr_webui.search import results as search
 from majr_webui.topics import files as topic_files
@@ -32,21 +33,21 @@ from majr_webui.topics import screening, term_map, topic
 _PAGES = (
     *(add, advanced, article, browse, collections, concept, duplicates, export, openapi, search, status, suggest),
     *(annotate, jobs, screening, term_map, topic, topic_files, topic_labels, topic_pool, topics, vocabulary),
-    *(account, health, login),
+    *(account, health, login, metrics),
 )
 
 
 class _Application(Flask):
-    url_rule_class = Route
+    url_rule_class = DeclaredRoute
 
 
 def create_app(
     settings: Settings, names: Sequence[str] = (), *, read_only: bool = False, shared: bool = False
 ) -> Flask:
-    """`names` are the host names that the site answers to, beside `localhost`.
+    """Return the site as a WSGI application that answers to `localhost` and to the host names in `names`.
 
-    A site that is `shared` with other machines is refused unless it has accounts or is read-only. Any other with
-    neither answers only clients on loopback.
+    A site that is `shared` with other machines is refused unless it has accounts or is read-only. One that is not
+    shared, and has neither, answers only clients on loopback.
     """
     app = _Application(__name__, root_path=str(Path(__file__).parent), static_folder=None)
     # Flask's own route for these files would declare no access.
@@ -56,6 +57,7 @@ def create_app(
     app.config.update(READ_ONLY=read_only)
     app.extensions.update(screening=Screening(settings), attempts=Attempts())
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    measure_requests(app)
     app.before_request(context.enter_site)
     app.teardown_request(context.leave_site)
     guard(app, settings.home, names)

@@ -52,7 +52,7 @@ class Operation:
     statuses: Mapping[int, str] | None = None
 
 
-class Route(Rule):
+class DeclaredRoute(Rule):
     """A URL rule with its declarations. One that declares no `access` is treated as `Access.EDIT`.
 
     `max_body` is the largest body that it takes, in bytes. With `csrf=False` the site does not check the form's token,
@@ -73,9 +73,9 @@ class Route(Rule):
         self.access, self.api, self.max_body, self.csrf = access, api, max_body, csrf
 
 
-def current_route() -> Route | None:
+def current_route() -> DeclaredRoute | None:
     """Return the route that the request matches, or None if its path or its method is unknown."""
-    return request.url_rule if isinstance(request.url_rule, Route) else None
+    return request.url_rule if isinstance(request.url_rule, DeclaredRoute) else None
 
 
 def in_query(name: str, description: str, schema: Json = TEXT) -> Json:

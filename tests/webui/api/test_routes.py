@@ -30,7 +30,7 @@ def pages(client):
     return [
         rule
         for rule in rules(client)
-        if not rule.rule.startswith(("/api/", "/static/", "/export", "/health", "/login"))
+        if not rule.rule.startswith(("/api/", "/static/", "/export", "/health", "/metrics", "/login"))
     ]
 
 
@@ -51,7 +51,7 @@ def test_the_openapi_document_is_valid_and_names_just_the_routes(client):
         (re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule.rule), method.lower())
         for method in ("GET", "POST")
         for rule in rules(client, method)
-        if rule.rule.startswith(("/api/", "/health"))
+        if rule.rule.startswith(("/api/", "/health", "/metrics"))
     }
     assert {(path, method) for path, methods in document["paths"].items() for method in methods} == served
 
@@ -100,14 +100,15 @@ def test_only_known_names_and_bare_addresses_are_answered(filled, client):
         assert named.get("/api/status", headers={"Host": host}).status_code == 200
 
 
-def test_a_form_needs_its_token(filled, client):
+def test_a_form_needs_its_token(copied):
+    client = create_app(copied).test_client()
     for rule in rules(client, "POST"):
         if rule.rule not in BODIES:
             assert "form has expired" in client.post(address(rule)).text
     (form,) = html.fromstring(client.get("/article/2").text).xpath("//form[@class='topic']")
     for word, label in (("irrelevant", "irrelevant"), ("none", "open")):
         assert client.post(form.action, data={**form.fields, "verdict": word, "reviewer": "Ann"}).status_code == 303
-        with State(filled.home) as state:
+        with State(copied.home) as state:
             assert read_decisions(state, list_topics(state)[0])["2"].outcome == label
 
 

@@ -33,7 +33,7 @@ SEARCHING += ("/concept/<facet>/<path:concept_id>",)
 READABLE = {("GET", start + path) for start in ("", "/api") for path in SEARCHING}
 READABLE |= {("GET", f"/api/{path}") for path in ("complete", "annotate/mapping", "status", "openapi.json")}
 READABLE |= {("GET", "/api/article/<article_id>/graph.graphml"), ("GET", "/suggest"), ("POST", "/suggest")}
-READABLE |= {("POST", "/api/suggest"), ("POST", "/api/annotate")}
+READABLE |= {("POST", "/api/suggest"), ("POST", "/api/annotate"), ("GET", "/metrics")}
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 
 

@@ -10,7 +10,7 @@ from flask import Blueprint, Response, current_app, request
 from majr_catalog.engine.client import Json
 from majr_webui.context import as_json
 from majr_webui.guard.access import needs_sign_in
-from majr_webui.routes import TEXT, Access, Operation, Route, in_path
+from majr_webui.routes import TEXT, Access, DeclaredRoute, Operation, in_path
 from majr_webui.search.replies import Failure
 
 blueprint = Blueprint("openapi", __name__)
@@ -33,7 +33,7 @@ def _json(kind: Any) -> Json:
     return {"application/json": {"schema": schema}}
 
 
-def _parameters(route: Route, operation: Operation) -> list[Json]:
+def _parameters(route: DeclaredRoute, operation: Operation) -> list[Json]:
     """Return the variables of the route's path, and then the parameters that it lists."""
     found = {
         name: in_path(name, {"type": "integer"} if converter == "int" else TEXT)
@@ -51,7 +51,7 @@ def _responses(operation: Operation) -> Json:
     return {"200": {"description": operation.summary, "content": content}} | failures
 
 
-def _path_item(route: Route, operation: Operation) -> Json:
+def _path_item(route: DeclaredRoute, operation: Operation) -> Json:
     entry: Json = {"summary": operation.summary, "parameters": _parameters(route, operation)}
     entry["responses"] = _responses(operation)
     if route.access is Access.PUBLIC:
@@ -62,7 +62,9 @@ def _path_item(route: Route, operation: Operation) -> Json:
 
 
 def _document() -> Json:
-    declared = [(one, one.api) for one in current_app.url_map.iter_rules() if isinstance(one, Route) and one.api]
+    declared = [
+        (one, one.api) for one in current_app.url_map.iter_rules() if isinstance(one, DeclaredRoute) and one.api
+    ]
     declared.sort(key=lambda pair: pair[0].rule)
     kinds = [kind for _, operation in declared for kind in (operation.reply, operation.body) if isinstance(kind, type)]
     return {
