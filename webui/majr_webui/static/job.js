@@ -3,7 +3,7 @@ const isWaiting = document.querySelector("[data-waiting]") !== null;
 const PAUSE = 1500;
 const UNITS = [[86400, "days"], [3600, "h"], [60, "min"]];
 
-// As `JobProgress.figures` words them.
+// As `Progress.figures` words them.
 function figures({ fraction, done, rate, seconds_left: left }) {
   const [size, unit] = UNITS.find(([seconds]) => left >= 2 * seconds) ?? [1, "s"];
   const parts = [
