@@ -22,7 +22,7 @@ _ARTICLES = 10
 
 @dataclass(frozen=True)
 class Profile:
-    """`occurs_with` has, for each facet, the values that are most distinctive of this concept's articles."""
+    """A concept and its articles. `occurs_with` has, for each facet, the values most distinctive of those."""
 
     id: str
     name: str
@@ -38,7 +38,7 @@ class Profile:
 
 
 def concept_profile(facet: str, concept_id: str, corpus: Corpus) -> Profile:
-    """As a heading it has the articles indexed under it, and as an entity those that mention it."""
+    """Return a concept's profile. A heading has the articles indexed under it, and an entity those that mention it."""
     if facet not in CONCEPT_FACETS:
         raise NotFoundError(f"{facet[:40]!r} is no class of concept. They are: {', '.join(CONCEPT_FACETS)}.")
     request = SearchRequest(size=0, order="distinctive", facet_size=_COMPANIONS + 2).narrowed(facet, concept_id)
@@ -70,7 +70,7 @@ def concept_profile(facet: str, concept_id: str, corpus: Corpus) -> Profile:
 
 
 def _aboutness(concept: Concept) -> list[Json]:
-    """How often it is mentioned and, for a heading, its weight and NLM's star."""
+    """Return the clauses that score an article by its mentions and, for a heading, by its weight and NLM's star."""
     clauses: list[Json] = [{"term": {"mentioned": concept.id}}]
     if concept.is_descriptor:
         starred = {"term": {"headings.nlm.major": concept.id}}

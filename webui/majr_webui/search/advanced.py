@@ -1,4 +1,4 @@
-"""The history, and a pasted strategy, each with a count for every line."""
+"""The advanced page: a pasted strategy and the search history, each with a count for every line."""
 
 from flask import Blueprint, Response, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
@@ -21,7 +21,7 @@ def _strategy(asked: SearchRequest) -> list[CountedLine]:
 
 
 def _history(asked: SearchRequest) -> list[CountedLine]:
-    """The latest first. Each is counted now, so the counts follow the index."""
+    """Return the earlier searches, the latest first. Each is counted afresh, so the counts follow the index."""
     lines = [Line(number, query, query) for number, query in reversed(earlier_searches().items())]
     try:
         return count_lines(lines, asked, corpus())

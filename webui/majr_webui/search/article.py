@@ -1,4 +1,4 @@
-"""One article."""
+"""The page of one article, and its concept graph as a download."""
 
 import io
 
@@ -22,7 +22,7 @@ blueprint = Blueprint("article", __name__)
 
 @blueprint.before_request
 def follow_merge() -> ResponseReturnValue | None:
-    """Redirect a PMID, or an id that was merged away, to its article. Not for good, since a merge can be undone."""
+    """Redirect a PMID, or an id that was merged away, to its article. It is temporary, as a merge can be undone."""
     asked = (request.view_args or {})["article_id"]
     with Library(settings().home) as library:
         current = library.article_id(asked)

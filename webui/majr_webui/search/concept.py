@@ -1,4 +1,4 @@
-"""One heading or entity."""
+"""The page of one heading or entity."""
 
 from flask import Blueprint, Response, render_template
 

@@ -1,4 +1,4 @@
-"""Lays out an article's concept graph for an SVG picture."""
+"""The layout of an article's concept graph as an SVG picture."""
 
 import math
 from dataclasses import dataclass
@@ -8,13 +8,13 @@ import networkx as nx
 DRAWN_CONCEPTS = 16
 WIDTH, HEIGHT = 780, 400
 
-_RADII = (150, 190)
-_LABEL = 28
+_RADIUS_X, _RADIUS_Y = 150, 190
+_LABEL_LENGTH = 28
 
 
 @dataclass(frozen=True)
 class Node:
-    """The label stands at `label_x`, outside the ring, and runs away from it."""
+    """A concept's circle. Its label stands at `label_x`, outside the ring, and runs away from it."""
 
     name: str
     label: str
@@ -28,7 +28,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Drawing:
-    """An edge is its two ends and its share of the heaviest weight."""
+    """A graph that is laid out. An edge has its two ends, and its weight as a share of the heaviest."""
 
     nodes: list[Node]
     edges: list[tuple[Node, Node, float]]
@@ -37,20 +37,22 @@ class Drawing:
 
 
 def draw(graph: nx.Graph) -> Drawing:
-    """A ring with evenly spaced rows, so that no two labels overlap. Close concepts stand side by side."""
+    """Lay out the graph as a ring, with close concepts side by side. Even rows keep the labels from overlapping."""
     groups = nx.community.greedy_modularity_communities(graph, "weight") if graph.edges else [set(graph)]
     order = [one for group in groups for one in graph if one in group]
     rows = math.ceil(len(order) / 2)
     nodes = {}
     for place, concept in enumerate(order):
         on_right = place < rows
-        height = (2 * (place if on_right else 2 * rows - 1 - place) + 1) / rows - 1
+        # The ring runs down the right side and up the left. `height` is between -1 and 1.
+        row = place if on_right else 2 * rows - 1 - place
+        height = (2 * row + 1) / rows - 1
         side = 1 if on_right else -1
-        x = WIDTH / 2 + side * _RADII[0] * math.sqrt(1 - height**2)
+        x = WIDTH / 2 + side * _RADIUS_X * math.sqrt(1 - height**2)
         name, score = graph.nodes[concept]["name"], graph.nodes[concept]["score"]
         radius = 3 + 10 * math.sqrt(score / 1000)
-        label = name if len(name) <= _LABEL else f"{name[: _LABEL - 1]}…"
-        y = HEIGHT / 2 + height * _RADII[1]
+        label = name if len(name) <= _LABEL_LENGTH else f"{name[: _LABEL_LENGTH - 1]}…"
+        y = HEIGHT / 2 + height * _RADIUS_Y
         nodes[concept] = Node(
             name, label, score, round(x), round(y), round(radius), round(x + side * (radius + 6)), on_right
         )

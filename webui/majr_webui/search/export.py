@@ -37,7 +37,7 @@ def api() -> Response:
 
 
 def _download() -> Response:
-    """An error in mid-stream reaches the server, which drops the connection without the reply's last chunk."""
+    """Stream the export. After an error on the way, the server drops the connection without the last chunk."""
     format = find_format(request.args.get("format", "ris"))
     search = search_request(also=("format", "id", "page", "size"))
     ids = request.args.getlist("id")

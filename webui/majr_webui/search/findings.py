@@ -18,6 +18,8 @@ from majr_webui.search.marking import MarkedText, mark_text
 
 @dataclass(frozen=True)
 class Entity:
+    """An entity of a text, with the number of its mentions."""
+
     id: str
     name: str
     kind: Kind
@@ -26,7 +28,7 @@ class Entity:
 
 @dataclass(frozen=True)
 class Findings:
-    """`advice` says how to add a gene list, if the text is about a species that has none."""
+    """A text's marks, entities and graph. `advice` says how to add a gene list, if its species has none."""
 
     marked: MarkedText
     entities: list[Entity]
@@ -39,6 +41,7 @@ class Findings:
 
 
 def entities_of(annotated: Annotated, vocabulary: Vocabulary) -> list[Entity]:
+    """Return the text's entities, the most mentioned first."""
     counts = Counter((mention.id, mention.kind) for mention in annotated.mentions)
     return [Entity(one, vocabulary.name(one), kind, count) for (one, kind), count in counts.most_common()]
 

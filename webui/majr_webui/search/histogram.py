@@ -12,7 +12,7 @@ _YEARS_A_BAR = (1, 2, 5, 10, 20, 50, 100, 500)
 
 @dataclass(frozen=True)
 class Bar:
-    """`share` is its height, against the tallest."""
+    """The articles of the years from `first` to `last`. `share` is the bar's height against the tallest."""
 
     first: int
     last: int
@@ -21,11 +21,12 @@ class Bar:
 
     @property
     def filter(self) -> str:
+        """Return the value of the `year` filter that keeps these articles."""
         return str(self.first) if self.first == self.last else f"{self.first}:{self.last}"
 
 
 def year_bars(years: Sequence[FacetValue], most: int = _MOST_BARS) -> list[Bar]:
-    """Bars of equal spans, empty ones too. The outer ones are cut to the years that occur."""
+    """Return bars of equal spans, empty ones too. The outer ones are cut to the years that occur."""
     counts = {int(year.id): year.count for year in years}
     if not counts:
         return []

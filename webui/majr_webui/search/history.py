@@ -20,18 +20,19 @@ def _owner() -> str:
 
 
 def earlier_searches() -> dict[int, str]:
+    """Return the queries of the history, by number."""
     return read_history(state(), _owner()) if may_change() else {}
 
 
 def written_out(request: SearchRequest) -> SearchRequest:
-    """With each `#N` replaced by that search, so that its address means the same in any browser."""
+    """Return the search with each `#N` replaced by that query, so that its address means the same in any browser."""
     if request.match == "any" or "#" not in request.q:
         return request
     return replace(request, q=expand_references(request.q, earlier_searches()))
 
 
 def add_to_history(request: SearchRequest) -> int | None:
-    """The search's number. A plain question gets none, since it is not in the language that `#N` is part of."""
+    """Record a search and return its number. A plain question gets none, since `#N` stands for a PubMed query."""
     if may_change() and request.match == "all" and request.q.strip():
         query = read_strategy(request.q)[-1].query if is_strategy(request.q) else request.q.strip()
         if not visitor().account:

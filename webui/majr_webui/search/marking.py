@@ -22,14 +22,14 @@ class Span(Protocol):
 
 @dataclass(frozen=True)
 class Run:
-    """One text may name several entities, as "breast and ovarian cancer" does."""
+    """A stretch of text with its mentions. It may name several entities, as "breast and ovarian cancer" does."""
 
     text: str
     mentions: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True)
-class Part:
+class Subsection:
     """The paragraphs under one title. `titles` leads down from that of their section, and is empty for a preamble."""
 
     titles: tuple[str, ...]
@@ -38,14 +38,15 @@ class Part:
 
 @dataclass(frozen=True)
 class MarkedText:
-    """`body` has each of the body's sections under its title."""
+    """An article's title, abstract and body as runs. Each of the abstract's and the body's sections has its title."""
 
     title: list[Run]
     sections: list[tuple[str, list[Run]]]
-    body: list[tuple[str, list[Part]]]
+    body: list[tuple[str, list[Subsection]]]
 
 
 def mark_text(article: Article, mentions: Sequence[Span]) -> MarkedText:
+    """Cut an article into runs at its mentions, whose offsets count the characters of its full text."""
     ordered = sorted(mentions, key=lambda one: (one.start, -one.end))
     text, starts = article.full_text, [one.start for one in ordered]
 
@@ -57,7 +58,7 @@ def mark_text(article: Article, mentions: Sequence[Span]) -> MarkedText:
 
     ((_, title),) = marked([Section(article.title)], 0)
     parts = (
-        Part(tuple(filter(None, label.split(SUBSECTION))), [runs for _, runs in paragraphs])
+        Subsection(tuple(filter(None, label.split(SUBSECTION))), [runs for _, runs in paragraphs])
         for label, paragraphs in groupby(marked(article.body, len(article.text) + 1), key=lambda one: one[0])
     )
     body = [(name, list(group)) for name, group in groupby(parts, key=lambda part: "".join(part.titles[:1]))]
@@ -65,13 +66,16 @@ def mark_text(article: Article, mentions: Sequence[Span]) -> MarkedText:
 
 
 def _runs(text: str, start: int, end: int, mentions: Sequence[Span]) -> list[Run]:
-    """Mentions that overlap share one run, with the longest first."""
+    """Cut the text from `start` to `end` into runs. Mentions that overlap share one run, with the longest first."""
     groups: list[tuple[int, int, tuple[Span, ...]]] = []
     for mention in mentions:
-        first, last, fellows = groups.pop() if groups and mention.start < groups[-1][1] else (mention.start, 0, ())
-        groups.append((first, min(max(last, mention.end), end), (*fellows, mention)))
+        if groups and mention.start < groups[-1][1]:
+            first, last, overlapping = groups[-1]
+            groups[-1] = (first, min(max(last, mention.end), end), (*overlapping, mention))
+        else:
+            groups.append((mention.start, min(mention.end, end), (mention,)))
     runs = []
-    for first, last, fellows in groups:
-        runs += [Run(text[start:first]), Run(text[first:last], fellows)]
+    for first, last, overlapping in groups:
+        runs += [Run(text[start:first]), Run(text[first:last], overlapping)]
         start = last
     return [run for run in (*runs, Run(text[start:end])) if run.text]

@@ -8,13 +8,12 @@ from majr_catalog.search.completion import Completion
 from majr_catalog.search.details import CountedLine
 from majr_catalog.search.hits import Hit
 from majr_catalog.search.similar import SharedConcept
-from majr_catalog.state.jobs import JobRow
 from majr_webui.search.findings import Entity
 
 
 @dataclass(frozen=True)
 class Failure:
-    """`position` is the offset of a mistake in the query."""
+    """The reply to a request that failed. `position` is the offset of a mistake in the query."""
 
     error: str
     position: int | None = None
@@ -22,7 +21,7 @@ class Failure:
 
 @dataclass(frozen=True)
 class Suggestions:
-    """Offsets count the characters of the title, one space, and the abstract."""
+    """What was found in a text. Offsets count the characters of the title, one space, and the abstract."""
 
     headings: tuple[Heading, ...]
     mentions: tuple[Mention, ...]
@@ -37,7 +36,10 @@ class Similar:
 
 @dataclass(frozen=True)
 class ArticleReply(Suggestions):
-    """`headings` are the predicted ones; NLM's are in `article`. Offsets count the characters of `text`."""
+    """An article with what was found in it.
+
+    `headings` are the predicted ones, and NLM's are in `article`. Offsets count the characters of `text`.
+    """
 
     article: Article
     text: str
@@ -53,16 +55,8 @@ class Completions:
 
 @dataclass(frozen=True)
 class Strategy:
-    """`history` is that of the account, or else of the browser whose cookie came with the request."""
+    """A strategy's counted lines, and the history of the account or else of the browser that is asking."""
 
     articles: int
     lines: list[CountedLine]
     history: list[CountedLine]
-
-
-@dataclass(frozen=True)
-class SiteStatus:
-    """`articles` is null while there is no index to ask."""
-
-    articles: int | None
-    job: JobRow | None

@@ -24,7 +24,7 @@ MAX_CHARACTERS = 200_000
 
 @dataclass(frozen=True)
 class PastedText:
-    """`text` is another name for `abstract`."""
+    """A text to suggest headings for. `text` is another name for `abstract`."""
 
     title: str = ""
     abstract: str = ""
