@@ -1,6 +1,7 @@
-"""A results page with all facets, against the engine's own time for it: python -m benchmarks.results_page
+"""A results page against the engine's own time for it, and its first view: python -m benchmarks.results_page
 
 The baseline is the page's own searches, sent straight to the engine one after another, with their replies left unread.
+Both are repeats, whose counts come from the engine's cache. For a first view, the engine's caches are emptied first.
 """
 
 import statistics
@@ -14,7 +15,7 @@ import click
 import msgspec
 import urllib3
 
-from benchmarks.trial import filled_home, home_option, served
+from benchmarks.trial import filled_home, home_option, served, site_process
 from majr_catalog.engine.client import Engine
 from majr_catalog.engine.embedded import connect
 from majr_catalog.home.settings import Settings
@@ -33,7 +34,7 @@ WARMING = 60
 
 
 def searches_of(settings: Settings, query: str) -> list[tuple[str, bytes]]:
-    """Each one's path and body. Looking up the alias is majr's own cost, and is left out."""
+    """Return the path and body of each search that a page sends. Looking up the alias is majr's own cost."""
     with mock.patch.object(Engine, "request", autospec=True, side_effect=Engine.request) as requests:
         create_app(settings).test_client().get("/search", query_string={"q": query})
     sent = (call.args[2:4] for call in requests.call_args_list if call.args[1] == "POST")
@@ -58,7 +59,7 @@ def _milliseconds(action: Callable[[], None]) -> float:
 
 
 def page_times(settings: Settings, warming: int = WARMING, rounds: int = 40) -> dict[str, tuple[float, float]]:
-    """For each query, the median milliseconds of the page and of the engine."""
+    """Return, for each query, the median milliseconds of the page and of the engine."""
     engine = urllib3.connection_from_url(connect(settings).url)
     with served(settings) as site:
         pairs = [
@@ -69,6 +70,23 @@ def page_times(settings: Settings, warming: int = WARMING, rounds: int = 40) -> 
         query: (statistics.median(page for page, _ in times), statistics.median(own for _, own in times))
         for query, times in zip(QUERIES, zip(*taken[warming:], strict=True), strict=True)
     }
+
+
+def first_view(
+    site_url: str, engine_url: str, index: str, query: str = "", warming: int = 15, rounds: int = 15
+) -> float:
+    """Return the median milliseconds of a results page for which the engine has nothing cached.
+
+    The request cache, the query cache and the global ordinals are dropped before each round, the warming ones too.
+    It needs only HTTP, so it times the site of any release.
+    """
+    site = urllib3.connection_from_url(site_url, retries=False, timeout=120)
+    engine = urllib3.connection_from_url(engine_url)
+    taken = []
+    for _ in range(warming + rounds):
+        _replay(engine, [(f"/{index}/_cache/clear", b"")])
+        taken.append(_milliseconds(partial(_page, site, query)))
+    return statistics.median(taken[warming:])
 
 
 def show(times: dict[str, tuple[float, float]]) -> None:
@@ -82,6 +100,9 @@ def show(times: dict[str, tuple[float, float]]) -> None:
 def main(home: Path | None) -> None:
     with filled_home(home) as settings:
         show(page_times(settings))
+        with site_process(settings) as (address, _):
+            first = first_view(address, connect(settings).url, settings.index)
+        click.echo(f"The first view of all articles: {first:.0f} ms")
 
 
 if __name__ == "__main__":

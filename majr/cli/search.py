@@ -27,7 +27,7 @@ def search(query: tuple[str, ...], filters: tuple[str, ...], details: bool, as_j
     from majr_catalog.state.topics import topic_id
 
     with searching(query, filters, options) as (request, corpus):
-        results = answer(request, corpus)
+        results = answer(request, corpus) if as_json else answer(request, corpus, facets=())
     print_warnings(results.warnings)
     if as_json:
         print_json(results)

@@ -10,9 +10,8 @@ from majr_catalog.exports.formats import ExportFormat
 from majr_catalog.exports.scroll import PAGE, scroll
 from majr_catalog.index.document import from_document
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.facets import facet_filters
 from majr_catalog.search.matching import read_query
-from majr_catalog.search.ranking import scoring_clauses, sort_order
+from majr_catalog.search.ranking import ranked_search
 from majr_catalog.search.request import SearchRequest
 from majr_catalog.wording import counted
 
@@ -54,15 +53,9 @@ class Export:
 def export_search(request: SearchRequest, corpus: Corpus, format: ExportFormat) -> Export:
     """Export every result, in the search's order. The request's page and size play no part."""
     reading = read_query(request, corpus)
-    chosen, excluded = facet_filters(request, corpus)
-    scoring = scoring_clauses(reading, request, corpus) if request.sort != "date" else []
-    body: Json = {
-        "query": {"bool": {"filter": [reading.clause, *chosen.values()], "must_not": excluded, "should": scoring}},
-        "sort": sort_order(request, corpus),
-        "track_total_hits": True,
-        "_source": format.fields,
-    }
-    counts = corpus.index.search(body | {"size": 0, "aggs": {"with_pmid": {"filter": _HAS_PMID}}})
+    body = ranked_search(reading, request, corpus) | {"track_total_hits": True, "_source": format.fields}
+    counting = {"query": body["query"], "size": 0, "track_total_hits": True}
+    counts = corpus.index.search(counting | {"aggs": {"with_pmid": {"filter": _HAS_PMID}} if format.needs_pmid else {}})
     total = counts["hits"]["total"]["value"]
     left_out = total - counts["aggregations"]["with_pmid"]["doc_count"] if format.needs_pmid else 0
     return Export(format, total, left_out, _chunks(scroll(corpus.index, body), corpus, format), reading.warnings)

@@ -1,19 +1,20 @@
 """A search's results with all that explains them: what the page, the API and the command line give."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from majr_catalog.query.strategy import is_strategy, read_strategy
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.details import CountedLine, Details, count_lines, filter_warnings, search_details
 from majr_catalog.search.removed import count_removed
-from majr_catalog.search.request import SearchRequest
+from majr_catalog.search.request import FACET_NAMES, SearchRequest
 from majr_catalog.search.results import Results, search
 from majr_catalog.search.spelling import Respelling, respell
 
 
 @dataclass(frozen=True)
 class Answer(Results):
-    """`lines` are those of a numbered strategy.
+    """Results with their warnings and explanations. `lines` are those of a numbered strategy.
 
     `removed_by_predictions` counts the articles that only their predicted headings keep out of the results.
     """
@@ -25,8 +26,11 @@ class Answer(Results):
     removed_by_predictions: int = 0
 
 
-def answer(request: SearchRequest, corpus: Corpus) -> Answer:
-    results, details = search(request, corpus), search_details(request, corpus)
+def answer(
+    request: SearchRequest, corpus: Corpus, facets: Sequence[str] = FACET_NAMES, apart: Collection[str] = ()
+) -> Answer:
+    """Run a search as `search` does, and explain its results."""
+    results, details = search(request, corpus, facets, apart), search_details(request, corpus)
     has_lines = request.match == "all" and is_strategy(request.q)
     return Answer(
         **vars(results),

@@ -67,7 +67,11 @@ def complete(text: str, corpus: Corpus, within: SearchRequest) -> list[Completio
 
     found = []
     for facet, counted in reply["aggregations"].items():
-        for value in sorted(FACETS[facet].values(counted, corpus), key=order)[:_OF_ONE_KIND]:
+        values = [
+            FacetValue(one["key"], FACETS[facet].name(one["key"], corpus), one["doc_count"])
+            for one in counted["buckets"]
+        ]
+        for value in sorted(values, key=order)[:_OF_ONE_KIND]:
             # A name such as "-" cannot be searched for.
             with suppress(QueryError):
                 clauses = {term: matching(replace(within, q=term), corpus) for term in _terms(value, facet)}

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import msgspec
-
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
 from majr_catalog.query.conditions import to_clause, to_text
@@ -14,6 +12,7 @@ from majr_catalog.search.cautions import cautions, mesh_in_use
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import FACETS
 from majr_catalog.search.matching import Reading, read_query
+from majr_catalog.search.multi_search import search_each
 from majr_catalog.search.request import SearchRequest
 
 MAX_COUNTED = 300
@@ -158,21 +157,8 @@ def _unmatched_by_line(terms: list[tuple[int, Part]], corpus: Corpus) -> dict[in
 
 def count_each(clauses: list[Json], corpus: Corpus) -> list[int | QueryError]:
     """Count each clause, in one request. A `filters` aggregation would try every clause on every article."""
-    bodies = [{"query": clause, "size": 0, "track_total_hits": True} for clause in clauses]
-    if not bodies:
-        return []
-    content = msgspec.json.Encoder().encode_lines([line for body in bodies for line in ({}, body)])
-    replies = corpus.index.engine.request("POST", f"/{corpus.index.name}/_msearch", content)["responses"]
-    return [_total(reply, body, corpus) for reply, body in zip(replies, bodies, strict=True)]
-
-
-def _total(reply: Json, body: Json, corpus: Corpus) -> int | QueryError:
-    """A search that failed, even in part, is sent again alone, which gives its count or its cause."""
-    try:
-        whole = corpus.index.search(body) if "error" in reply or reply["_shards"]["failed"] else reply
-    except QueryError as error:
-        return error
-    return int(whole["hits"]["total"]["value"])
+    replies = search_each([{"query": clause, "size": 0, "track_total_hits": True} for clause in clauses], corpus.index)
+    return [reply if isinstance(reply, QueryError) else reply["hits"]["total"]["value"] for reply in replies]
 
 
 def _cut(text: str, length: int = _MAX_SHOWN) -> str:

@@ -25,37 +25,42 @@ _ALL_YEARS = 1000
 
 @dataclass(frozen=True)
 class FacetValue:
+    """One of a facet's values. `id` is what a filter takes, and `count` the number of articles that it would keep."""
+
     id: str
     name: str
     count: int
 
 
 class Facet(Protocol):
+    """A way to divide articles by their values."""
+
     @property
     def title(self) -> str: ...
 
     @property
     def single(self) -> bool:
-        """An article has at most one value, so several chosen values can only mean any of them."""
+        """Return whether an article has at most one value, so that several chosen values mean any of them."""
 
-    def filter(self, value: str, request: SearchRequest, corpus: Corpus) -> Json: ...
+    def filter(self, value: str, request: SearchRequest, corpus: Corpus) -> Json:
+        """Return the clause for the articles that have a value."""
 
-    def aggregation(self, request: SearchRequest, corpus: Corpus) -> Json: ...
+    def aggregation(self, request: SearchRequest, corpus: Corpus) -> Json:
+        """Return the aggregation that counts the values."""
 
-    def values(self, reply: Json, corpus: Corpus) -> list[FacetValue]: ...
+    def values(self, reply: Json, request: SearchRequest, corpus: Corpus) -> list[FacetValue]:
+        """Return the values to show, from the engine's reply to the aggregation."""
 
-    def name(self, value: str, corpus: Corpus) -> str: ...
-
-
-def heading_field(request: SearchRequest, part: str) -> str:
-    return f"headings.{heading_set(request.headings)}.{part}"
+    def name(self, value: str, corpus: Corpus) -> str:
+        """Return what a reader is shown for a value."""
 
 
 @dataclass(frozen=True)
 class _Keywords:
-    """A keyword field. A bare number in a filter stands for `prefix:number`.
+    """The facet of a keyword field, with `only` the listed values or all but those in `leave_out`.
 
-    A `{}` in `field` stands for the set of headings that the search has chosen.
+    A `{}` in `field` stands for the set of headings that the search has chosen. A bare number in a filter stands for
+    `prefix:number`.
     """
 
     title: str
@@ -74,14 +79,19 @@ class _Keywords:
 
     def aggregation(self, request: SearchRequest, corpus: Corpus) -> Json:
         body: Json = {"field": self.field_for(request), "size": request.facet_size}
-        body |= {"include": self.only} if self.only else {"exclude": self.leave_out} if self.leave_out else {}
+        if self.only:
+            body["include"] = self.only
         # Nothing is distinctive of the whole index.
         if request.order == "distinctive" and (request.q.strip() or request.filters):
+            if self.leave_out:
+                body["exclude"] = self.leave_out
             return {"significant_terms": body | {"min_doc_count": 2, "shard_size": 10 * request.facet_size}}
-        return {"terms": body}
+        # With `exclude`, the engine would count in a hash table instead of an array, which is much slower.
+        return {"terms": body | {"size": request.facet_size + len(self.leave_out)}}
 
-    def values(self, reply: Json, corpus: Corpus) -> list[FacetValue]:
-        return [FacetValue(one["key"], self.name(one["key"], corpus), one["doc_count"]) for one in reply["buckets"]]
+    def values(self, reply: Json, request: SearchRequest, corpus: Corpus) -> list[FacetValue]:
+        kept = [one for one in reply["buckets"] if one["key"] not in self.leave_out][: request.facet_size]
+        return [FacetValue(one["key"], self.name(one["key"], corpus), one["doc_count"]) for one in kept]
 
     def name(self, value: str, corpus: Corpus) -> str:
         return self.namer(self._id(value), corpus)
@@ -91,6 +101,8 @@ class _Keywords:
 
 
 class _Years:
+    """The facet of publication years. It lists them all, the latest first, and a filter may be a range."""
+
     title = "Year"
     single = True
 
@@ -103,7 +115,7 @@ class _Years:
     def aggregation(self, request: SearchRequest, corpus: Corpus) -> Json:
         return {"terms": {"field": "year", "size": _ALL_YEARS, "order": {"_key": "desc"}}}
 
-    def values(self, reply: Json, corpus: Corpus) -> list[FacetValue]:
+    def values(self, reply: Json, request: SearchRequest, corpus: Corpus) -> list[FacetValue]:
         return [FacetValue(str(one["key"]), str(one["key"]), one["doc_count"]) for one in reply["buckets"]]
 
     def name(self, value: str, corpus: Corpus) -> str:
@@ -111,7 +123,7 @@ class _Years:
 
 
 class _Topics:
-    """An article is in a topic if its score reaches the request's threshold."""
+    """The facet of topics. An article is in a topic if its score reaches the request's threshold."""
 
     title = "Topics"
     single = False
@@ -124,7 +136,7 @@ class _Topics:
         # The engine refuses an empty set of filters.
         return {"filters": {"filters": by_id or {"none": {"match_none": {}}}}}
 
-    def values(self, reply: Json, corpus: Corpus) -> list[FacetValue]:
+    def values(self, reply: Json, request: SearchRequest, corpus: Corpus) -> list[FacetValue]:
         found = (FacetValue(topic.id, topic.name, reply["buckets"][topic.id]["doc_count"]) for topic in corpus.topics)
         return sorted((value for value in found if value.count), key=lambda value: -value.count)
 
@@ -133,12 +145,14 @@ class _Topics:
 
 
 def known_topic(name: str, corpus: Corpus) -> str:
+    """Return the id of the topic with this name, or raise a `QueryError` if there is none."""
     if topic_id(name) not in (topic.id for topic in corpus.topics):
         raise QueryError(f"There is no topic {name[:60]!r}.")
     return topic_id(name)
 
 
 def in_topic(topic: str, threshold: float) -> Json:
+    """Return the clause for the articles whose score for a topic reaches the threshold."""
     both = [{"term": {"topics.id": topic}}, {"range": {"topics.score": {"gte": threshold}}}]
     return {"nested": {"path": "topics", "query": {"bool": {"filter": both}}}}
 
@@ -182,7 +196,7 @@ FACETS: dict[str, Facet] = {
 
 
 def facet_filters(request: SearchRequest, corpus: Corpus) -> tuple[dict[str, Json], list[Json]]:
-    """The clause that each facet's chosen values make, and the clauses of the excluded values."""
+    """Return the clause that each facet's chosen values make, and the clauses of the excluded values."""
     if request.show == "removed":
         request = request.keeping_removed()
     chosen: dict[str, list[Json]] = {}
@@ -190,7 +204,10 @@ def facet_filters(request: SearchRequest, corpus: Corpus) -> tuple[dict[str, Jso
     excluded = _hidden_in(request.sort_topic, corpus)
     for one in request.filters:
         clause = FACETS[one.facet].filter(one.value, request, corpus)
-        (excluded if one.excludes else chosen.setdefault(one.facet, [])).append(clause)
+        if one.excludes:
+            excluded.append(clause)
+        else:
+            chosen.setdefault(one.facet, []).append(clause)
     return {
         name: {"bool": {"should" if FACETS[name].single or name in request.any_of else "filter": clauses}}
         for name, clauses in chosen.items()

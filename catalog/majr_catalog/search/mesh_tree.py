@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from majr_catalog.errors import NotFoundError
+from majr_catalog.query.scope import heading_set
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.facets import heading_field
 from majr_catalog.search.matching import matching
 from majr_catalog.search.request import SearchRequest
 from majr_catalog.vocabulary.compiled import Vocabulary
@@ -13,7 +13,7 @@ from majr_catalog.vocabulary.tree import CATEGORIES
 
 @dataclass(frozen=True)
 class Branch:
-    """`place` is a tree number, or a category's letter; a category has no `id`.
+    """A place in the tree. `place` is a tree number, or the letter of a category, which has no `id`.
 
     `count` is of the articles with this heading or one below it, wherever in the tree it stands.
     """
@@ -27,7 +27,7 @@ class Branch:
 
 @dataclass(frozen=True)
 class Level:
-    """`path` leads from a category to the open branch. Of its `branches`, those with no article are left out."""
+    """An open branch. `path` leads to it from a category, and `branches` are its children that have articles."""
 
     total: int
     path: list[Branch]
@@ -35,14 +35,14 @@ class Level:
 
 
 def tree_level(place: str, request: SearchRequest, corpus: Corpus) -> Level:
-    """The top of the tree has the place ""."""
+    """Return the level under a tree number or a category's letter. An empty `place` gives the top of the tree."""
     vocabulary, tree = corpus.vocabulary, corpus.vocabulary.tree
     if place and place not in CATEGORIES and place not in tree.owners:
         raise NotFoundError(f"The MeSH tree has no number {place[:60]!r}.")
     above = [place[:1], *(place[:at] for at, letter in enumerate(place) if letter == "."), place]
     path = [one for one in dict.fromkeys(above) if one in CATEGORIES or one in tree.owners]
     below = tree.below(place) if place else list(CATEGORIES)
-    field = heading_field(request, "tree")
+    field = f"headings.{heading_set(request.headings)}.tree"
     counting = {one: {"terms": {field: _headings_at(one, vocabulary)}} for one in (*path, *below)}
     reply = corpus.index.search(
         {
@@ -64,4 +64,6 @@ def tree_level(place: str, request: SearchRequest, corpus: Corpus) -> Level:
 
 
 def _headings_at(place: str, vocabulary: Vocabulary) -> list[str]:
-    return [vocabulary.tree.owners[one] for one in (vocabulary.tree.below(place) if place in CATEGORIES else [place])]
+    """Return the id of the heading at a place, or for a category the ids of its top headings."""
+    places = vocabulary.tree.below(place) if place in CATEGORIES else [place]
+    return [vocabulary.tree.owners[one] for one in places]

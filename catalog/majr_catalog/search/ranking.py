@@ -49,8 +49,18 @@ _NEWEST = {"sort_date": {"order": "desc", "missing": "_last"}}
 _BEST: list[Json | str] = ["_score", _NEWEST, "id"]
 
 
-def scoring_clauses(reading: Reading, request: SearchRequest, corpus: Corpus) -> list[Json]:
-    """Optional clauses that make the best-match score. They never change which articles match."""
+def ranked_search(reading: Reading, request: SearchRequest, corpus: Corpus) -> Json:
+    """Return the `query` and the `sort` of a search that gives the request's articles in its order."""
+    chosen, excluded = facet_filters(request, corpus)
+    matching = {"filter": [reading.clause, *chosen.values()], "must_not": excluded}
+    scoring = _scoring_clauses(reading, matching, request, corpus) if request.sort != "date" else []
+    # Where all scores are equal, leaving them out lets the engine skip the articles that are too old for the page.
+    order = [key for key in sort_order(request, corpus) if scoring or key != "_score"]
+    return {"query": {"bool": matching | {"should": scoring}}, "sort": order}
+
+
+def _scoring_clauses(reading: Reading, matching: Json, request: SearchRequest, corpus: Corpus) -> list[Json]:
+    """Return the optional clauses that make the best-match score. They never change which articles match."""
     # The semicolon keeps two terms from being read as one name.
     text = "; ".join(reading.wanted)[:_CHARACTERS]
     named = named_concepts(text, corpus.vocabulary)
@@ -69,8 +79,6 @@ def scoring_clauses(reading: Reading, request: SearchRequest, corpus: Corpus) ->
         *weighted_terms("title.stemmed", words, _TITLE),
         *_wildcard_clauses(reading),
     ]
-    chosen, excluded = facet_filters(request, corpus)
-    matching = {"filter": [reading.clause, *chosen.values()], "must_not": excluded}
     clauses = _fitting(clauses, matching, corpus)
     if request.sort != "best" or not words or not clauses:
         return clauses
@@ -164,7 +172,7 @@ def _most_clauses(clause: Json) -> int:
         return 1 + sum(map(_most_clauses, _within(body)))
     if kind == "terms":
         return min(sum(map(len, body.values())), _SHORT_LIST)
-    if kind in ("span_near", "intervals"):
+    if kind in ("span_near", "intervals", "match_phrase_prefix"):
         return _CLAUSE_LIMIT
     return 1 if kind == "term" else _LEAF
 

@@ -1,4 +1,4 @@
-"""A search as its URL states it. The pages, the API and the command line all go through this."""
+"""A search as its URL states it, for the pages, the API and the command line alike."""
 
 import re
 from collections.abc import Iterable
@@ -20,6 +20,8 @@ FACET_NAMES = (
     *("topics", "headings", "genes", "proteins", "compounds", "organisms", "diseases", "check_tags"),
     *("year", "types", "journals", "authors", "languages", "collections"),
 )
+# A results page counts only its open facets. These say what the articles are about, and have few values to count.
+OPEN_AT_FIRST = ("year", "topics", "headings", "genes", "compounds", "diseases")
 # A heading with all below it in the MeSH tree.
 TREE = "tree"
 # For each filter on headings, the one that asks the same of NLM's headings alone.
@@ -46,6 +48,8 @@ _EXPECTED = {
 
 @dataclass(frozen=True)
 class Filter:
+    """A facet's value that the articles must have, or with `excludes` must lack."""
+
     facet: str
     value: str
     excludes: bool = False
@@ -58,9 +62,11 @@ class Filter:
 
 @dataclass(frozen=True)
 class SearchRequest:
-    """`any_of` names the facets in which one chosen value is enough. `threshold` is the topic score that counts.
+    """A query with its filters, and how its results are to be shown.
 
+    `any_of` names the facets in which one chosen value is enough. `threshold` is the topic score that counts.
     With `show="removed"`, the results are the articles that predictions alone remove from this search.
+    `toggled` names the facets that the reader has opened or folded on the results page, against `OPEN_AT_FIRST`.
     """
 
     q: str = ""
@@ -75,6 +81,7 @@ class SearchRequest:
     filters: tuple[Filter, ...] = ()
     any_of: tuple[str, ...] = ()
     show: Literal["found", "removed"] = "found"
+    toggled: tuple[str, ...] = ()
 
     @property
     def is_long(self) -> bool:
@@ -86,16 +93,23 @@ class SearchRequest:
         """Return the id of the topic by whose score the results are sorted, or an empty string."""
         return topic_id(self.sort.removeprefix("topic:")) if self.sort.startswith("topic:") else ""
 
+    @property
+    def open_facets(self) -> list[str]:
+        """Return the facets that the results page shows open. One with a chosen value always is."""
+        shown = set(OPEN_AT_FIRST).symmetric_difference(self.toggled) | {one.facet for one in self.filters}
+        return [name for name in FACET_NAMES if name in shown]
+
     def parameters(self) -> list[tuple[str, str]]:
-        """What `read_request` would make this from, leaving out the defaults."""
-        plain = [field for field in fields(self) if field.name not in ("filters", "any_of")]
+        """Return the parameters from which `read_request` would make this request, without the defaults."""
         return [
-            *((one.name, str(getattr(self, one.name))) for one in plain if getattr(self, one.name) != one.default),
+            *((name, str(value)) for name, default in _DEFAULTS.items() if (value := getattr(self, name)) != default),
             *((one.name, one.value) for one in self.filters),
             *(("any", facet) for facet in self.any_of),
+            *(("fold" if facet in OPEN_AT_FIRST else "open", facet) for facet in self.toggled),
         ]
 
     def narrowed(self, facet: str, value: object, excludes: bool = False) -> "SearchRequest":
+        """Return the first page of this search with one more filter, which replaces any on the same value."""
         kept = self.without(facet, value)
         return replace(kept, filters=(*kept.filters, Filter(facet, str(value), excludes)))
 
@@ -109,19 +123,23 @@ class SearchRequest:
         return replace(self, headings="add", filters=tuple(dict.fromkeys(filters)), show="found", page=1)
 
     def without(self, facet: str, value: object = None) -> "SearchRequest":
-        """With one value of a facet taken off, or all of them."""
+        """Return the first page of this search with one value of a facet taken off, or with all of them."""
         kept = (one for one in self.filters if one.facet != facet or (value is not None and one.value != str(value)))
         return replace(self, filters=tuple(kept), page=1)
 
 
-def read_request(parameters: Iterable[tuple[str, str]], also: Iterable[str] = ()) -> SearchRequest:
-    """An unknown parameter is an error, since a misspelt filter would otherwise widen the search unseen.
+_DEFAULTS = {field.name: field.default for field in fields(SearchRequest) if not isinstance(field.default, tuple)}
 
-    `also` names those that the caller reads itself.
+
+def read_request(parameters: Iterable[tuple[str, str]], also: Iterable[str] = ()) -> SearchRequest:
+    """Return the search that a URL's parameters state. `also` names those that the caller reads itself.
+
+    An unknown parameter is an error, since a misspelt filter would otherwise widen the search unseen.
     """
     plain: dict[str, str] = {}
     filters: dict[Filter, None] = {}
     any_of: dict[str, None] = {}
+    is_open: dict[str, bool] = {}
     for name, value in parameters:
         if name in also or not value or _TRACKING.fullmatch(name):
             continue
@@ -132,11 +150,15 @@ def read_request(parameters: Iterable[tuple[str, str]], also: Iterable[str] = ()
             filters[Filter(name.removeprefix(_EXCLUDING), value, name.startswith(_EXCLUDING))] = None
         elif name == "any" and value in FACET_NAMES:
             any_of[value] = None
+        elif name in ("open", "fold") and value in FACET_NAMES:
+            is_open[value] = name == "open"
         else:
             raise QueryError(f"{name}={value} is not understood. The filters are: {', '.join(FILTER_NAMES)}.")
     if len(filters) > MAX_FILTERS:
         raise QueryError(f"A search takes at most {MAX_FILTERS} filters. Put long lists in the query.")
-    request = replace(msgspec.convert(plain, SearchRequest, strict=False), filters=(*filters,), any_of=(*any_of,))
+    toggled = tuple(name for name in is_open if is_open[name] != (name in OPEN_AT_FIRST))
+    request = msgspec.convert(plain, SearchRequest, strict=False)
+    request = replace(request, filters=tuple(filters), any_of=tuple(any_of), toggled=toggled)
     if request.page * request.size > MAX_RESULTS:
         raise QueryError(f"Pages reach the first {MAX_RESULTS:,} results. Narrow the search, or export them all.")
     return request

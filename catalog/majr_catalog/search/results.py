@@ -1,23 +1,26 @@
-"""Runs a search."""
+"""One page of a search's results, with its total and its facets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from majr_catalog.engine.client import Json
 from majr_catalog.index.document import CITATION_FIELDS
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.facets import FACETS, FacetValue, facet_filters
+from majr_catalog.search.facet_counts import counting_searches, read_counts
+from majr_catalog.search.facets import FacetValue
 from majr_catalog.search.hits import Hit, highlighting, with_body_snippets
-from majr_catalog.search.matching import read_query
-from majr_catalog.search.ranking import marked_words, scoring_clauses, sort_order
+from majr_catalog.search.matching import Reading, read_query
+from majr_catalog.search.multi_search import search_all
+from majr_catalog.search.ranking import marked_words, ranked_search
 from majr_catalog.search.request import FACET_NAMES, SearchRequest
 
 _MAX_HIGHLIGHTED = 200
+_WHOLE_INDEX = {"query": {"match_all": {}}, "size": 0, "track_total_hits": True}
 
 
 @dataclass(frozen=True)
 class Results:
-    """`total` is exact. `articles` is the number in the whole index."""
+    """A page of hits. `total` is the exact number of all hits, and `articles` the number in the whole index."""
 
     total: int
     articles: int
@@ -27,66 +30,36 @@ class Results:
     facets: dict[str, list[FacetValue]]
 
 
-def search(request: SearchRequest, corpus: Corpus, facets: Sequence[str] = FACET_NAMES) -> Results:
+def search(
+    request: SearchRequest, corpus: Corpus, facets: Sequence[str] = FACET_NAMES, apart: Collection[str] = ()
+) -> Results:
+    """Run a search, and count the named facets. Those in `apart` are counted, and cached, each on its own."""
     reading = read_query(request, corpus)
-    chosen, excluded = facet_filters(request, corpus)
-    # A facet set to "any" is counted without its own filter, or its other values could never be added.
-    late = {name: chosen.pop(name) for name in request.any_of if name in chosen}
-    scoring = scoring_clauses(reading, request, corpus) if request.size and request.sort != "date" else []
-    body: Json = {
-        "query": {"bool": {"filter": [reading.clause, *chosen.values()], "must_not": excluded, "should": scoring}},
-        "sort": sort_order(request, corpus),
-        "from": (request.page - 1) * request.size,
-        "size": request.size,
-        "track_total_hits": True,
-        "_source": CITATION_FIELDS,
-    }
-    counted = facets if request.facet_size else ()
-    if counted:
-        body["aggs"] = {name: _counting(name, request, corpus, late) for name in counted}
-    if late:
-        body["post_filter"] = {"bool": {"filter": list(late.values())}}
-    if marked := marked_words(reading, corpus) if request.size <= _MAX_HIGHLIGHTED else []:
-        body["highlight"] = highlighting(marked)
-    reply = corpus.index.search(body)
-    found = _counts(reply, counted)
-    if corpus.index.stamp.recipe.shards > 1:
-        _recount(found, body, corpus)
+    facets = facets if request.facet_size else ()
+    counting = counting_searches(reading.clause, request, corpus, facets, apart)
+    marked = marked_words(reading, corpus) if request.size <= _MAX_HIGHLIGHTED else []
+    searches = [_WHOLE_INDEX, *counting]
+    if request.size:
+        searches.append(_page_search(reading, marked, request, corpus))
+    whole_index, *replies = search_all(searches, corpus.index)
+    hits = replies.pop()["hits"]["hits"] if request.size else []
+    values = read_counts(counting, replies, request, corpus)
     return Results(
-        total=reply["hits"]["total"]["value"],
-        articles=corpus.index.count(),
+        total=replies[0]["hits"]["total"]["value"],
+        articles=whole_index["hits"]["total"]["value"],
         page=request.page,
         size=request.size,
-        hits=with_body_snippets(reply["hits"]["hits"], marked, corpus),
-        facets={name: FACETS[name].values(found[name], corpus) for name in counted},
+        hits=with_body_snippets(hits, marked, corpus),
+        facets={name: values[name] for name in facets},
     )
 
 
-def _counts(reply: Json, names: Iterable[str]) -> dict[str, Json]:
-    return {name: reply["aggregations"][name].get("within", reply["aggregations"][name]) for name in names}
-
-
-def _recount(found: dict[str, Json], body: Json, corpus: Corpus) -> None:
-    """Each shard sends only its own top values, so a sum can be too low. Asked for by name, they all come."""
-    asked: Json = {}
-    for name, counts in found.items():
-        # Significant terms have no bound on their error.
-        if isinstance(counts["buckets"], list) and counts["buckets"] and counts.get("doc_count_error_upper_bound", 1):
-            whole = body["aggs"][name]
-            (first,) = whole.get("aggs", {}).get("within", whole).values()
-            keys = [bucket["key"] for bucket in counts["buckets"]]
-            if isinstance(keys[0], str):
-                again = {"terms": {"field": first["field"], "include": keys, "size": len(keys)}}
-                asked[name] = whole | {"aggs": {"within": again}} if "aggs" in whole else again
-    if not asked:
-        return
-    for name, exact in _counts(corpus.index.search({"query": body["query"], "size": 0, "aggs": asked}), asked).items():
-        buckets = {bucket["key"]: bucket for bucket in exact["buckets"]}
-        order = found[name] if "bg_count" in found[name] else exact
-        found[name]["buckets"] = [buckets[one["key"]] for one in order["buckets"] if one["key"] in buckets]
-
-
-def _counting(name: str, request: SearchRequest, corpus: Corpus, late: dict[str, Json]) -> Json:
-    aggregation = FACETS[name].aggregation(request, corpus)
-    others = [clause for facet, clause in late.items() if facet != name]
-    return {"filter": {"bool": {"filter": others}}, "aggs": {"within": aggregation}} if others else aggregation
+def _page_search(reading: Reading, marked: Sequence[str], request: SearchRequest, corpus: Corpus) -> Json:
+    """Return the search for the page's hits. It counts nothing, since the engine caches no reply that has hits."""
+    body = ranked_search(reading, request, corpus) | {
+        "from": (request.page - 1) * request.size,
+        "size": request.size,
+        "track_total_hits": False,
+        "_source": CITATION_FIELDS,
+    }
+    return body | {"highlight": highlighting(marked)} if marked else body

@@ -102,7 +102,7 @@ def test_every_count_equals_the_total_after_a_click(client, data):
 
 
 def test_every_link_in_the_facets_leads_to_the_count_beside_it(client):
-    page = html.fromstring(client.get("/search?q=cancer").text)
+    page = html.fromstring(client.get("/search", query_string={"q": "cancer", "open": FACET_NAMES}).text)
     links = page.xpath("//a[@class='value']")
     assert len(links) > 20
     for link in links:

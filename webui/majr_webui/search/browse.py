@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from flask import Blueprint, Response, render_template, request
 
-from majr_catalog.search.facet_values import SEARCHED_VALUES, FacetListing, list_facet
+from majr_catalog.search.facet_values import SEARCHED_VALUES, FacetListing, count_facet, list_facet
 from majr_catalog.search.mesh_tree import Level, tree_level
 from majr_catalog.search.request import FACET_NAMES, MAX_FACET_SIZE, SearchRequest
 from majr_webui.context import as_json, corpus, search_request
@@ -19,7 +19,7 @@ _PLACE = in_query("place", "A tree number or a category's letter. Leave it out f
 
 
 def _listing(name: str) -> tuple[SearchRequest, FacetListing]:
-    """The search that is given back has the usual size of facets, for the links to its results."""
+    """Return the search and a facet's values. The search has the usual `facet_size`, for the links to its results."""
     asked = search_request(also=["find"])
     size = asked.facet_size if "facet_size" in request.args else _LISTED
     listing = list_facet(name, replace(asked, facet_size=size), corpus(), request.args.get("find", ""))
@@ -28,6 +28,12 @@ def _listing(name: str) -> tuple[SearchRequest, FacetListing]:
 
 @blueprint.get("/facet/<name>", access=Access.READ)
 def facet(name: str) -> str:
+    """Show one facet in full or, with `inline`, just what the results page shows of it."""
+    if "inline" in request.args:
+        asked = search_request(also=["inline"])
+        return render_template(
+            "parts/facet_body.html", name=name, search=asked, values=count_facet(name, asked, corpus())
+        )
     asked, listing = _listing(name)
     return render_template(
         "facet.html", name=name, search=asked, listing=listing, most=MAX_FACET_SIZE, searched=SEARCHED_VALUES

@@ -1,5 +1,6 @@
-"""The first page, the results and completion."""
+"""The first page, the results page, and the completions of the search box."""
 
+import math
 from urllib.parse import parse_qsl
 
 from flask import Blueprint, Response, redirect, render_template, request
@@ -12,13 +13,16 @@ from majr_catalog.search.request import MAX_RESULTS, SearchRequest, read_request
 from majr_catalog.search.results import Results, search
 from majr_webui.context import as_json, corpus, search_request
 from majr_webui.routes import Access, Operation, in_query
+from majr_webui.search.facet_panel import facet_sections, facets_to_count
 from majr_webui.search.histogram import year_bars
 from majr_webui.search.history import add_to_history, written_out
-from majr_webui.search.links import search_url
+from majr_webui.search.links import search_url, with_parameter
 from majr_webui.search.parameters import SEARCH
 from majr_webui.search.replies import Completions
 
 blueprint = Blueprint("search", __name__)
+blueprint.add_app_template_filter(with_parameter)
+blueprint.add_app_template_global(year_bars)
 
 
 def _overview() -> Results:
@@ -42,7 +46,7 @@ def page() -> ResponseReturnValue:
     whole = written_out(asked)
     if whole != asked:
         return redirect(search_url(whole), 303)
-    results = answer(asked, corpus())
+    results = answer(asked, corpus(), facets_to_count(asked, corpus()), apart=asked.toggled)
     if not results.articles:
         return render_template("empty.html")
     size = max(asked.size, 1)
@@ -51,8 +55,8 @@ def page() -> ResponseReturnValue:
         search=asked,
         results=results,
         number=add_to_history(asked),
-        bars=year_bars(results.facets.get("year", [])),
-        pages=min(-(-results.total // size), MAX_RESULTS // size),
+        sections=facet_sections(asked, results, corpus()),
+        pages=min(math.ceil(results.total / size), MAX_RESULTS // size),
     )
 
 

@@ -2,13 +2,13 @@
 import { addCompletion } from "./complete.js";
 import "./job.js";
 
-for (const form of document.querySelectorAll("[data-submit-on-change]")) {
-  // Arrow keys change a closed list at each press, so keyboard users keep the button.
-  let byPointer = false;
-  form.addEventListener("pointerdown", (event) => (byPointer = event.target.closest("select") !== null));
-  form.addEventListener("keydown", () => (byPointer = false));
-  form.addEventListener("change", (event) => byPointer && event.target.matches("select") && form.requestSubmit());
-}
+// Arrow keys change a closed list at each press, so keyboard users keep the button.
+let byPointer = false;
+addEventListener("pointerdown", (event) => (byPointer = event.target.closest("select") !== null));
+addEventListener("keydown", () => (byPointer = false));
+addEventListener("change", ({ target }) => {
+  if (byPointer && target.matches("[data-submit-on-change] select")) target.form.requestSubmit();
+});
 
 const box = document.querySelector("[data-complete]");
 if (box) {
