@@ -40,7 +40,12 @@ def as_utf8(stream: IO[bytes], on_doubt: Callable[[str], None] = lambda doubt: N
 
     `on_doubt` is given a warning if the text is in Windows-1252 or MacRoman, since any bytes can be read as those.
     """
-    return io.BufferedReader(_Blocks(_utf8_blocks(stream, on_doubt)), _BLOCK_BYTES)
+    return stream_of(_utf8_blocks(stream, on_doubt))
+
+
+def stream_of(blocks: Iterator[bytes]) -> io.BufferedReader:
+    """Return a stream whose content is these blocks."""
+    return io.BufferedReader(_Blocks(blocks), _BLOCK_BYTES)
 
 
 def open_text(stream: IO[bytes], errors: str = "strict", newline: str | None = None) -> io.TextIOWrapper:

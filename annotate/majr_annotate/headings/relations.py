@@ -10,7 +10,7 @@ import numpy as np
 from majr_annotate.headings.concepts import ConceptList
 from majr_annotate.headings.textrank import Edges
 from majr_catalog.errors import InputError
-from majr_catalog.tables.rows import Row, read_table
+from majr_catalog.tables.rows import NamedRow, read_table
 from majr_catalog.vocabulary.compiled import Vocabulary
 
 
@@ -43,7 +43,7 @@ def load_relations(path: Path, vocabulary: Vocabulary) -> Relations:
     return Relations(dict(targets))
 
 
-def _concept(row: Row, column: str, vocabulary: Vocabulary) -> str:
+def _concept(row: NamedRow, column: str, vocabulary: Vocabulary) -> str:
     text = row.cells[column]
     concept = (
         vocabulary.concepts.get(text.upper().removeprefix("MESH:"))
@@ -55,7 +55,7 @@ def _concept(row: Row, column: str, vocabulary: Vocabulary) -> str:
     return concept.id
 
 
-def _weight(row: Row) -> float:
+def _weight(row: NamedRow) -> float:
     text = row.cells["weight"] or "1"
     try:
         weight = float(text)

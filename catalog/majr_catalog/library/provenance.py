@@ -64,14 +64,21 @@ class PubmedSearch:
     received: int | None = None
 
 
+_WARNINGS = msgspec.json.Decoder(tuple[str, ...]).decode
+_LINES = msgspec.json.Decoder(tuple[LineCount, ...]).decode
+
+
 def list_searches(library: Database, collection: str | None = None) -> list[PubmedSearch]:
-    """The searches of one collection or of all, the latest first."""
+    """Return the searches of one collection or of all, the latest first."""
     rows = library.sql.execute(
         "SELECT collection, query, sent, date, count, translation, warnings, lines, received FROM pubmed_searches "
         "WHERE ?1 IS NULL OR collection = ?1 ORDER BY number DESC",
         (collection,),
     )
-    return [_search(*row) for row in rows]
+    return [
+        PubmedSearch(name, query, sent, date, count, translation, _WARNINGS(warnings), _LINES(lines), received)
+        for name, query, sent, date, count, translation, warnings, lines, received in rows
+    ]
 
 
 def start_search(library: Database, search: PubmedSearch) -> int:
@@ -83,7 +90,7 @@ def start_search(library: Database, search: PubmedSearch) -> int:
 
 
 def end_search(library: Database, number: int, received: int) -> None:
-    """A run that brought every hit takes the place of the earlier ones that did not."""
+    """Note how many records a search brought. One that brought all replaces the earlier runs that did not."""
     with library.transaction():
         library.sql.execute("UPDATE pubmed_searches SET received = ? WHERE number = ?", (received, number))
         library.sql.execute(
@@ -100,7 +107,7 @@ def fetched_pmids(library: Database, collection: str) -> set[int]:
 
 
 def note_fetched(library: Database, collection: str, pmcids: Mapping[int, str]) -> None:
-    """`pmcids` has each PMID that arrived, with its PMCID or ""."""
+    """Note each PMID that arrived, with its PMCID if it has one."""
     with library.transaction():
         library.sql.executemany(
             "INSERT INTO pubmed_fetched VALUES (?1, ?2, ?3, 0) ON CONFLICT (collection, pmid) DO UPDATE SET pmcid = ?3",
@@ -109,7 +116,7 @@ def note_fetched(library: Database, collection: str, pmcids: Mapping[int, str]) 
 
 
 def awaiting_text(library: Database, collection: str | None) -> dict[str, dict[int, str]]:
-    """By collection and PMID, the PMCID of each fetched record whose full text has not come."""
+    """Return, by collection and PMID, the PMCID of each fetched record whose full text has not come."""
     awaited: dict[str, dict[int, str]] = {}
     for name, pmid, pmcid in library.sql.execute(
         "SELECT collection, pmid, pmcid FROM pubmed_fetched "
@@ -124,19 +131,3 @@ def note_texts(library: Database, collection: str, pmids: Iterable[int]) -> None
     with library.transaction():
         query = "UPDATE pubmed_fetched SET has_text = 1 WHERE collection = ? AND pmid = ?"
         library.sql.executemany(query, ((collection, pmid) for pmid in pmids))
-
-
-def _search(
-    collection: str,
-    query: str,
-    sent: str,
-    date: str,
-    count: int,
-    words: str,
-    warnings: str,
-    lines: str,
-    got: int | None,
-) -> PubmedSearch:
-    sentences = msgspec.json.decode(warnings, type=tuple[str, ...])
-    counts = msgspec.json.decode(lines, type=tuple[LineCount, ...])
-    return PubmedSearch(collection, query, sent, date, count, words, sentences, counts, got)

@@ -9,7 +9,7 @@ from majr_catalog.library.duplicates.neighbours import Neighbours
 from majr_catalog.library.duplicates.regroup import regroup
 from majr_catalog.library.intake import as_list
 from majr_catalog.library.revisions import Key, settle
-from majr_catalog.library.source_files import Route, place_of
+from majr_catalog.library.source_files import FileRoute, place_of
 from majr_catalog.library.store import Library
 
 _BATCH = 2000
@@ -17,7 +17,7 @@ _BATCH = 2000
 _STRIDE = 100_000
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_SYNCED = f"SELECT number FROM source_files WHERE route = '{Route.SYNC}'"
+_SYNCED = f"SELECT number FROM source_files WHERE route = '{FileRoute.SYNC}'"
 _CURRENT = "SELECT source FROM pubmed_files WHERE year = :year AND source IS NOT NULL"
 _REPLACED = f"{_SYNCED} AND place >= :first AND number NOT IN ({_CURRENT})"
 _ENTRIES = "SELECT 1 FROM file_entries e WHERE e.pmid = r.pmid AND e.version = r.version"
@@ -88,7 +88,7 @@ class Pruning:
         dropped = {
             row[0] for row in sql.execute(f"DELETE {of_key} AND file {_AMONG} RETURNING record", (*key, replaced))
         }
-        is_synced = f"(SELECT route FROM source_files WHERE number = file) = '{Route.SYNC}'"
+        is_synced = f"(SELECT route FROM source_files WHERE number = file) = '{FileRoute.SYNC}'"
         held = {row[0] for row in sql.execute(f"SELECT record {of_key} AND {is_synced}", key)}
         return key, as_list(dropped - held)
 

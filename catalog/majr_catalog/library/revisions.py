@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from majr_catalog.home.database import Database
-from majr_catalog.library.source_files import Route
+from majr_catalog.library.source_files import FileRoute
 
 # Both tables follow from `file_entries`, and `settle` keeps them so.
 SCHEMA = """
@@ -45,13 +45,13 @@ class Key(NamedTuple):
     version: int
 
 
-class Entry(NamedTuple):
+class FileEntry(NamedTuple):
     """A record in a file, or a `DELETION`. `date` is the record's revision date, or the deletion's `as_of`."""
 
     record: int
     date: str
     is_xml: bool = True
-    route: str = Route.FORMAT_1
+    route: str = FileRoute.FORMAT_1
     place: int = 0
     file: int = 0
 
@@ -119,23 +119,23 @@ def settle(library: Database, key: Key) -> set[int]:
     return changed
 
 
-def _entries(library: Database, key: Key, dates: dict[int, str]) -> list[Entry]:
+def _entries(library: Database, key: Key, dates: dict[int, str]) -> list[FileEntry]:
     """Return the key's entries in order of arrival. Format 1 kept no order, so its deletions and records come first."""
     rows = library.sql.execute(
         "SELECT record, as_of, is_xml, route, place, file FROM file_entries JOIN source_files ON number = file "
         "WHERE pmid = ? AND version = ? ORDER BY arrival, position",
         key,
     )
-    entries = [Entry(record, dates.get(record, as_of), *rest) for record, as_of, *rest in rows]
+    entries = [FileEntry(record, dates.get(record, as_of), *rest) for record, as_of, *rest in rows]
     noted = {entry.record for entry in entries}
     return [
-        *(entry for entry in entries if entry.route == Route.FORMAT_1),
-        *(Entry(number, date) for number, date in dates.items() if number not in noted),
-        *(entry for entry in entries if entry.route != Route.FORMAT_1),
+        *(entry for entry in entries if entry.route == FileRoute.FORMAT_1),
+        *(FileEntry(number, date) for number, date in dates.items() if number not in noted),
+        *(entry for entry in entries if entry.route != FileRoute.FORMAT_1),
     ]
 
 
-def _verdict(entries: Sequence[Entry], kept: set[int]) -> Verdict:
+def _verdict(entries: Sequence[FileEntry], kept: set[int]) -> Verdict:
     """Apply the entries in turn. Only a record that is `kept` in some collection can be the winner."""
     # `max` gives the first of equals, and the last is wanted.
     last_of_nlm = max((entry for entry in reversed(entries) if entry.place), key=lambda one: one.place, default=None)
@@ -150,7 +150,7 @@ def _verdict(entries: Sequence[Entry], kept: set[int]) -> Verdict:
         held.append(entry.date)
         if _withdraws(through, entry.date):
             is_again = entry.is_xml and returns_from is not None and entry.date >= returns_from
-            if not (entry.place or entry.route == Route.FETCH or entry.file == deleted_in or is_again):
+            if not (entry.place or entry.route == FileRoute.FETCH or entry.file == deleted_in or is_again):
                 continue
             through = None
         if entry.is_xml and entry.record in kept and (winner is None or entry.date >= winner.date):

@@ -28,7 +28,7 @@ _NLM_NAME = re.compile(r"pubmed([0-9]{2})n([0-9]{4})(?![0-9])")
 _FILES_A_YEAR = 10_000
 
 
-class Route(StrEnum):
+class FileRoute(StrEnum):
     """How a file reached the library."""
 
     INGEST = "ingest"
@@ -57,20 +57,20 @@ def ingested_file(library: Database, name: str, file_hash: str) -> SourceFile:
     known = (f"{file_hash} {name}", *([] if place else [file_hash]))
     query = "SELECT max(number) FROM source_files WHERE key IN (?, ?)"
     number = library.value(query, known[0], known[-1]) if file_hash else 0
-    return SourceFile(number) if number else _arrive(library, known[0] if file_hash else None, Route.INGEST, place)
+    return SourceFile(number) if number else _arrive(library, known[0] if file_hash else None, FileRoute.INGEST, place)
 
 
 def fetched_file(library: Database) -> SourceFile:
     """Register a reply from PubMed itself."""
-    return _arrive(library, None, Route.FETCH, 0)
+    return _arrive(library, None, FileRoute.FETCH, 0)
 
 
 def synced_file(library: Database, name: str, md5: str) -> SourceFile:
     """Register one edition of one of NLM's files as the latest to arrive."""
-    return _arrive(library, f"{name} {md5}", Route.SYNC, _place_named(name))
+    return _arrive(library, f"{name} {md5}", FileRoute.SYNC, _place_named(name))
 
 
-def _arrive(library: Database, key: str | None, route: Route, place: int) -> SourceFile:
+def _arrive(library: Database, key: str | None, route: FileRoute, place: int) -> SourceFile:
     query = """
         INSERT INTO source_files VALUES (NULL, ?, ?, ?, (SELECT ifnull(max(arrival), 0) + 1 FROM source_files))
         ON CONFLICT (key) DO UPDATE SET arrival = excluded.arrival RETURNING number

@@ -20,7 +20,10 @@ SCHEMA = """
 
 @dataclass(frozen=True)
 class SyncedFile:
-    """`is_loaded` is false while some of the file may be missing. Format 1 noted no `has_entries` of a file."""
+    """One of NLM's files that a sync has begun to load.
+
+    `is_loaded` is false while some of it may be missing. `has_entries` is false for a file that format 1 loaded.
+    """
 
     name: str
     collection: str

@@ -17,13 +17,16 @@ class Kind(StrEnum):
 
     @property
     def plural(self) -> str:
-        """The name of its field, facet and filter."""
+        """Return the name of its field, facet and filter."""
         return f"{self}s"
 
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """`article.full_text[start:end]` names the entity `id`. One that starts past `article.text` is in the body."""
+    """A place where an article names the entity `id`: `article.full_text[start:end]`.
+
+    One that starts past `article.text` is in the body.
+    """
 
     start: int
     end: int
@@ -49,7 +52,7 @@ class Heading:
 
 @dataclass(frozen=True, slots=True)
 class TopicScore:
-    """From 0 to 1, or None where the model cannot decide."""
+    """An article's relevance to a topic, from 0 to 1, or None where the model cannot decide."""
 
     id: str
     model: str

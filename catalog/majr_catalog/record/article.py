@@ -44,7 +44,7 @@ class Author:
 
     @property
     def cited(self) -> str:
-        """As in a PubMed citation: `Smith JA Jr`."""
+        """Return the name as in a PubMed citation: `Smith JA Jr`."""
         return " ".join(filter(None, (self.name, self.initials, self.suffix)))
 
 
@@ -111,7 +111,7 @@ class Notice:
 
 @dataclass(frozen=True, slots=True)
 class Article:
-    """Dates are ISO dates cut to what is known: `1998`, `1998-12` or `1998-12-03`."""
+    """One record, or an article built from several. Dates are ISO dates cut to what is known, such as `1998-12`."""
 
     id: str = ""
     pmid: str = ""
@@ -171,12 +171,18 @@ class Article:
 
     @property
     def text(self) -> str:
-        """Title, one space, abstract. A mention's offsets count characters of this, as in PubTator."""
+        """Return the title, one space and the abstract.
+
+        A mention's offsets count characters of this, as in PubTator.
+        """
         return f"{self.title} {self.abstract_text}"
 
     @property
     def full_text(self) -> str:
-        """`text`, then each section of the body after one space. The body's mentions count characters of this."""
+        """Return `text`, then each section of the body after one space.
+
+        The body's mentions count characters of this.
+        """
         return " ".join((self.text, *(section.text for section in self.body)))
 
 

@@ -1,9 +1,10 @@
-"""What a record is called, and what an article says that is made of several. `duplicates/` finds which those are."""
+"""What a record is called, and what an article of several records says. `library/duplicates/` finds those."""
 
 import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from operator import attrgetter
 
 import msgspec
 
@@ -24,31 +25,31 @@ def digest_of(content: bytes) -> bytes:
 
 
 def hash_id(digest: bytes) -> str:
-    """The id of a record that has no PMID to itself."""
+    """Return the id of a record that has no PMID to itself."""
     return f"r{digest.hex()[:16]}"
 
 
 def exported_id(record: Article) -> str:
-    """The `hash_id` that the record was written under, if it comes from one of majr's own exports."""
+    """Return the `hash_id` that the record was written under, if it comes from one of majr's own exports."""
     found = _HASH_ID.fullmatch(record.id) or _HASH_ID.fullmatch(record.source_id)
     return found[1] if found else ""
 
 
 def is_revision(record: Article) -> bool:
-    """Whether it is PubMed's own record, of which there can be several over time."""
+    """Tell whether the record is PubMed's own, of which there can be several over time."""
     return record.origin in PUBMED and bool(record.pmid)
 
 
 def is_outdated(revision: tuple[int, str], latest: tuple[int, str]) -> bool:
-    """Each is a version and a revision date. One with no date is not known to be older."""
+    """Tell whether a version and revision date is older than the latest. One with no date is not known to be."""
     return revision not in (latest, (latest[0], ""))
 
 
 def build_article(records: Sequence[Article]) -> Article:
-    """The best record, with its gaps filled from the others. `records` are in order of arrival.
+    """Return the best record, with its gaps filled from the others. `records` are in order of arrival.
 
-    A PubMed revision that is known to be older fills nothing, since what NLM took out should stay out. Nor does
-    any in XML but the last, which has all that NLM gives.
+    A PubMed revision that is known to be older fills nothing, since what NLM took out should stay out. Nor does any in
+    XML but the last, which has all that NLM gives.
     """
     if len(records) == 1:
         return records[0]
@@ -62,13 +63,14 @@ def build_article(records: Sequence[Article]) -> Article:
         if not (is_revision(one) and is_outdated((one.version, one.revised), latest[one.pmid]))
         and (one.origin != Origin.PUBMED_XML or last_xml.get(one.pmid, one) is one)
     ]
-    best = current[0]
-    for other in current[1:]:
-        best = replace(best, **{name: getattr(other, name) for name in _FILLED if not getattr(best, name)})
-    return replace(best, body=max(current, key=_body_precedence).body)
+    if len(current) == 1:
+        return current[0]
+    filled = {name: next(filter(None, map(attrgetter(name), current)), getattr(current[0], name)) for name in _FILLED}
+    return replace(current[0], body=max(current, key=_body_precedence).body, **filled)
 
 
 def _precedence(record: Article) -> tuple[object, ...]:
+    """Return the key by which the best record sorts last."""
     if is_revision(record):
         return True, record.version, record.revised, record.origin == Origin.PUBMED_XML, record.pmid
     fullness = sum(bool(getattr(record, name)) for name in _FILLED)
@@ -79,13 +81,11 @@ def _precedence(record: Article) -> tuple[object, ...]:
 
 
 def _body_precedence(record: Article) -> tuple[bool, bool, bool, int]:
-    """Of two PDFs the longer is more likely the article, and the shorter its supplement."""
+    """Return the key by which the best body sorts last. Of two PDFs, the shorter is more likely a supplement."""
     length = sum(len(section.text) for section in record.body)
     return bool(record.body), record.origin == Origin.JATS, record.origin != Origin.PDF, length
 
 
 def is_bare(article: Article) -> bool:
     """Say whether the article is little more than a PMID, so that PubMed could complete it."""
-    return (
-        bool(article.pmid) and not article.abstract and article.origin not in (Origin.PUBMED_XML, Origin.PUBMED_FORMAT)
-    )
+    return bool(article.pmid) and not article.abstract and article.origin not in PUBMED

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from html.entities import html5
+from typing import Any
 
 from majr_catalog.record.abstracts import read_sections
 from majr_catalog.record.article import Article, Section
@@ -47,17 +48,18 @@ _GREEK = {f"{case(stem)}gr": case(letter) for stem, letter in _LETTERS for case 
 
 def without_markup(article: Article) -> Article:
     """Return the article with plain text in its title, abstracts, journal and keywords."""
-    return replace(
-        article,
-        title=plain_text(article.title),
-        original_title=plain_text(article.original_title),
-        abstract=tuple(part for section in article.abstract for part in _plain_sections(section)),
-        other_abstracts=tuple(
+    plain: dict[str, Any] = {
+        "title": plain_text(article.title),
+        "original_title": plain_text(article.original_title),
+        "abstract": tuple(part for section in article.abstract for part in _plain_sections(section)),
+        "other_abstracts": tuple(
             Section(without_notices(plain_text(one.text)), one.label) for one in article.other_abstracts
         ),
-        journal=plain_text(article.journal),
-        keywords=tuple(filter(None, map(plain_text, article.keywords))),
-    )
+        "journal": plain_text(article.journal),
+        "keywords": tuple(filter(None, map(plain_text, article.keywords))),
+    }
+    # Most articles are plain already, and to copy one costs more than to check it.
+    return article if all(getattr(article, name) == text for name, text in plain.items()) else replace(article, **plain)
 
 
 def plain_text(text: str) -> str:
@@ -80,7 +82,10 @@ def _plain_sections(section: Section) -> Iterator[Section]:
         if len(label) > _LONGEST_LABEL or (label and not part):
             label, part = "", f"{heading} {part}".strip() if label.lower() not in _NO_LABEL else ""
         label = "" if label.lower() in _NO_LABEL else label or section.label
-        if text := without_notices(part):
+        text = without_notices(part)
+        if text and (text, label) == (section.text, section.label):
+            yield section
+        elif text:
             # Tags may have hidden labels that stand in the text.
             yield from [Section(text, label)] if label or part == section.text else read_sections(text)
 

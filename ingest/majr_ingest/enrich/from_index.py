@@ -17,6 +17,7 @@ from majr_catalog.home.settings import Settings
 from majr_catalog.library.collections import name_from
 from majr_catalog.library.packing import Packed
 from majr_catalog.library.store import Library
+from majr_catalog.lines import MAX_RECORD_BYTES, TOO_LARGE
 from majr_catalog.record.article import Article, Origin
 from majr_catalog.wording import for_operator
 from majr_ingest.enrich.checks import listed
@@ -30,7 +31,7 @@ from majr_ingest.jobs.runner import Job
 from majr_ingest.readers.citations import Citation, read_citations
 from majr_ingest.readers.json_lines import json_cell
 from majr_ingest.readers.members import Opened
-from majr_ingest.readers.records import MAX_RECORD_BYTES, TOO_LARGE, Rejection, Remark, clean
+from majr_ingest.readers.records import Rejection, Remark, clean
 from majr_ingest.readers.tables.cells import row_citation
 from majr_ingest.readers.tables.columns import ESSENTIAL, ColumnChoice, Columns, Header, find_columns
 

@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
-from majr_catalog.tables.workbooks import WorkbookError
+from majr_catalog.tables.table import Table
+from majr_catalog.tables.text import text_tables
+from majr_catalog.tables.workbooks import WorkbookError, workbook_tables
 from majr_ingest.readers.citations import plain
 from majr_ingest.readers.formats import recognised
-from majr_ingest.readers.records import Format, Rejection
-from majr_ingest.readers.tables import reader as table
-from majr_ingest.readers.tables import xlsx
-from majr_ingest.readers.tables.columns import ESSENTIAL, MAX_NAME, ColumnChoice, header_keys
-from majr_ingest.readers.tables.rows import LongTexts, Table, lacks_title
-from majr_ingest.readers.unpacking import Source, read_sources
+from majr_ingest.readers.records import FileFormat, Rejection
+from majr_ingest.readers.tables.articles import LongTexts, lacks_title
+from majr_ingest.readers.tables.columns import ESSENTIAL, MAX_NAME, ColumnChoice, header_keys, read_header
+from majr_ingest.readers.tables.headers import ArticleRules
+from majr_ingest.readers.unpacking import UnpackedFile, read_sources
 
 # The user waits for this. What lies past these limits is read by its names, and its report has the warnings.
 MAX_FILES = 1000
@@ -25,13 +26,13 @@ MAX_COLUMNS = 300
 
 _SAMPLES = 3
 _SAMPLE_CHARACTERS = 140
-_TABLES = {"CSV or TSV": table.tables, "XLSX": xlsx.tables}
+_TABLES = {"CSV or TSV": text_tables, "XLSX": workbook_tables}
 _GUESSING = ColumnChoice(may_guess=True)
 
 
 @dataclass
-class Column:
-    """`fills` is the field that its name stands for, if any. `samples` are its first different values."""
+class SampledColumn:
+    """A column of a table, with its first different values. `fills` is the field that its name stands for, if any."""
 
     name: str
     fills: str = ""
@@ -40,14 +41,14 @@ class Column:
 
 
 @dataclass
-class Question:
-    """The tables that have one header, which `keys` stands for. `files` names each of them.
+class ColumnQuestion:
+    """A question about the tables that have one header, which `keys` stands for. `files` names each of them.
 
     If the header `is_guessed`, it names no title, abstract or identifier, and may be no header at all.
     """
 
     keys: tuple[str, ...]
-    columns: list[Column]
+    columns: list[SampledColumn]
     lacks_title: bool
     is_guessed: bool
     files: list[str] = field(default_factory=list)
@@ -57,7 +58,7 @@ class Question:
         return any(column.has_long_text for column in self.columns)
 
 
-def column_questions(paths: Sequence[Path], *, about_all: bool = False) -> list[Question]:
+def column_questions(paths: Sequence[Path], *, about_all: bool = False) -> list[ColumnQuestion]:
     """Return a question for each header that is in doubt, or with `about_all` for each header."""
     survey = _Survey(about_all)
     for _ in islice(chain.from_iterable(map(survey.look_into, paths)), MAX_FILES):
@@ -68,7 +69,7 @@ def column_questions(paths: Sequence[Path], *, about_all: bool = False) -> list[
 
 class _Survey:
     def __init__(self, about_all: bool) -> None:
-        self.questions: dict[tuple[str, ...], Question] = {}
+        self.questions: dict[tuple[str, ...], ColumnQuestion] = {}
         self.doubted: set[tuple[str, ...]] = set()
         self.rows_left = MAX_ROWS
         self._about_all = about_all
@@ -76,12 +77,12 @@ class _Survey:
     def look_into(self, path: Path) -> Iterator[str | Rejection]:
         """Look at a file, or at each member of an archive, and yield its name. Faults are left to the job to report."""
 
-        def look(source: Source) -> Iterator[str]:
+        def look(source: UnpackedFile) -> Iterator[str]:
             name = source.name.removeprefix(f"{path.parent}/")
             found, stream = recognised(source, _GUESSING)
-            if isinstance(found, Format) and found.name in _TABLES:
+            if isinstance(found, FileFormat) and found.name in _TABLES:
                 with suppress(WorkbookError):
-                    self._note_file(name, _TABLES[found.name](stream, _GUESSING))
+                    self._note_file(name, _TABLES[found.name](stream, ArticleRules(_GUESSING)))
             yield name
 
         return read_sources(path, look, lambda size: None)
@@ -106,12 +107,12 @@ class _Survey:
             if self._about_all or question.has_long_text or (question.lacks_title and not is_aside):
                 self.doubted.add(question.keys)
 
-    def _note_table(self, name: str, one: Table, rows: Sequence[Sequence[str]]) -> Question:
-        header, keys = one.header, header_keys(one.header.names)
+    def _note_table(self, name: str, one: Table, rows: Sequence[Sequence[str]]) -> ColumnQuestion:
+        header, keys = read_header(one.header, _GUESSING), header_keys(one.header.names)
         fields = {at: field for field, places in header.columns.items() for at in places}
-        columns = [Column(plain(name)[:MAX_NAME], fields.get(at, "")) for at, name in enumerate(header.names)]
+        columns = [SampledColumn(plain(name)[:MAX_NAME], fields.get(at, "")) for at, name in enumerate(header.names)]
         is_guessed = not header.columns.keys() & ESSENTIAL
-        question = self.questions.setdefault(keys, Question(keys, columns, lacks_title(header), is_guessed))
+        question = self.questions.setdefault(keys, ColumnQuestion(keys, columns, lacks_title(header), is_guessed))
         question.files.append(f"{name}, sheet “{header.sheet}”" if header.sheet else name)
         long_texts = LongTexts(header)
         for cells in rows:
@@ -124,7 +125,7 @@ class _Survey:
         return question
 
 
-def _has_sentences(question: Question) -> bool:
+def _has_sentences(question: ColumnQuestion) -> bool:
     return any(len(text.split()) > 3 for column in question.columns for text in column.samples)
 
 

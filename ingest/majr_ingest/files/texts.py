@@ -12,12 +12,13 @@ from majr_annotate.headings.methods import Method, load_method, resolve_model
 from majr_catalog.decoding import NOT_TEXT, decode
 from majr_catalog.errors import InputError
 from majr_catalog.home.settings import Settings
+from majr_catalog.lines import MAX_RECORD_BYTES, TOO_LARGE
 from majr_catalog.record.article import Article, Section
 from majr_catalog.vocabulary import store
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_ingest.indexing.recipes import Choice
 from majr_ingest.readers.formats import list_files
-from majr_ingest.readers.records import MAX_RECORD_BYTES, TOO_LARGE, RecordError, Rejection, clean
+from majr_ingest.readers.records import RecordError, Rejection, clean
 
 # White space, control characters and halves of surrogate pairs.
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f\ud800-\udfff]")

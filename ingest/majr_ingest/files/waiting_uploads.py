@@ -9,7 +9,7 @@ import msgspec
 
 from majr_catalog.home.files import atomically
 from majr_catalog.state.store import now
-from majr_ingest.files.column_questions import Question
+from majr_ingest.files.column_questions import ColumnQuestion
 from majr_ingest.files.uploads import WAITING, Upload
 
 
@@ -18,11 +18,11 @@ class WaitingUpload:
     """An upload that waits. `upload` is the job to queue, once it has the answers to `questions`."""
 
     upload: Upload
-    questions: list[Question]
+    questions: list[ColumnQuestion]
     created: str
 
 
-def keep_waiting(home: Path, upload: Upload, questions: list[Question]) -> None:
+def keep_waiting(home: Path, upload: Upload, questions: list[ColumnQuestion]) -> None:
     """Keep the questions beside the upload's files."""
     with atomically(_note(home, upload.folder)) as draft:
         draft.write_bytes(msgspec.json.encode(WaitingUpload(upload, questions, now())))

@@ -10,7 +10,7 @@ from itertools import groupby
 
 import numpy as np
 
-from majr_catalog.library.source_files import Route
+from majr_catalog.library.source_files import FileRoute
 from majr_catalog.library.store import Library
 
 # Format 1 stored a file's records as the packed steps between numbers: each a PMID times this, plus its version.
@@ -35,7 +35,7 @@ def _pruned(library: Library) -> set[int]:
         WHERE route = ? AND NOT record ORDER BY 1, 2, 3
     """
     pruned: set[int] = set()
-    for file_hash, rows in groupby(library.sql.execute(query, (Route.FORMAT_1,)), lambda row: row[0]):
+    for file_hash, rows in groupby(library.sql.execute(query, (FileRoute.FORMAT_1,)), lambda row: row[0]):
         keys = [row[1:] for row in rows]
         lines = (
             f'<DeleteCitation><PMID Version="{version}">{pmid}</PMID></DeleteCitation>\n' for pmid, version in keys

@@ -18,7 +18,7 @@ TOO_DEEP = f"it is packed more than the limit of {MAX_DEPTH} times over. {_ADVIC
 
 
 class LimitError(Exception):
-    """Nothing more is read from this file. The arguments are the cause and the member."""
+    """An archive is past a limit, so nothing more is read from it. The arguments are the cause and the member."""
 
 
 @dataclass
@@ -39,7 +39,10 @@ def allowed_bytes(packed: int) -> int:
 
 
 class SmallReads:
-    """zipfile reads an archive's whole directory at once, and makes an object of each entry before any is counted."""
+    """A file that refuses a read which only a huge directory would need.
+
+    zipfile reads an archive's whole directory at once, and makes an object of each entry before any is counted.
+    """
 
     def __init__(self, file: IO[bytes], name: str) -> None:
         self._file, self._name = file, name
@@ -52,6 +55,7 @@ class SmallReads:
 
 
 def member_fault(member: ZipInfo) -> str:
+    """Return why a member of a zip cannot be unpacked, or nothing if it can."""
     if member.flag_bits & 1:
         return "it is locked with a password, so unpack it yourself"
     # With the other methods, zipfile cannot limit what one block unpacks to.

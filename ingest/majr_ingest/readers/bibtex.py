@@ -9,20 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO
 
+from majr_catalog.lines import CUT_SHORT, MAX_RECORD_BYTES, NOT_UTF8, TOO_LARGE, UNDECODED, text_lines
 from majr_catalog.record.article import Article, Author, Origin
 from majr_ingest.readers.citations import Citation, parts, plain, read_citations
 from majr_ingest.readers.latex import latex_text
-from majr_ingest.readers.records import (
-    CUT_SHORT,
-    MAX_RECORD_BYTES,
-    NOT_UTF8,
-    TOO_LARGE,
-    UNDECODED,
-    RecordError,
-    Rejection,
-    Remark,
-    text_lines,
-)
+from majr_ingest.readers.records import RecordError, Rejection, Remark
 from majr_ingest.readers.tables.authors import read_author
 from majr_ingest.readers.tables.cells import list_items
 
@@ -89,7 +80,7 @@ def _citations(stream: IO[bytes]) -> Iterator[Citation | Rejection]:
                 fields, end = _fields(text, key.end() if key else at, strings, entry.is_last)
                 _check(text[at:end], text[end : end + 10_000])
             except RecordError as error:
-                yield Rejection(str(error), number * (kind != "string"), line)
+                yield Rejection(str(error), 0 if kind == "string" else number, line)
                 break
             if kind == "string":
                 strings |= fields
@@ -113,7 +104,7 @@ def _check(entry: str, after: str) -> None:
 
 
 def _entries(stream: IO[bytes]) -> Iterator[_Entry]:
-    """A line that opens an entry ends the one before it, so a missing brace costs one record."""
+    """Yield the entries. A line that opens one ends the one before it, so a missing brace costs one record."""
     entry = None
     for number, line in enumerate(text_lines(stream), 1):
         if _START.match(line):
@@ -130,7 +121,7 @@ def _entries(stream: IO[bytes]) -> Iterator[_Entry]:
 
 
 def _fields(text: str, at: int, strings: dict[str, str], is_last: bool) -> tuple[dict[str, str], int]:
-    """The fields from `at` on, and where their entry ends."""
+    """Return the fields from `at` on, and where their entry ends."""
     fields: dict[str, str] = {}
     size = 0
     while (name := _NAME.match(text, at)) and name[1]:
@@ -153,6 +144,7 @@ def _fields(text: str, at: int, strings: dict[str, str], is_last: bool) -> tuple
 
 
 def _closed_at(text: str, at: int, opener: str) -> int:
+    """Return the place after the brace or quotation mark that closes a value."""
     depth = 0
     for mark in re.compile(r'\\["{}](?!\s*,?\s*\n)|[{}"]').finditer(text, at):
         if not depth and mark[0] == ("}" if opener == "{" else '"'):
@@ -183,7 +175,7 @@ def _citation(key: str, fields: dict[str, str], number: int, line: int) -> Citat
 
 
 def _authors(value: str) -> Iterator[Author]:
-    """Names are parted by an `and` outside braces. One that is all in braces is not taken apart."""
+    """Yield the names that an `and` outside braces parts. One that is all in braces is not taken apart."""
     depth, start = 0, 0
     for mark in re.finditer(r"[{}]|(?i:\sand\s)|\Z", value):
         depth += (mark[0] == "{") - (mark[0] == "}")

@@ -24,18 +24,18 @@ class DateOrder:
 
     @property
     def day_first(self) -> bool | None:
-        """None if no date tells, or if they disagree."""
+        """Tell whether the day stands first. Return None if no date tells, or if they disagree."""
         return next(iter(self._seen)) if len(self._seen) == 1 else None
 
 
 def is_ambiguous(date: str) -> bool:
-    """Nobody who writes a date with points puts the month first."""
+    """Tell whether either number may be the month. Nobody who writes a date with points puts the month first."""
     found = _YEAR_LAST.match(date)
     return bool(found and found[2] != "." and int(found[1]) != int(found[3]) and int(found[1]) <= 12 >= int(found[3]))
 
 
 def read_date(year_text: str, rest: str, order: DateOrder) -> str:
-    """`rest` is a whole date, or the month and day that go with the year. Only what is certain is kept."""
+    """Return as much of an ISO date as is certain. `rest` is a whole date, or the month and day of the year."""
     year = year_text and iso_date(_year_first(year_text, "", order))
     if not rest:
         return year
@@ -47,6 +47,7 @@ def read_date(year_text: str, rest: str, order: DateOrder) -> str:
 
 
 def _year_first(text: str, year: str, order: DateOrder) -> str:
+    """Return a spreadsheet's serial date, or one with its year last, with its year first."""
     if re.fullmatch(r"[1-5]\d{4}", text):
         return (_SPREADSHEET_EPOCH + datetime.timedelta(int(text))).isoformat()
     found = _YEAR_LAST.match(text)

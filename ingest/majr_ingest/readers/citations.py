@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import IO
 
+from majr_catalog.lines import MAX_RECORD_BYTES
 from majr_catalog.record.abstracts import read_sections
 from majr_catalog.record.article import Article, Author, Origin
 from majr_catalog.record.languages import LANGUAGES
@@ -13,7 +14,7 @@ from majr_catalog.record.markup import without_markup
 from majr_ingest.readers.citation_dates import DateOrder, is_ambiguous, read_date
 from majr_ingest.readers.identifiers import find_doi, find_pmcid, implied_pmid, linked_pmcid, stated_pmid, whole_number
 from majr_ingest.readers.pubmed_format import read_heading
-from majr_ingest.readers.records import MAX_RECORD_BYTES, RecordError, Rejection, Remark, clean
+from majr_ingest.readers.records import RecordError, Rejection, Remark, check_has_content, clean
 from majr_ingest.readers.tagged import TaggedRecord, Tagging, tagged_records
 
 # What R, pandas, Excel, Scopus and people write for nothing.
@@ -101,7 +102,7 @@ def values_under(known: Mapping[str, str], tags: Mapping[str, list[str]]) -> dic
 
 
 def noted_articles(citations: Iterable[Found], origin: Origin) -> Iterator[Noted | Rejection | Remark]:
-    """Each kind of doubt gets one remark, at the end."""
+    """Yield each citation's article with its notes, and at the end one remark for each kind of doubt."""
     order = DateOrder()
     doubts: dict[str, tuple[str, int, int]] = {}
     for citation in _after_their_dates(citations, order):
@@ -118,11 +119,12 @@ def noted_articles(citations: Iterable[Found], origin: Origin) -> Iterator[Noted
             example, line, count = doubts.get(doubt, (value, citation.line, 0))
             doubts[doubt] = (example, line, count + 1)
     for doubt, (example, line, count) in doubts.items():
-        yield Remark(doubt.format(f"{example[:40]!r}{f' (and {count - 1:,} more like it)' * (count > 1)}"), line)
+        more = f" (and {count - 1:,} more like it)" if count > 1 else ""
+        yield Remark(doubt.format(f"{example[:40]!r}{more}"), line)
 
 
 def _after_their_dates(citations: Iterable[Found], order: DateOrder) -> Iterator[Found]:
-    """From a date such as 01/02/2024 on, records are held back while `order` sees the dates after it."""
+    """Yield the citations, but from a date such as 01/02/2024 on only once `order` has seen the dates after it."""
     held: list[Found] = []
     size = 0
     for citation in citations:
@@ -141,6 +143,7 @@ def _after_their_dates(citations: Iterable[Found], order: DateOrder) -> Iterator
 
 
 def _doubts(citation: Citation, article: Article, order: DateOrder) -> Iterator[tuple[str, str]]:
+    """Yield a message with a gap for each doubt about the record, and the value that goes into the gap."""
     for date in map(citation.first, _DATES):
         if is_ambiguous(date) and order.day_first is None and article.date:
             yield "the date {} may have its day or its month first, so only the year is kept. Write YYYY-MM-DD", date
@@ -156,6 +159,8 @@ def _article(citation: Citation, order: DateOrder, origin: Origin) -> Article:
     first, every = citation.first, citation.every
     notes = "\n".join(citation.values.get("notes", ()))
     keywords, types = every("keywords"), every("types")
+    if _RETRACTED in keywords and _RETRACTED not in types:
+        types += (_RETRACTED,)
     issue = _not_a_date(whole_number(first("issue")))
     page_range = dict.fromkeys(filter(None, (whole_number(first("first_page")), whole_number(first("last_page")))))
     article = Article(
@@ -176,7 +181,7 @@ def _article(citation: Citation, order: DateOrder, origin: Origin) -> Article:
         volume=whole_number(first("volume")),
         issue="" if _JOURNAL_NUMBER.fullmatch(issue) else issue,
         pages=re.sub(r" ?[-‐–—]+ ?", "-", _not_a_date(first("pages")) or "-".join(page_range)),
-        types=(*types, *[_RETRACTED] * (_RETRACTED in keywords and _RETRACTED not in types)),
+        types=types,
         nlm_headings=tuple(map(read_heading, every("nlm_headings"))),
         languages=tuple(_LANGUAGE_CODES.get(name.lower(), name.lower()) for name in every("languages")),
         date=read_date(whole_number(first("year")), first("date"), order),
@@ -184,15 +189,15 @@ def _article(citation: Citation, order: DateOrder, origin: Origin) -> Article:
         origin=origin,
     )
     article = without_markup(article)
-    if not (article.title or article.abstract or article.pmid or article.doi or article.pmcid):
-        raise RecordError("it has no title, abstract, PMID or DOI")
+    check_has_content(article)
     return article
 
 
 def _not_a_date(text: str) -> str:
+    """Return pages or an issue, or nothing if a spreadsheet has turned them into a date."""
     return "" if _TURNED_INTO_DATE.fullmatch(text) else text
 
 
 def parts(texts: Iterable[str], separators: str = ";") -> list[str]:
-    """The items of lists that are written as text."""
+    """Return the items of lists that are written as text."""
     return [part for text in texts for part in re.split(f"[{separators}]", text)]

@@ -2,10 +2,13 @@
 
 import datetime
 import re
+from functools import lru_cache
 
 _MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTHS = {name: number for number, name in enumerate(_MONTH_NAMES, 1)}
 _MONTHS |= {"win": 1, "spr": 4, "sum": 7, "fal": 10, "aut": 10}
+
+_LONGEST_CACHED = 40
 
 _YEAR = r"(?<!\d)(?P<year>[12]\d{3})"
 _MONTH = rf"(?<![a-z])(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
@@ -26,12 +29,20 @@ _SPELLINGS = [
 
 
 def iso_date(text: str) -> str:
-    """`1998 Dec 3` as `1998-12-03`. Parts that are missing, ambiguous or impossible are left off."""
+    """Return `1998 Dec 3` as `1998-12-03`. Parts that are missing, ambiguous or impossible are left off."""
+    return _cached_date(text) if len(text) <= _LONGEST_CACHED else _date(text)
+
+
+def _date(text: str) -> str:
     for spelling in _SPELLINGS:
         if found := spelling.search(text.strip()):
             parts = found.groupdict()
             return _valid_part(int(parts["year"]), parts.get("month") or "0", int(parts.get("day") or 0))
     return ""
+
+
+# A record of PubMed has six dates, and a file has few different ones.
+_cached_date = lru_cache(maxsize=1 << 14)(_date)
 
 
 def _valid_part(year: int, month_text: str, day: int) -> str:

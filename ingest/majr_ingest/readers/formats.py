@@ -30,33 +30,32 @@ from majr_ingest.readers.bioc import from_xml as bioc_xml
 from majr_ingest.readers.jats import reader as jats
 from majr_ingest.readers.members import Closed, Opened, completed
 from majr_ingest.readers.pdf import reader as pdf
-from majr_ingest.readers.records import HEAD_BYTES, Format, Item, Rejection, Remark, Unparsed
+from majr_ingest.readers.records import HEAD_BYTES, FileFormat, Item, Rejection, Remark, Unparsed
 from majr_ingest.readers.tables import reader as table
-from majr_ingest.readers.tables import xlsx
 from majr_ingest.readers.tables.columns import BY_NAME, ColumnChoice
-from majr_ingest.readers.unpacking import Source, is_passed_over, read_sources
+from majr_ingest.readers.unpacking import UnpackedFile, is_passed_over, read_sources
 
 log = logging.getLogger("majr")
 
-_PDF = Format("PDF", pdf.recognises, pdf.read)
+_PDF = FileFormat("PDF", pdf.recognises, pdf.read)
 # The formats of text. The first that recognises a file reads it. `_format_of` adds those that have columns.
 FORMATS = (
-    Format("EndNote XML", endnote_xml.recognises, endnote_xml.read),
-    Format("BioC XML", bioc_xml.recognises, bioc_xml.read),
-    Format("PubMed XML", pubmed_xml.recognises, pubmed_xml.read),
-    Format("JATS", jats.recognises, jats.read),
-    Format("RIS", ris.recognises, ris.read),
-    Format("ERIC (.nbib)", eric.recognises, eric.read),
-    Format("PubMed format (.nbib)", pubmed_format.recognises, pubmed_format.read),
-    Format("BibTeX", bibtex.recognises, bibtex.read),
-    Format("Web of Science plain text", web_of_science.recognises, web_of_science.read),
-    Format("EndNote tagged (.enw)", endnote_tagged.recognises, endnote_tagged.read),
-    Format("PubTator", pubtator.recognises, pubtator.read),
+    FileFormat("EndNote XML", endnote_xml.recognises, endnote_xml.read),
+    FileFormat("BioC XML", bioc_xml.recognises, bioc_xml.read),
+    FileFormat("PubMed XML", pubmed_xml.recognises, pubmed_xml.read),
+    FileFormat("JATS", jats.recognises, jats.read),
+    FileFormat("RIS", ris.recognises, ris.read),
+    FileFormat("ERIC (.nbib)", eric.recognises, eric.read),
+    FileFormat("PubMed format (.nbib)", pubmed_format.recognises, pubmed_format.read),
+    FileFormat("BibTeX", bibtex.recognises, bibtex.read),
+    FileFormat("Web of Science plain text", web_of_science.recognises, web_of_science.read),
+    FileFormat("EndNote tagged (.enw)", endnote_tagged.recognises, endnote_tagged.read),
+    FileFormat("PubTator", pubtator.recognises, pubtator.read),
 )
 
 
 def list_files(paths: Iterable[Path]) -> list[Path]:
-    """The files named, and those in the folders named, by name: the order in which PubMed's updates apply."""
+    """Return the files named, and those in the folders named, by name: the order in which PubMed's updates apply."""
     files = []
     for path in paths:
         if path.is_dir():
@@ -83,7 +82,7 @@ def read_members(
 
 
 def read_file(path: Path, on_progress: Callable[[int], None] = lambda size: None) -> Iterator[Item]:
-    """Everything in a file, faults included. `on_progress` is told of its bytes as they are dealt with."""
+    """Yield everything in a file, faults included. `on_progress` is told of its bytes as they are dealt with."""
     for item in read_members(path, on_progress=on_progress):
         if isinstance(item, Remark):
             log.warning("%s", item)
@@ -92,7 +91,7 @@ def read_file(path: Path, on_progress: Callable[[int], None] = lambda size: None
 
 
 def read_articles(paths: Iterable[Path], on_rejection: Callable[[Rejection], None]) -> Iterator[Article]:
-    """The articles in files and folders as they stand, with no merging and no deletions."""
+    """Yield the articles in files and folders as they stand, with no merging and no deletions."""
     for path in list_files(paths):
         for item in read_file(path):
             if isinstance(item, Article):
@@ -102,11 +101,11 @@ def read_articles(paths: Iterable[Path], on_rejection: Callable[[Rejection], Non
 
 
 def recognised(
-    source: Source, choice: ColumnChoice, on_doubt: Callable[[str], None] = lambda doubt: None
-) -> tuple[Format | str, IO[bytes]]:
+    source: UnpackedFile, choice: ColumnChoice, on_doubt: Callable[[str], None] = lambda doubt: None
+) -> tuple[FileFormat | str, IO[bytes]]:
     """Return the file's format, or the reason why it has none, and the stream for its reader."""
     if source.is_workbook:
-        return Format("XLSX", bool, partial(xlsx.read, choice=choice)), source.stream
+        return FileFormat("XLSX", bool, partial(table.read_workbook, choice=choice)), source.stream
     if cause := refusals.not_text(source.head):
         return cause, source.stream
     if _PDF.recognises(source.head):
@@ -115,20 +114,20 @@ def recognised(
     return _format_of(text.peek(HEAD_BYTES), choice), text
 
 
-def _format_of(head: bytes, choice: ColumnChoice) -> Format | str:
+def _format_of(head: bytes, choice: ColumnChoice) -> FileFormat | str:
     """Return the format of a text that starts with `head`, or the reason why it has none."""
     read_table = partial(table.read, choice=choice)
     # JSON and tables come first where they are certain, since their text may hold a record in any other format.
     certain = (
-        Format("BioC JSON", bioc_json.recognises, bioc_json.read),
-        Format("JSON Lines", json_lines.recognises, partial(json_lines.read, choice=choice)),
-        Format("CSV or TSV", partial(table.opens_with_header, choice=choice), read_table),
+        FileFormat("BioC JSON", bioc_json.recognises, bioc_json.read),
+        FileFormat("JSON Lines", json_lines.recognises, partial(json_lines.read, choice=choice)),
+        FileFormat("CSV or TSV", partial(table.opens_with_header, choice=choice), read_table),
         *FORMATS,
     )
     likely = (
-        Format("PMIDs", pmid_list.recognises, pmid_list.read),
-        Format("CSV or TSV", partial(table.recognises, choice=choice), read_table),
-        Format("DOIs", pmid_list.recognises_dois, pmid_list.read),
+        FileFormat("PMIDs", pmid_list.recognises, pmid_list.read),
+        FileFormat("CSV or TSV", partial(table.recognises, choice=choice), read_table),
+        FileFormat("DOIs", pmid_list.recognises_dois, pmid_list.read),
     )
     return (
         next((format for format in certain if format.recognises(head)), None)
@@ -138,7 +137,7 @@ def _format_of(head: bytes, choice: ColumnChoice) -> Format | str:
     )
 
 
-def _read(source: Source, choice: ColumnChoice) -> Iterator[Opened | Closed | Item | Remark | Unparsed]:
+def _read(source: UnpackedFile, choice: ColumnChoice) -> Iterator[Opened | Closed | Item | Remark | Unparsed]:
     doubts: list[str] = []
     found, stream = recognised(source, choice, doubts.append)
     if isinstance(found, str):
@@ -148,10 +147,10 @@ def _read(source: Source, choice: ColumnChoice) -> Iterator[Opened | Closed | It
     for item in found.read(stream):
         if isinstance(item, Unparsed):
             yield Unparsed(partial(_parse, item, source.name))
+        elif isinstance(item, Remark):
+            yield replace(item, file=source.name + item.file)
         else:
-            yield (
-                replace(item, file=source.name + item.file) if isinstance(item, Remark) else _tidied(item, source.name)
-            )
+            yield _tidied(item, source.name)
     yield Closed(source.name, source.damage(), tuple(doubts))
 
 

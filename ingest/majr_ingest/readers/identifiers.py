@@ -29,9 +29,9 @@ _DOI_LINK = re.compile(r"(?i)(?:^(?:doi:? ?)?|\bdoi\.org/)(10\.\S+)")
 
 
 def whole_number(text: str) -> str:
-    """A column of numbers with a gap in it leaves pandas as `2001.0`, and a spreadsheet may group its digits.
+    """Return a number's plain digits, where pandas wrote `2001.0` or a spreadsheet grouped them.
 
-    With an exponent it is only taken if no digit was rounded away.
+    A number with an exponent is only taken if no digit was rounded away. Any other text is returned as it is.
     """
     exponent = re.fullmatch(r"(\d)[.,](\d+)[Ee]\+(\d\d?)", text)
     if exponent and len(exponent[2]) == int(exponent[3]):
@@ -41,7 +41,7 @@ def whole_number(text: str) -> str:
 
 
 def stated_pmid(text: str) -> str:
-    """From a field that is meant for it. Ovid adds a link in brackets, and Cochrane the word PUBMED."""
+    """Return the PMID in a field that is meant for it. Ovid adds a link in brackets, and Cochrane the word PUBMED."""
     if link := _LINKS.search(text):
         return link[1]
     number = whole_number(re.sub(r"(?i)^(?:pmid|pubmed|medline|nlm):? ?| \[.*", "", text))
@@ -49,12 +49,13 @@ def stated_pmid(text: str) -> str:
 
 
 def implied_pmid(accessions: Sequence[str], databases: Sequence[str], links: Sequence[str], notes: str) -> str:
-    """From an accession number in MEDLINE, a note, or links to MEDLINE that agree."""
+    """Return the PMID from an accession number in MEDLINE, a note, or links to MEDLINE that agree."""
     vendor = " ".join([*databases, *links]).lower()
     # Embase calls the records that it takes from MEDLINE by that name, and numbers them itself.
     in_medline = any(map(_MEDLINE.search, databases)) and "embase" not in vendor
     # ProQuest puts its own number first.
-    opening = "" if not in_medline else r"|\d+; " if "proquest" in vendor else "|"
+    unlabelled = r"|\d+; " if "proquest" in vendor else "|"
+    opening = unlabelled if in_medline else ""
     for accession in accessions:
         if found := re.fullmatch(rf"(?i)(?:(?:medline|pmid|pubmed):? ?{opening})0*([1-9]\d{{0,7}})", accession):
             return found[1]
@@ -63,7 +64,7 @@ def implied_pmid(accessions: Sequence[str], databases: Sequence[str], links: Seq
 
 
 def find_doi(stated: Sequence[str], links: Sequence[str]) -> str:
-    """From the fields that are meant for it, or else from links to the resolver that agree."""
+    """Return the DOI from the fields that are meant for it, or else from links to the resolver that agree."""
     for text in stated:
         if doi := clean_doi(unquote(text) if re.match(r"(?i)https?:|10\.\d+%2f", text) else text):
             return doi

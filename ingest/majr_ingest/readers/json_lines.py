@@ -10,22 +10,11 @@ from typing import IO, Any
 
 import msgspec
 
+from majr_catalog.lines import CUT_SHORT, MAX_RECORD_BYTES, NOT_UTF8, TOO_LARGE, UNDECODED, text_lines
 from majr_catalog.record.article import Article, Origin
 from majr_ingest.readers.citations import Citation, read_citations
 from majr_ingest.readers.dates import iso_date
-from majr_ingest.readers.records import (
-    CUT_SHORT,
-    MAX_RECORD_BYTES,
-    NOT_UTF8,
-    TOO_LARGE,
-    UNDECODED,
-    RecordError,
-    Rejection,
-    Remark,
-    clean,
-    clean_pmid,
-    text_lines,
-)
+from majr_ingest.readers.records import RecordError, Rejection, Remark, check_has_content, clean, clean_pmid
 from majr_ingest.readers.tables.cells import row_citation
 from majr_ingest.readers.tables.columns import BY_NAME, ColumnChoice, Header, find_columns
 
@@ -35,7 +24,7 @@ _NOT_READ = ("id", "collections", "origin", "version", "revised")
 
 
 def recognises(head: bytes) -> bool:
-    """Indented JSON has a brace alone on its first line."""
+    """Tell whether the text has an object a line. Indented JSON has a brace alone on its first line."""
     lines = (line for line in text_lines(io.BytesIO(head)) if line.strip())
     first, second = [*islice(lines, 2), "", ""][:2]
     opens = re.compile(r'\s*\{\s*"').match
@@ -63,7 +52,8 @@ def _records(stream: IO[bytes], choice: ColumnChoice) -> Iterator[Article | Cita
     if keys:
         header = Header(0, list(keys), find_columns(list(keys), choice))
         choice.on_layout(header.layout())
-        yield from filter(None, [header.lack(choice)])
+        if lack := header.lack(choice):
+            yield lack
 
 
 def _object(line: str) -> dict[str, Any]:
@@ -84,7 +74,7 @@ def _object(line: str) -> dict[str, Any]:
 
 
 def json_cell(value: object, depth: int = 0) -> str:
-    """A list as a table would hold it. Of an object, its name or its text."""
+    """Return a value as a table's cell would hold it. An object gives its name or its text."""
     if depth > 3 or value is None:
         return ""
     if isinstance(value, list):
@@ -105,8 +95,7 @@ def _exported(found: dict[str, Any]) -> Article:
         article = msgspec.convert(_cleaned(given | {"abstract": found["abstract_sections"]}), Article)
     except (msgspec.ValidationError, RecursionError) as error:
         raise RecordError(f"it is not as majr exports it ({error})") from error
-    if not (article.title or article.abstract or article.pmid or article.doi or article.pmcid):
-        raise RecordError("it has no title, abstract, PMID or DOI")
+    check_has_content(article)
     dates: dict[str, Any] = {name: iso_date(getattr(article, name)) for name in _DATES}
     return replace(article, pmid=article.pmid and clean_pmid(article.pmid), origin=Origin.JSON_LINES, **dates)
 

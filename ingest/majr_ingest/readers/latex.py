@@ -28,7 +28,7 @@ def latex_text(value: str) -> str:
 
 
 def _formula(found: re.Match[str]) -> str:
-    """`$_{2}$` is `2`, but `$5-$8` is money."""
+    """Return a formula without its signs of mathematics. `$_{2}$` is `2`, but `$5-$8` is money."""
     if found[1][0].isdigit() and not re.search(r"[\\^_]", found[1]):
         return found[0]
     return re.sub(r"(?<!\\)[_^]", "{}", found[1]) + "{}"

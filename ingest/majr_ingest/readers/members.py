@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from majr_catalog.library.packing import Packed
+from majr_catalog.lines import CutShort
 from majr_catalog.record.article import Article, Deletion
-from majr_ingest.readers.records import CUT_SHORT, Rejection, Remark
+from majr_ingest.readers.records import Rejection, Remark
 from majr_ingest.readers.untitled import Untitled
 
 Record = TypeVar("Record", bound=Article | Packed)
@@ -62,6 +63,6 @@ def completed(
 def _closing(file: Closed, untitled: Untitled, last: object) -> Iterator[Remark | Rejection]:
     yield from (Remark(text, file=file.name) for text in (*file.doubts, *untitled.warnings()))
     # The reader has reported a cut that falls inside a record.
-    is_told = isinstance(last, Rejection) and (last.cause == CUT_SHORT or "cut short" in last.cause)
-    if file.fault and not (is_told and "cut short" in file.fault):
+    is_told = isinstance(last, Rejection) and isinstance(last.cause, CutShort)
+    if file.fault and not (is_told and isinstance(file.fault, CutShort)):
         yield Rejection(file.fault, file=file.name)

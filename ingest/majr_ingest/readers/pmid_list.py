@@ -7,18 +7,10 @@ from itertools import islice
 from typing import IO
 from urllib.parse import unquote
 
+from majr_catalog.lines import MAX_RECORD_BYTES, TOO_LARGE, UNDECODED, text_lines
 from majr_catalog.record.article import Article, Origin
 from majr_ingest.readers.identifiers import stated_pmid
-from majr_ingest.readers.records import (
-    MAX_RECORD_BYTES,
-    TOO_LARGE,
-    UNDECODED,
-    RecordError,
-    Rejection,
-    clean,
-    clean_doi,
-    text_lines,
-)
+from majr_ingest.readers.records import RecordError, Rejection, clean, clean_doi
 
 _SAMPLE = 50
 _HEADER = re.compile(r"(?i)#?\W*(?:pmids?|dois?|pubmed[ _-]?ids?)\W*")
@@ -30,7 +22,7 @@ _PADDING = " \t\n\"',;\x1a"
 
 
 def recognises(head: bytes) -> bool:
-    """Most lines are PMIDs. Numbers under a word such as `year` or `id` could be anything."""
+    """Tell whether most lines are PMIDs. Numbers under a word such as `year` or `id` could be anything."""
     lines = [line for line in islice(text_lines(io.BytesIO(head)), _SAMPLE) if line.strip(_PADDING)]
     # The head may end inside a PMID.
     found = [bool(_pmids(line[:1000].rpartition(",")[0] if line[1000:] else line)) for line in lines]
@@ -75,7 +67,7 @@ def read(stream: IO[bytes]) -> Iterator[Article | Rejection]:
 
 
 def _pmids(line: str) -> list[str]:
-    """Several on a line must all be long, since `123,1` is a row of a table."""
+    """Return a line's PMIDs. Several on a line must all be long, since `123,1` is a row of a table."""
     content = clean(line.strip(_PADDING))
     if pmid := _pmid(content):
         return [pmid]

@@ -11,19 +11,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import IO
 
+from majr_catalog.lines import CUT_SHORT
 from majr_catalog.record.abstracts import MAY_BE_CUT, other_abstract, read_sections
 from majr_catalog.record.article import NOTICE_KINDS, Article, Author, NlmHeading, Notice, Origin, Qualifier, Substance
 from majr_ingest.readers.dates import iso_date
-from majr_ingest.readers.records import (
-    CUT_SHORT,
-    Item,
-    RecordError,
-    Rejection,
-    Remark,
-    clean,
-    clean_doi,
-    clean_pmid,
-)
+from majr_ingest.readers.records import Item, RecordError, Rejection, Remark, clean, clean_doi, clean_pmid
 from majr_ingest.readers.tagged import TaggedRecord, numbered_lines
 
 # A tag is padded to four columns. A continuation is indented, so it is never taken for a tag.
@@ -76,7 +68,7 @@ def _records(stream: IO[bytes]) -> Iterator[TaggedRecord | Remark]:
 
 
 def _starts_without_pmid(record: TaggedRecord | None, tag: str, after_gap: bool) -> bool:
-    """A record that lost its PMID line must not lend its fields to the one before it."""
+    """Tell whether a tag opens a record that lost its PMID line, and so must not join the one before it."""
     if record is None:
         return True
     if tag in ("TI", "OWN"):

@@ -143,7 +143,7 @@ def _required(parent: Element, name: str) -> Element:
 
 
 def _text(element: Element | None) -> str:
-    """All the text in an element, through its inline markup."""
+    """Return all the text in an element, through its inline markup."""
     if element is None:
         return ""
     if len(element) == 0:

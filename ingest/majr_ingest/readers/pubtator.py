@@ -8,18 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import IO
 
+from majr_catalog.lines import MAX_RECORD_BYTES, NOT_UTF8, TOO_LARGE, UNDECODED, text_lines
 from majr_catalog.record.abstracts import MAY_BE_CUT, may_be_cut
 from majr_catalog.record.article import Article, Origin, Section
-from majr_ingest.readers.records import (
-    MAX_RECORD_BYTES,
-    NOT_UTF8,
-    TOO_LARGE,
-    UNDECODED,
-    Item,
-    Rejection,
-    Remark,
-    text_lines,
-)
+from majr_ingest.readers.records import Item, Rejection, Remark
 
 _TEXT = re.compile(r"([^|\t]{1,200})\|([taTA])\|(.*)")
 _ANNOTATION = re.compile(r"[^\t]+\t[^\t]*\t")
@@ -58,7 +50,7 @@ def read(stream: IO[bytes]) -> Iterator[Item | Remark]:
 
 
 def _records(stream: IO[bytes]) -> Iterator[_Record | Remark]:
-    """A record ends where another id or a second title starts. What stands above the first is a preamble."""
+    """Yield the records, each up to another id or a second title. What stands above the first is a preamble."""
     record, number, line = None, 0, ""
     for number, line in enumerate(text_lines(stream), 1):
         content = line.rstrip("\n")

@@ -36,7 +36,7 @@ def read_corpus(path: Path) -> list[Example]:
 
 
 def read_annotations(lines: Iterable[str]) -> defaultdict[str, list[Mention]]:
-    """The mentions that have an identifier, under their article's."""
+    """Return the mentions that have an identifier, under their article's."""
     mentions = defaultdict(list)
     for line in lines:
         cells = line.rstrip("\n").split("\t")

@@ -33,11 +33,15 @@ _OTHER_TEXT = {
 
 
 def not_text(head: bytes) -> str:
+    """Return why a file is refused if it is of a known kind that is no text, or else nothing."""
     return next((cause for start, cause in _NOT_TEXT.items() if re.match(start, head, re.DOTALL)), "")
 
 
 def other_text(head: bytes) -> str:
-    """Only the first lines count, since a table's cell may quote anything."""
+    """Return why a text is refused if its format is known and not read, or else nothing.
+
+    Only the first lines count, since a table's cell may quote anything.
+    """
     lines = [line.strip() for line in head.decode(errors="replace").splitlines() if line.strip()]
     opening = "".join(f"{line[:200]}\n" for line in lines[:5])
     if re.match(r'\[\s*\{\s*"', opening):
@@ -47,6 +51,7 @@ def other_text(head: bytes) -> str:
 
 
 def unknown(head: bytes, format_names: Iterable[str]) -> str:
+    """Return what to tell of a text that no reader recognises."""
     text = head.decode(errors="replace")
     if not text.strip():
         return "it is empty"

@@ -8,17 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO
 
+from majr_catalog.lines import CUT_SHORT, MAX_RECORD_BYTES, TOO_LARGE
 from majr_catalog.record.article import Article, Origin
 from majr_ingest.readers.citations import Citation, Noted, noted_articles, parts, plain, read_citations, values_under
-from majr_ingest.readers.records import (
-    CUT_SHORT,
-    MAX_RECORD_BYTES,
-    TOO_LARGE,
-    Rejection,
-    Remark,
-)
+from majr_ingest.readers.records import Rejection, Remark
 from majr_ingest.readers.tables.authors import read_author
-from majr_ingest.readers.tagged import TaggedRecord, numbered_lines
+from majr_ingest.readers.tagged import TaggedRecord, lacks_end, numbered_lines
 
 __all__ = ["Noted", "read", "read_noted", "recognises"]
 
@@ -64,7 +59,7 @@ class _Lines(TaggedRecord):
 
 
 def recognises(head: bytes) -> bool:
-    """A record in PubMed format may have a line that looks like RIS, but only after its PMID."""
+    """Tell whether a `TY` line comes first. A record in PubMed format may have one too, but only after its PMID."""
     first = re.search(rb"(?im)(?:^|\r)(?:PMID- |[ \t]*(TY)(?:[ \t]|\xc2\xa0){0,4}-\s)", head)
     return bool(first and first[1])
 
@@ -74,7 +69,7 @@ def read(stream: IO[bytes]) -> Iterator[Article | Rejection | Remark]:
 
 
 def read_noted(stream: IO[bytes]) -> Iterator[Noted | Rejection]:
-    """Each article with its `N1` notes, where screening tools keep their labels."""
+    """Yield each article with its `N1` notes, where screening tools keep their labels."""
     return (item for item in noted_articles(_citations(stream), Origin.RIS) if not isinstance(item, Remark))
 
 
@@ -84,7 +79,7 @@ def _citations(stream: IO[bytes]) -> Iterator[Citation | Rejection]:
 
 
 def _records(stream: IO[bytes]) -> Iterator[_Lines]:
-    """A record runs to its `ER`. Between records, vendors put counters, links and their own names."""
+    """Yield the records, each up to its `ER`. Between them, vendors put counters, links and their own names."""
     record = None
     for number, line in numbered_lines(stream, _SEAM):
         content = line.rstrip()
@@ -94,7 +89,7 @@ def _records(stream: IO[bytes]) -> Iterator[_Lines]:
             record = _Lines(number, fault=(_NOT_RIS, number), has_type=True, is_foreign=True)
         tag, value, is_loose = _tagged(content, record)
         if record and tag == "TY" and record.has_type:
-            record.fault = record.fault or ("it has no end, so it may be cut short. End it with 'ER  - '", record.start)
+            record.fault = record.fault or (lacks_end("ER  - "), record.start)
             yield record
             record = None
         if tag == "ER":
@@ -113,7 +108,7 @@ def _records(stream: IO[bytes]) -> Iterator[_Lines]:
 
 
 def _tagged(line: str, record: _Lines | None) -> tuple[str, str, bool]:
-    """A line's tag, its value, and whether it is spaced against the rule. Text may start like that too: `CI - 95%`."""
+    """Return a line's tag, its value, and whether it is spaced against the rule, as the text `CI - 95%` is."""
     # What follows the end on its line is from the next file: a counter, or a vendor's name.
     if line.startswith("ER  -"):
         return "ER", "", False
@@ -163,7 +158,7 @@ def _marked(tags: dict[str, list[str]], kind: str) -> list[str]:
 
 
 def _vendors_pmid(tags: dict[str, list[str]]) -> list[str]:
-    """The free fields mean something else to each vendor."""
+    """Return the PMIDs in the free fields, which mean something else to each vendor."""
     vendor = " ".join(tags["DB"] + tags["UR"]).lower()
     numbers = [*tags["PM"], *_marked(tags, "PMID")]
     if "embase" in vendor or any(re.fullmatch(r"L\d+", value) for value in tags["U2"]):

@@ -22,5 +22,5 @@ _END_MATTER = re.compile(
 
 
 def is_end_matter(title: str) -> bool:
-    """Such a section is about the authors, and would make a cancer of each grant from a cancer society."""
+    """Tell whether a section is about the authors. It would make a cancer of each grant from a cancer society."""
     return _END_MATTER.fullmatch(title) is not None

@@ -6,16 +6,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import IO
 
+from majr_catalog.lines import CUT_SHORT, MAX_RECORD_BYTES, NOT_UTF8, TOO_LARGE, UNDECODED, text_lines
 from majr_catalog.record.abstracts import MAY_BE_CUT, may_be_cut
-from majr_ingest.readers.records import (
-    CUT_SHORT,
-    MAX_RECORD_BYTES,
-    NOT_UTF8,
-    TOO_LARGE,
-    UNDECODED,
-    Remark,
-    text_lines,
-)
+from majr_ingest.readers.records import Remark
 
 
 @dataclass
@@ -84,6 +77,10 @@ class Tagging:
     is_indented: bool = True
 
 
+def lacks_end(last: str) -> str:
+    return f"it has no end, so it may be cut short. End it with {last!r}"
+
+
 def numbered_lines(stream: IO[bytes], seam: re.Pattern[str]) -> Iterator[tuple[int, str]]:
     """Yield each line with its number, and in two parts if `seam` is found after its start.
 
@@ -106,7 +103,7 @@ def tagged_records(stream: IO[bytes], tagging: Tagging) -> Iterator[TaggedRecord
         tag, value = (found[1].upper(), found[2] or "") if found else ("", content)
         if record and tag and (tag == tagging.last or (tag in tagging.firsts and record.has(tag))):
             if tagging.last not in ("", tag):
-                record.fault = (f"it has no end, so it may be cut short. End it with {tagging.last!r}", record.start)
+                record.fault = (lacks_end(tagging.last), record.start)
             yield record
             record, before = None, record
         if not record and tag in tagging.firsts:

@@ -16,7 +16,8 @@ from tempfile import TemporaryFile
 from typing import IO, TYPE_CHECKING, Generic, TypeVar, cast
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from majr_catalog.tables.workbooks import MAX_WORKBOOK_BYTES
+from majr_catalog.lines import CutShort
+from majr_catalog.tables.workbooks import MAX_WORKBOOK_BYTES, WORKBOOK_TOO_LARGE
 from majr_ingest.readers.archive_limits import (
     EXPANDS,
     MAX_DEPTH,
@@ -29,6 +30,7 @@ from majr_ingest.readers.archive_limits import (
     allowed_bytes,
     member_fault,
 )
+from majr_ingest.readers.gunzip import Gunzip
 from majr_ingest.readers.records import HEAD_BYTES, Rejection, printable
 
 if TYPE_CHECKING:
@@ -42,24 +44,26 @@ _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 
 
 class _Content(io.RawIOBase):
-    """Damaged data ends the content, so that all before it is kept. `on_block` is told each block's size."""
+    """A stream that ends where its data is damaged, so that all before is kept.
+
+    `on_block` is told each block's size.
+    """
 
     def __init__(self, source: IO[bytes] | GzipFile, packing: str, on_block: Callable[[int], object]) -> None:
         self.damage = ""
-        self._source, self._packing, self._on_block = source, packing, on_block
+        self._source, self._packing, self._on_block = cast(io.BufferedIOBase, source), packing, on_block
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
         view, size = memoryview(buffer), 0
-        read = getattr(self._source, "read1", self._source.read)
         try:
-            while size < len(view) and not self.damage and (block := read(len(view) - size)):
+            while size < len(view) and not self.damage and (block := self._source.read1(len(view) - size)):
                 view[size : size + len(block)] = block
                 size += len(block)
         except EOFError:
-            self.damage = f"its {self._packing} data is cut short, so download it again"
+            self.damage = CutShort(f"its {self._packing} data is cut short, so download it again")
         except (BadGzipFile, BadZipFile, zlib.error):
             self.damage = f"its {self._packing} data is damaged, so download it again"
         self._on_block(size)
@@ -67,7 +71,7 @@ class _Content(io.RawIOBase):
 
 
 @dataclass(frozen=True)
-class Source:
+class UnpackedFile:
     """A file that is not packed, or a workbook. A member's `name` is its archive's, a slash, and its own.
 
     `damage` tells, once `stream` has been read, why it ended early.
@@ -81,7 +85,7 @@ class Source:
 
 
 def is_passed_over(name: PurePosixPath | Path) -> bool:
-    """Hidden files, what systems and editors leave behind, and NLM's checksums and statistics."""
+    """Tell whether a file is hidden, left behind by a system or an editor, or one of NLM's checksums and statistics."""
     return (
         any((part.startswith(".") and part != "..") or part == "__MACOSX" for part in name.parts)
         or name.name.endswith((".md5", "_stats.html"))
@@ -91,9 +95,9 @@ def is_passed_over(name: PurePosixPath | Path) -> bool:
 
 
 def read_sources(
-    path: Path, read: Callable[[Source], Iterator[T]], on_progress: Callable[[int], None]
+    path: Path, read: Callable[[UnpackedFile], Iterator[T]], on_progress: Callable[[int], None]
 ) -> Iterator[T | Rejection]:
-    """What `read` makes of each file in `path`. `on_progress` is told of the bytes of `path` as they are dealt with."""
+    """Yield what `read` makes of each file in `path`. `on_progress` is told of its bytes as they are dealt with."""
     try:
         with path.open("rb") as file:
             size = path.stat().st_size
@@ -114,23 +118,25 @@ def read_sources(
 
 @dataclass
 class _Walk(Generic[T]):
-    read: Callable[[Source], Iterator[T]]
+    """A walk through the layers of one file on disk, within its allowance."""
+
+    read: Callable[[UnpackedFile], Iterator[T]]
     allowance: Allowance
 
     def layer(
         self,
         name: str,
-        file: IO[bytes] | GzipFile,
+        file: IO[bytes],
         depth: int,
         packing: str = "",
         on_block: Callable[[int], object] = int,
     ) -> Iterator[T | Rejection]:
-        """`packing` is what `file` comes out of."""
+        """Read a file, unpacking it if it is an archive. `packing` names the kind of archive that it comes out of."""
         content = _Content(file, packing, on_block)
         stream = io.BufferedReader(content, HEAD_BYTES)
         head = stream.peek(HEAD_BYTES)
         if not head.startswith((_GZIP_MAGIC, *_ZIP_MAGIC)):
-            yield from self.read(Source(name, stream, head, lambda: content.damage))
+            yield from self.read(UnpackedFile(name, stream, head, lambda: content.damage))
         elif depth == MAX_DEPTH:
             yield Rejection(TOO_DEEP, file=name)
         else:
@@ -140,9 +146,8 @@ class _Walk(Generic[T]):
                     shutil.copyfileobj(stream, file)
                     self.allowance.size += 0 if depth else MAX_RATIO * file.tell()
                 file.seek(0)
-                yield from (self._gzip if head.startswith(_GZIP_MAGIC) else self._zip)(
-                    name, cast(IO[bytes], file), depth + 1
-                )
+                unpack = self._gzip if head.startswith(_GZIP_MAGIC) else self._zip
+                yield from unpack(name, file, depth + 1)
             if content.damage:
                 yield Rejection(content.damage, file=name)
 
@@ -153,9 +158,7 @@ class _Walk(Generic[T]):
             if size > min(self.allowance.size, allowed_bytes(file.tell())):
                 raise LimitError(EXPANDS, name)
         file.seek(0)
-        yield from self.layer(
-            name, GzipFile(fileobj=file, mode="rb"), depth, "gzip", partial(self.allowance.take, name)
-        )
+        yield from self.layer(name, cast(IO[bytes], Gunzip(file)), depth, "gzip", partial(self.allowance.take, name))
 
     def _zip(self, name: str, file: IO[bytes], depth: int) -> Iterator[T | Rejection]:
         try:
@@ -170,11 +173,10 @@ class _Walk(Generic[T]):
         size = sum(member.file_size for member in members if member not in faults)
         self.allowance.take(name, size, len(members))
         if "xl/workbook.xml" in names:
-            too_large = f"it unpacks to more than the limit of {MAX_WORKBOOK_BYTES >> 30} GB for a workbook"
-            if fault := next(iter(faults.values()), too_large * (size > MAX_WORKBOOK_BYTES)):
-                yield Rejection(fault, file=name)
+            if faults or size > MAX_WORKBOOK_BYTES:
+                yield Rejection(next(iter(faults.values()), WORKBOOK_TOO_LARGE), file=name)
             else:
-                yield from self.read(Source(name, file, b"", is_workbook=True))
+                yield from self.read(UnpackedFile(name, file, b"", is_workbook=True))
             return
         if names & {"[Content_Types].xml", "META-INF/manifest.xml"}:
             yield Rejection("it is an office document but not XLSX. Save its table as XLSX or CSV", file=name)

@@ -1,4 +1,4 @@
-"""Counts the records of a file that have no title, so that none is stored without a word."""
+"""Counts the records of a file that have no title, so that none is stored without a warning."""
 
 from dataclasses import dataclass
 

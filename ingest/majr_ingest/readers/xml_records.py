@@ -14,17 +14,10 @@ import msgspec
 from lxml import etree
 
 from majr_catalog.batches import BATCH_SIZE
-from majr_ingest.readers.records import (
-    CUT_SHORT,
-    MAX_RECORD_BYTES,
-    NOT_UTF8,
-    TOO_LARGE,
-    Item,
-    RecordError,
-    Rejection,
-    Unparsed,
-)
+from majr_catalog.lines import CUT_SHORT, MAX_RECORD_BYTES, NOT_UTF8, TOO_LARGE, UNDECODED, CutShort
+from majr_ingest.readers.records import Item, RecordError, Rejection, Unparsed
 
+# lxml documents this as the class of its elements, despite the underscore.
 Element = etree._Element
 
 _BLOCK = 1 << 20
@@ -111,7 +104,7 @@ def _cuts(stream: IO[bytes], root: str, names: Sequence[str], has_preamble: bool
             number += 1
             yield Rejection(f"the start tag of this {name} is missing or damaged", number, piece.line)
         elif in_root and not piece.tag:
-            yield Rejection(f"the file is cut short after record {number}, so download or export it again")
+            yield Rejection(CutShort(f"the file is cut short after record {number}, so download or export it again"))
         elif in_root and not in_preamble and _holds_data(piece.before):
             yield Rejection(f"what stands before this line is not a {names[0]}", line=piece.line)
         opened = piece if piece.tag and not closes and name != root else None
@@ -142,10 +135,11 @@ def _parse(cut: _Cut, parser: etree.XMLParser) -> XmlRecord | Rejection:
     try:
         return XmlRecord(etree.fromstring(cut.content, parser), cut.number, cut.line)
     except etree.XMLSyntaxError as error:
+        text = cut.content.decode(errors="surrogateescape")
+        if damaged := UNDECODED.search(text):
+            return Rejection(NOT_UTF8, cut.number, cut.line + text.count("\n", 0, damaged.start()))
         cause = re.sub(r",? (line|column) \d+", "", error.msg).strip()
-        is_encoding = re.search(r"(?i)encoding|UTF-8", cause)
-        line = cut.line + (error.lineno or 1) - 1
-        return Rejection(NOT_UTF8 if is_encoding else f"its XML is malformed ({cause})", cut.number, line)
+        return Rejection(f"its XML is malformed ({cause})", cut.number, cut.line + (error.lineno or 1) - 1)
 
 
 def _tags(stream: IO[bytes], names: Sequence[str]) -> Iterator[_Tag]:

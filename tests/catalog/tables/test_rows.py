@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from majr_catalog.errors import InputError
-from majr_catalog.tables.rows import MAX_CELL_CHARACTERS, NoHeaderError, read_table, table_rows, whole_rows
+from majr_catalog.lines import MAX_RECORD_BYTES
+from majr_catalog.tables.rows import NoHeaderError, read_table, table_rows, whole_rows
 from tests.support.saved import zipped
 from tests.support.workbooks import workbook
 
@@ -21,6 +22,9 @@ CELL = st.text('aé1,;|\t"\n ', max_size=5).map(lambda text: f"x{text}x")
         "pmid,label\n1,yes\n",
         "\ufeffPMID;Label Included\r\n1;yes\r\n;\r\n",
         "My review\n\nnote\tlabel\tpmid\n\tyes\t1",
+        'sep=,\npmid,"label\nincluded"\n1,yes\n',
+        'pmid\tlabel\tnote\n1\tyes\t"Brittle" asthma\n',
+        "```csv\npmid,label,note\n1,yes\n```",
         'id, pmid, label\n7, "1", yes\nid, pmid, label\n',
     ],
 )
@@ -32,23 +36,22 @@ def test_a_table_is_read_however_it_was_saved(saved, text):
 def test_what_the_csv_module_writes_is_read_back(rows, separator):
     file = io.StringIO(newline="")
     csv.writer(file, delimiter=separator).writerows([("pmid", "label"), *rows])
-    file.seek(0)
-    assert [tuple(row.cells.values()) for row in table_rows(file, "t", COLUMNS)] == rows
+    assert [tuple(row.cells.values()) for row in table_rows(io.BytesIO(file.getvalue().encode()), "t", COLUMNS)] == rows
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         ("1,yes\n", "no header line that names the columns pmid or id and label"),
-        ("Title\npmid,label\n1,yes,no\n", "line 3: it has more cells than the header"),
+        ("Title\npmid,label\n1,yes,no\n", "line 3: it has 3 cells and the header has 2"),
         ("pmid,label,label\n1,yes,no\n", "two columns are called label"),
-        ('pmid,label\n1,"yes\n2,no\n', "Check its quotation marks"),
+        ('pmid,label\n1,"yes\n2,no\n', "line 2: its quotation marks do not pair up"),
         (b"pmid,label\n1,y\0\0s\n", "line 2: it is damaged"),
         (b"\xd0\xcf\x11\xe0", "old Excel file"),
         (zipped({"labels.csv": "pmid,label"}), "not XLSX"),
         (workbook(one=[["name"], ["Gout"]]), "no header line"),
         ("x" * 200_000, "no header line"),
-        ("pmid,label\n1," + "x" * (MAX_CELL_CHARACTERS + 1), "cannot be read as a table"),
+        ("pmid,label\n1," + "x" * (MAX_RECORD_BYTES + 1), "line 2: it is larger than the limit"),
     ],
     ids=[
         "no header",
@@ -90,7 +93,9 @@ def test_each_visible_sheet_is_a_table_with_all_its_columns(saved):
     ]
 
 
-@pytest.mark.parametrize("second", ["label,pmid\nno,2", '\ufeff"label",id\nno,2', "note,label,pmid\n,no,2"])
+@pytest.mark.parametrize(
+    "second", ["label,pmid\nno,2", '\ufeff"label",id\nno,2', "note,label,pmid\n,no,2", "label;pmid\nno;2"]
+)
 def test_joined_tables_are_each_read_by_their_own_header(saved, second):
     rows = read_table(saved("t", f"pmid,label\n1,yes\n{second}"), COLUMNS)
     assert [tuple(row.cells.values()) for row in rows] == [("1", "yes"), ("2", "no")]
@@ -99,6 +104,16 @@ def test_joined_tables_are_each_read_by_their_own_header(saved, second):
 def test_a_row_that_holds_the_names_of_columns_is_still_a_row(saved):
     path = saved("t", "title,included,stage\nGout,included,title\n")
     assert [row.cells["title"] for row in read_table(path, {"title": ["title"], "label": ["included"]})] == ["Gout"]
+
+
+def test_a_short_row_whose_cell_lists_names_of_columns_is_still_a_row(saved):
+    path = saved("t", 'pmid,note,label\n1,"see;pmid;label;then"\n2,,no\n')
+    assert [row.cells["article"] for row in read_table(path, COLUMNS)] == ["1", "2"]
+
+
+def test_a_row_is_placed_at_its_first_line(saved):
+    rows = whole_rows(saved("t", 'pmid,note\n1,"a\nb"\n2,c\n'), lambda keys: "pmid" in keys, "t")
+    assert [row.place for row in rows] == ["t, line 2", "t, line 4"]
 
 
 def test_a_table_without_the_wanted_header_tells_which_columns_it_has(saved):

@@ -1,5 +1,6 @@
 import gzip
 import io
+from itertools import chain
 
 import pytest
 from hypothesis import given
@@ -9,6 +10,7 @@ from majr_catalog.record.article import Article, Author, Deletion, NlmHeading, N
 from majr_ingest.readers import pubmed_xml as reader
 from majr_ingest.readers import xml_records
 from majr_ingest.readers.formats import read_file
+from majr_ingest.readers.members import Opened, completed
 from majr_ingest.readers.records import Rejection
 from tests.support.records import deletion, pubmed_xml, record
 
@@ -43,7 +45,8 @@ BOOK = """<PubmedBookArticle><BookDocument><PMID Version="1">42</PMID>
 
 
 def read(content):
-    return list(reader.read(io.BytesIO(content if isinstance(content, bytes) else content.encode())))
+    parts = reader.read(io.BytesIO(content if isinstance(content, bytes) else content.encode()))
+    return list(completed(chain([Opened("", "")], *(part.parse() for part in parts))))[1:]
 
 
 def outline(items):

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from majr_catalog.lines import CUT_SHORT
 from majr_catalog.record.article import Article, Author, Origin, Section
-from majr_ingest.readers.records import CUT_SHORT
 from tests.support.saved import WAYS
 
 WEB_OF_SCIENCE = """FN Clarivate Analytics Web of Science

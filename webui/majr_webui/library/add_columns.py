@@ -8,7 +8,7 @@ from flask import Blueprint, Response, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from majr_catalog.errors import InputError
-from majr_ingest.files.column_questions import Question
+from majr_ingest.files.column_questions import ColumnQuestion
 from majr_ingest.files.uploads import job_of, remove_upload
 from majr_ingest.files.waiting_uploads import WaitingUpload, end_waiting, find_waiting, list_waiting
 from majr_ingest.jobs.runner import queue_task
@@ -75,7 +75,7 @@ def _to_job(number: int) -> ResponseReturnValue:
     return redirect(url_for("jobs.job_page", number=number), 303)
 
 
-def _answer(number: int, question: Question) -> TableChoice:
+def _answer(number: int, question: ColumnQuestion) -> TableChoice:
     """Return what the form says about one table."""
     if f"leave-{number}" in request.form:
         return TableChoice(question.keys, ())

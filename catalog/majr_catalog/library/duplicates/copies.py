@@ -6,8 +6,9 @@ two others stay together, no decision or export names any of the three, and all 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import islice
+
+from msgspec.structs import replace
 
 from majr_catalog.home.database import Database
 from majr_catalog.library.duplicates.neighbours import Neighbours, Stored

@@ -3,8 +3,9 @@
 import hashlib
 import re
 import zlib
-from dataclasses import dataclass, replace
 from typing import NamedTuple
+
+import msgspec
 
 from majr_catalog.library.duplicates.titles import letters, plain, plain_title
 from majr_catalog.record.article import Article, Origin
@@ -23,8 +24,7 @@ class Block(NamedTuple):
     part: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Traits:
+class Traits(msgspec.Struct, frozen=True, gc=False):
     """What the rules compare of a record.
 
     PubMed's revisions of one record have one `source`, their PMID, and are never parted. Any other record is its own
@@ -92,8 +92,8 @@ def traits_of(record: Article, digest: bytes) -> Traits:
         pmcid=record.pmcid.upper(),
         doi=doi,
         exported=exported_id(record),
-        content="" if record.pmid else _content(said, doi),
-        untitled=_content(replace(said, title=""), doi) if has_only_text else "",
+        content="" if record.pmid else _content(said, said.title, doi),
+        untitled=_content(said, "", doi) if has_only_text else "",
         titles=tuple(titles.values()),
         year=(record.date or record.electronic_date)[:4],
         author="" if author in ("anonymous", "anon") else author,
@@ -104,10 +104,10 @@ def traits_of(record: Article, digest: bytes) -> Traits:
     )
 
 
-def _content(record: Article, doi: str) -> str:
+def _content(record: Article, title: str, doi: str) -> str:
     """Return a hash of what the record says, which is the same in any format and under any `source_id`."""
     texts = (
-        record.title,
+        title,
         " ".join(f"{section.label} {section.text}" for section in (*record.abstract, *record.body)),
         " ".join(f"{author.name} {author.initials}" for author in record.authors),
         record.journal or record.journal_abbreviation,

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from majr_catalog.errors import InputError
 from majr_catalog.record.annotation import Kind
-from majr_catalog.tables.rows import Row, table_rows
+from majr_catalog.tables.rows import NamedRow, table_rows
 from majr_catalog.vocabulary.concepts import HUMAN, Concept, Standing
-from majr_catalog.vocabulary.formats.columns import parts, text_of
+from majr_catalog.vocabulary.formats.columns import parts
 from majr_catalog.vocabulary.lexicon import Lexicon
 from majr_catalog.vocabulary.species import organism_called, taxon_id
 
@@ -35,7 +35,7 @@ _PREFIXES = {
 
 def read_terms(stream: IO[bytes]) -> Lexicon:
     lexicon = Lexicon(own=True)
-    for row in table_rows(text_of(stream), "the table", _TERM, _OTHERS):
+    for row in table_rows(stream, "the table", _TERM, _OTHERS):
         term, name = (" ".join(row.cells[column].split()) for column in ("term", "name"))
         if not term or not (row.cells["id"] or row.cells["kind"]):
             raise InputError(f"{row.place}: give a term, with the id of a known concept or the kind of a new one")
@@ -49,18 +49,18 @@ def read_terms(stream: IO[bytes]) -> Lexicon:
 
 
 def read_stop_list(stream: IO[bytes]) -> Lexicon:
-    entries = (row.cells["stop"] for row in table_rows(text_of(stream), "the list", _STOP))
+    entries = (row.cells["stop"] for row in table_rows(stream, "the list", _STOP))
     return Lexicon(stopped=list(dict.fromkeys(entry for entry in entries if entry and not entry.startswith("#"))))
 
 
-def _id(text: str, row: Row) -> str:
+def _id(text: str, row: NamedRow) -> str:
     if row.cells["id"] and (mesh := re.fullmatch(r"(?i)(?:mesh:\s*)?([CD]\d{6,})", text)):
         return mesh[1].upper()
     prefix, colon, rest = (part.strip() for part in text.partition(":"))
     return f"{_PREFIXES.get(prefix.lower(), prefix)}:{rest}" if colon else f"Own:{text}"
 
 
-def _define(lexicon: Lexicon, concept_id: str, name: str, row: Row) -> None:
+def _define(lexicon: Lexicon, concept_id: str, name: str, row: NamedRow) -> None:
     kind = _KINDS.get(row.cells["kind"].lower())
     if not kind:
         raise InputError(f"{row.place}: {row.cells['kind']!r} is not a kind. Use one of {', '.join(Kind)}")
@@ -70,7 +70,7 @@ def _define(lexicon: Lexicon, concept_id: str, name: str, row: Row) -> None:
         raise InputError(f"{row.place}: an earlier line gives {first.name} another kind or species. Give each an id")
 
 
-def _taxon(row: Row, kind: Kind) -> str:
+def _taxon(row: NamedRow, kind: Kind) -> str:
     species = row.cells["species"]
     if kind not in (Kind.GENE, Kind.PROTEIN) or not species:
         return HUMAN if kind == Kind.GENE else ""

@@ -24,7 +24,7 @@ class Sentence:
 
 
 @dataclass
-class Passage:
+class BiocPassage:
     infons: dict[str, Any] = field(default_factory=dict)
     text: str | None = None
     sentences: list[Sentence] = field(default_factory=list)
@@ -43,9 +43,9 @@ class Passage:
 
 @dataclass
 class Document:
-    """PubTator 3 adds the fields after `infons`."""
+    """A BioC document. PubTator 3 adds the fields after `infons`."""
 
-    passages: list[Passage]
+    passages: list[BiocPassage]
     id: str | int | None = None
     infons: dict[str, Any] = field(default_factory=dict)
     pmid: str | int | None = None
@@ -57,13 +57,15 @@ class Document:
 
 @dataclass(frozen=True)
 class Placed:
+    """A document with its place in the file."""
+
     document: Document
     record: int
     line: int
 
 
 def read_documents(documents: Iterable[Placed | Rejection], source: str) -> Iterator[Article | Rejection | Remark]:
-    """`source` is the collection's. Only it tells whether a document's id is a PMID, a PMCID or the maker's own."""
+    """Yield the documents' articles. Only the collection's `source` tells whether an id is a PMID or a PMCID."""
     doubtful = ""
     for one in documents:
         if isinstance(one, Rejection):
@@ -85,7 +87,7 @@ def read_documents(documents: Iterable[Placed | Rejection], source: str) -> Iter
 
 def _article(document: Document, source: str) -> Article:
     passages = [passage for passage in document.passages if passage.whole_text]
-    front = Passage(document.infons | (document.passages[0].infons if document.passages else {}))
+    front = BiocPassage(document.infons | (document.passages[0].infons if document.passages else {}))
     if not any(passage.kind for passage in passages):
         kinds = ["title", "abstract"] if passages[1:] else ["abstract"]
         passages[:2] = [replace(one, infons={"type": kind}) for one, kind in zip(passages, kinds, strict=False)]
@@ -122,19 +124,19 @@ def _article(document: Document, source: str) -> Article:
     return article
 
 
-def _is_abstract(passage: Passage) -> bool:
+def _is_abstract(passage: BiocPassage) -> bool:
     return passage.kind.startswith("abstract") or passage.infon("section_type") == "ABSTRACT"
 
 
-def _names(front: Passage) -> Iterator[str]:
-    """As in `name_0`: `surname:Hill;given-names:Mary`."""
+def _names(front: BiocPassage) -> Iterator[str]:
+    """Yield the authors' names from entries such as `name_0`: `surname:Hill;given-names:Mary`."""
     for key in sorted((key for key in front.infons if re.fullmatch(r"name_\d+", key)), key=lambda key: (len(key), key)):
         name = dict(re.findall(r"([\w-]+):([^;]*)", front.infon(key)))
         yield ", ".join(filter(None, map(name.get, ("surname", "given-names"))))
 
 
-def _sections(passages: list[Passage]) -> Iterator[Section]:
-    """A heading labels the paragraphs after it. A table or a figure is a section of its own."""
+def _sections(passages: list[BiocPassage]) -> Iterator[Section]:
+    """Yield the paragraphs as sections under their headings. A table or a figure is a section of its own."""
     label = ""
     for (_, is_heading), run in groupby(passages, lambda one: (one.infon("section_type"), _is_heading(one))):
         texts = [passage.whole_text for passage in run]
@@ -145,5 +147,5 @@ def _sections(passages: list[Passage]) -> Iterator[Section]:
             label = ""
 
 
-def _is_heading(passage: Passage) -> bool:
+def _is_heading(passage: BiocPassage) -> bool:
     return re.fullmatch(r"(?:abstract_)?title(?:_\d+)?", passage.kind) is not None

@@ -11,17 +11,9 @@ from typing import IO
 
 import msgspec
 
+from majr_catalog.lines import CUT_SHORT, MAX_RECORD_BYTES, NOT_UTF8, TOO_LARGE, CutShort
 from majr_ingest.readers.bioc.documents import Document, Placed, read_documents
-from majr_ingest.readers.records import (
-    CUT_SHORT,
-    MAX_RECORD_BYTES,
-    NOT_UTF8,
-    TOO_LARGE,
-    Item,
-    Rejection,
-    Remark,
-    peeked,
-)
+from majr_ingest.readers.records import Item, Rejection, Remark, peeked
 
 _BLOCK = 1 << 20
 _DEEPEST = 100
@@ -33,7 +25,7 @@ _LONG_STRING = f"a text is larger than the limit of {MAX_RECORD_BYTES >> 20} MB 
 
 @dataclass
 class _Object:
-    """`start` counts bytes of the file."""
+    """A JSON object that is still open. `start` counts bytes of the file."""
 
     start: int
     line: int
@@ -49,8 +41,9 @@ def read(stream: IO[bytes]) -> Iterator[Item | Remark]:
     head, stream = peeked(stream)
     # One document a line has no source, but PubTator gives it an `_id` such as `123|None`.
     named = re.search(rb'"source"\s*:\s*"([^"]*)|"(PubTator3"|_id"\s*:\s*"\d+\|)', head)
-    source = "" if not named else "PubTator" if named[2] else named[1].decode(errors="replace")
-    return read_documents(_parsed(stream), source)
+    if not named:
+        return read_documents(_parsed(stream), "")
+    return read_documents(_parsed(stream), "PubTator" if named[2] else named[1].decode(errors="replace"))
 
 
 def _parsed(stream: IO[bytes]) -> Iterator[Placed | Rejection]:
@@ -67,7 +60,7 @@ def _parsed(stream: IO[bytes]) -> Iterator[Placed | Rejection]:
 
 
 def _documents(stream: IO[bytes]) -> Iterator[tuple[bytes | str, int]]:
-    """Each document's bytes or its fault, with its line. A fault of the whole file has line 0."""
+    """Yield each document's bytes or its fault, with its line. A fault of the whole file has line 0."""
     objects: list[_Object] = []
     is_sound = True
     for mark, end, line, buffer, offset in _marks(stream):
@@ -87,11 +80,11 @@ def _documents(stream: IO[bytes]) -> Iterator[tuple[bytes | str, int]]:
     if cut := next((one for one in objects if one.is_document), None):
         yield CUT_SHORT, cut.line
     elif objects and is_sound:
-        yield "the file is cut short or damaged, so download or export it again", 0
+        yield CutShort("the file is cut short or damaged, so download or export it again"), 0
 
 
 def _marks(stream: IO[bytes]) -> Iterator[tuple[bytes, int, int, bytearray, int]]:
-    """Each brace and key `passages` with its end and line, and the file's latest bytes with their offset.
+    """Yield each brace and key `passages` with its end and line, and the file's latest bytes with their offset.
 
     An empty mark stands for a string that is longer than a record may be.
     """

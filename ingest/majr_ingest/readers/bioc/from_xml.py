@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from majr_ingest.readers.bioc.documents import Document, Passage, Placed, Sentence, read_documents
+from majr_ingest.readers.bioc.documents import BiocPassage, Document, Placed, Sentence, read_documents
 from majr_ingest.readers.records import Item, Rejection, Remark, peeked
 from majr_ingest.readers.xml_records import Element, XmlRecord, opens_with, xml_records
 
@@ -28,9 +28,9 @@ def _document(record: XmlRecord) -> Placed:
     )
 
 
-def _passage(element: Element) -> Passage:
+def _passage(element: Element) -> BiocPassage:
     sentences = [Sentence(sentence.findtext("text")) for sentence in element.iterfind("sentence")]
-    return Passage(_infons(element), element.findtext("text"), sentences)
+    return BiocPassage(_infons(element), element.findtext("text"), sentences)
 
 
 def _infons(element: Element) -> dict[str, str]:

@@ -8,7 +8,7 @@ from majr_ingest.readers.xml_records import Element
 
 
 def read_contributors(meta: Element) -> tuple[Author, ...]:
-    """Editors, reviewers and the members of a group are not authors."""
+    """Return the authors. Editors, reviewers and the members of a group are none."""
     places = {place.get("id", ""): _place(place) for place in meta.iter("aff", "aff-alternatives")}
     # An article with one address often does not link its authors to it.
     shared = tuple(places.values()) if len(list(meta.iter("aff"))) == 1 else ()

@@ -94,7 +94,7 @@ def _article(root: Element) -> Article:
 
 
 def _is_main(identifier: Element) -> bool:
-    """Some journals give each version of an article a DOI too."""
+    """Tell whether an identifier is the article's. Some journals give each version of it a DOI too."""
     return identifier.get("specific-use") != "version"
 
 
@@ -115,7 +115,7 @@ def _location(meta: Element) -> str:
 
 
 def _date_kind(date: Element) -> str:
-    """JATS 1.0 has one attribute for this, and later versions have two."""
+    """Return what kind of date this is. JATS 1.0 has one attribute for that, and later versions have two."""
     kind = date.get("pub-type") or date.get("date-type") or "pub"
     if kind in ("pub", "publication", "original-publication"):
         return "electronic" if date.get("publication-format") == "electronic" else "print"
@@ -129,7 +129,7 @@ def _date(date: Element) -> str:
 
 
 def _abstract(meta: Element) -> tuple[Section, ...]:
-    """The main one, where an article also has a teaser or a summary for lay readers."""
+    """Return the main abstract, where an article also has a teaser or a summary for lay readers."""
     abstracts = sorted(
         meta.iterfind("abstract"),
         key=lambda one: (bool(_SHORT_ABSTRACTS.search(one.get("abstract-type", ""))), "abstract-type" in one.attrib),
@@ -142,7 +142,7 @@ def _abstract(meta: Element) -> tuple[Section, ...]:
 
 
 def _body(root: Element) -> Iterator[Section]:
-    """Appendices belong to it. Acknowledgements, notes, references and peer reviews do not."""
+    """Yield the body with its appendices, but without acknowledgements, notes, references and peer reviews."""
     for part in root.iterfind("body"):
         yield from paragraphs(part)
     for back in root.iterfind("back"):

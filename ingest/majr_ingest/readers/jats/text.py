@@ -24,17 +24,17 @@ _LONGEST_TITLE = 400
 
 
 def line_of(element: Element | None, without: tuple[str, ...] = ()) -> str:
-    """An element's text through its inline markup, less the elements called one of `without`."""
+    """Return an element's text through its inline markup, less the elements called one of `without`."""
     return "" if element is None else clean("".join(_pieces(element, without)))
 
 
 def title_of(element: Element | None) -> str:
-    """Without the marks of its footnotes."""
+    """Return a title's text without the marks of its footnotes."""
     return line_of(element, without=("xref",))
 
 
 def paragraphs(element: Element, titles: tuple[str, ...] = ()) -> Iterator[Section]:
-    """Each paragraph, caption and table row under an element, labelled with the titles of its sections."""
+    """Yield each paragraph, caption and table row under an element, labelled with the titles of its sections."""
     is_section = element.tag in _SECTIONS
     if is_section and (title := title_of(element.find("title")).rstrip(":.")):
         if is_end_matter(title):

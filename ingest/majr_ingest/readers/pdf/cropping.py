@@ -14,7 +14,7 @@ _MAX_DEPTH = 15
 
 
 def cropped_text(page: pypdfium2.PdfPage) -> set[bytes]:
-    """The addresses of the text objects that lie outside the frame of the figure that holds them."""
+    """Return the addresses of the text objects that lie outside the frame of the figure that holds them."""
     hidden = set()
     # For each depth, the way to the page's coordinates and what can be seen there.
     frames = {0: (pypdfium2.PdfMatrix(), _EVERYWHERE)}

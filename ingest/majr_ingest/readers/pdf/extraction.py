@@ -15,7 +15,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from majr_ingest.readers.pdf.cropping import cropped_text
-from majr_ingest.readers.pdf.pages import MAX_PAGES, Line, Page, Pdf
+from majr_ingest.readers.pdf.pages import MAX_PAGES, Pdf, PdfLine, PdfPage
 from majr_ingest.readers.sections import MAX_BODY, TOO_LONG
 
 _DAMAGED = "the PDF is damaged, so download it again"
@@ -27,7 +27,7 @@ _CITATION_MARKS = frozenset("0123456789,–-−*†‡§")
 
 @dataclass(frozen=True, slots=True)
 class _Style:
-    """`turn` counts quarter turns, and is None for slanted text, such as a watermark."""
+    """A type's size, font and direction. `turn` counts quarter turns, and is None for slanted text."""
 
     size: float
     font: str
@@ -35,7 +35,7 @@ class _Style:
 
 
 @dataclass(slots=True)
-class _Run:
+class _TextRun:
     """Letters of one style on one baseline, in a frame in which they read from left to right."""
 
     style: _Style
@@ -68,8 +68,8 @@ def _property(document: pypdfium2.PdfDocument, name: str) -> str:
     return ""
 
 
-def _page(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, number: int) -> Page:
-    rows: list[list[_Run]] = []
+def _page(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, number: int) -> PdfPage:
+    rows: list[list[_TextRun]] = []
     turns: Counter[int | None] = Counter()
     for run in _runs(text.raw, cropped_text(page)):
         turns[run.style.turn] += len(run.text)
@@ -82,14 +82,14 @@ def _page(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, number: int) -> 
     low, high = sorted(_turned(x, y, upright)[1] for x, y in ((left, bottom), (right, top)))
     lines = [_line(row, number, high, upright) for row in rows]
     has_picture = any(True for _ in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]))
-    return Page([line for line in lines if line.text], high - low, has_picture)
+    return PdfPage([line for line in lines if line.text], high - low, has_picture)
 
 
 def _turned(x: float, y: float, turn: int | None) -> tuple[float, float]:
     return ((x, y), (y, -x), (-x, -y), (-y, x))[turn or 0]
 
 
-def _runs(text: object, hidden: set[bytes]) -> Iterator[_Run]:
+def _runs(text: object, hidden: set[bytes]) -> Iterator[_TextRun]:
     box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     run, style, drawn, space = None, _Style(0, "", None), b"", False
     for index in range(raw.FPDFText_CountChars(text)):
@@ -113,7 +113,7 @@ def _runs(text: object, hidden: set[bytes]) -> Iterator[_Run]:
         if not (run and run.style is style and abs(base - run.y) < 0.5 and abs(left - run.right) < 0.9 * style.size):
             if run:
                 yield run
-            run = _Run(style, left, right, base)
+            run = _TextRun(style, left, right, base)
         run.text.append(f" {letter}" if space else letter)
         run.right, space = right, False
     if run:
@@ -132,14 +132,14 @@ def _style(text: object, index: int) -> _Style:
     return _Style(size, font, round(turns) % 4 if abs(turns - round(turns)) < 0.06 else None)
 
 
-def _goes_on(row: list[_Run], run: _Run) -> bool:
+def _goes_on(row: list[_TextRun], run: _TextRun) -> bool:
     last = row[-1]
     size = max(row[0].style.size, last.style.size, run.style.size)
     is_level = min(abs(run.y - last.y), abs(run.y - row[0].y)) < 0.6 * size
     return run.style.turn == last.style.turn and is_level and -1.5 * size < run.left - last.right < 0.9 * size
 
 
-def _line(row: list[_Run], page: int, top: float, upright: int | None) -> Line:
+def _line(row: list[_TextRun], page: int, top: float, upright: int | None) -> PdfLine:
     styles: Counter[_Style] = Counter()
     for run in row:
         styles[run.style] += len(run.text)
@@ -160,7 +160,7 @@ def _line(row: list[_Run], page: int, top: float, upright: int | None) -> Line:
     # Beyond the basic plane, pdfium gives the halves of a surrogate pair.
     text = "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
     in_font = sum(count for one, count in styles.items() if one.font == style.font)
-    return Line(
+    return PdfLine(
         " ".join("".join(one for one in text if one.isprintable() or one == "\xad").split()),
         page,
         row[0].left,

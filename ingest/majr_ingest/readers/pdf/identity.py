@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from majr_ingest.readers.pdf.pages import Line, Pdf, letters, same_size
+from majr_ingest.readers.pdf.pages import Pdf, PdfLine, letters, same_size
 from majr_ingest.readers.pdf.paragraphs import CAPTION, Paragraph
 from majr_ingest.readers.pdf.words import spelled_out
 from majr_ingest.readers.records import clean
@@ -35,8 +35,10 @@ _CITE_AS = re.compile(r"citation:|(?:please |to |how to )?cite (?:this|as)", re.
 _REACH = 90
 
 
-def find_title(pdf: Pdf, paragraphs: Sequence[Paragraph], heads: Sequence[Line], body_size: float) -> Paragraph | None:
-    """The largest words on the first page that are not the journal's name, or those that the properties confirm."""
+def find_title(
+    pdf: Pdf, paragraphs: Sequence[Paragraph], heads: Sequence[PdfLine], body_size: float
+) -> Paragraph | None:
+    """Return the title that the properties confirm, or the first page's largest words but for the journal's name."""
     page = list(takewhile(lambda one: one.page == paragraphs[0].page, paragraphs))[:200]
     found = [one for one in page if _may_be_title(one)]
     stated = clean(spelled_out(pdf.title))
@@ -74,8 +76,8 @@ def _is_names(text: str) -> bool:
     return len(names) > 1 and all(len(name) <= 4 and name[0][0].isupper() and name[-1][0].isupper() for name in names)
 
 
-def _is_journal(text: str, page: Sequence[Paragraph], heads: Sequence[Line]) -> bool:
-    """A journal's name is printed again with a volume and a year, or in its web address."""
+def _is_journal(text: str, page: Sequence[Paragraph], heads: Sequence[PdfLine]) -> bool:
+    """Tell whether a text is the journal's name, which recurs with a volume and a year, or in a web address."""
     name = letters(text)
     others = (*(line.text for one in page for line in one.lines), *(line.text for line in heads[:20]))
     again = re.compile(rf"{re.escape(name)}(?:vol|volume)?\d{{5}}|(?:www|journals?|locate){re.escape(name)}")
@@ -83,19 +85,23 @@ def _is_journal(text: str, page: Sequence[Paragraph], heads: Sequence[Line]) -> 
 
 
 def without_marks(title: str) -> str:
-    """A footnote's mark is no part of a title."""
+    """Return a title without the marks of its footnotes."""
     return re.sub(r"^Title: ", "", title).rstrip(" *∗†‡§☆⋆★,")
 
 
 def own_citations(paragraphs: Sequence[Paragraph], title: str) -> list[Paragraph]:
-    """The notes on how to cite this article, which may follow its references."""
+    """Return the notes on how to cite this article, which may follow its references."""
     return [one for one in paragraphs if _CITE_AS.match(one.text) and title and letters(title) in letters(one.text)]
 
 
 def find_doi(
-    pdf: Pdf, paragraphs: Sequence[Paragraph], heads: Sequence[Line], citations: Sequence[Paragraph], body_size: float
+    pdf: Pdf,
+    paragraphs: Sequence[Paragraph],
+    heads: Sequence[PdfLine],
+    citations: Sequence[Paragraph],
+    body_size: float,
 ) -> str:
-    """`paragraphs` has no references in it. Each place is asked in turn, the surest first."""
+    """Return the article's own DOI, from the surest place that has one. `paragraphs` has no references in it."""
     # Prose cites others. An article's own DOI is in small print, or on a line of its own.
     imprint = [
         one
@@ -124,7 +130,7 @@ def find_doi(
 
 
 def _dois(lines: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Each DOI with the words before it. One that a line's end breaks is put together."""
+    """Yield each DOI with the words before it. One that a line's end breaks is put together."""
     for place, line in enumerate(lines):
         for found in _DOI.finditer(line):
             doi, at, is_last = found[0], place, found.end() == len(line)

@@ -8,7 +8,7 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from majr_ingest.readers.pdf.pages import Line, Page
+from majr_ingest.readers.pdf.pages import PdfLine, PdfPage
 
 # The share of a page's height, at the top and at the bottom, in which running heads stand.
 _MARGIN = 0.13
@@ -20,8 +20,8 @@ _PAGE_NUMBER = re.compile(r"[-–|\s]*(?:page )?e?\d{1,5}(?: ?(?:of|/) ?\d{1,4})
 _CONTINUED = re.compile(r"\(?(?:continued|see (?:figure|legend)) (?:on|from) (?:next|previous) page\.?\)?", re.I)
 
 
-def lay_out(pages: Sequence[Page]) -> tuple[list[Line], list[Line]]:
-    """The rows of text in reading order, and the running heads."""
+def lay_out(pages: Sequence[PdfPage]) -> tuple[list[PdfLine], list[PdfLine]]:
+    """Return the rows of text in reading order, and the running heads."""
     repeated = _repeated(pages)
     text, heads = [], []
     for page in pages:
@@ -36,8 +36,8 @@ def lay_out(pages: Sequence[Page]) -> tuple[list[Line], list[Line]]:
     return text, heads
 
 
-def _place(line: Line, page: Page) -> tuple[str, int] | None:
-    """What a running head has in common with itself on another page."""
+def _place(line: PdfLine, page: PdfPage) -> tuple[str, int] | None:
+    """Return what a running head has in common with itself on another page."""
     if line.is_turned and len(line.text) >= PROSE:
         return _words(line), 0
     if line.is_turned or _MARGIN * page.height < line.y < (1 - _MARGIN) * page.height:
@@ -45,18 +45,18 @@ def _place(line: Line, page: Page) -> tuple[str, int] | None:
     return (words, round(line.y / 3)) if (words := _words(line)) else None
 
 
-def _words(line: Line) -> str:
+def _words(line: PdfLine) -> str:
     return "".join(filter(str.isalpha, line.text))
 
 
-def _repeated(pages: Sequence[Page]) -> set[tuple[str, int]]:
-    """Left and right pages may have different heads, and the first page none."""
+def _repeated(pages: Sequence[PdfPage]) -> set[tuple[str, int]]:
+    """Return the places of the running heads. Left and right pages may differ, and the first may have none."""
     counts = Counter(place for page in pages for place in {_place(line, page) for line in page.lines} if place)
     return {place for place, count in counts.items() if count >= max(2, min(len(pages) // 4, 4))}
 
 
-def _without_numbers(lines: list[Line], page: Page) -> list[Line]:
-    """Less the page's number, and the numbers of a manuscript's lines."""
+def _without_numbers(lines: list[PdfLine], page: PdfPage) -> list[PdfLine]:
+    """Return the lines without the page's number, and without the numbers of a manuscript's lines."""
     prose = [line for line in lines if len(line.text) >= PROSE]
     edge = min((line.left for line in prose), default=0)
     beside = {line for line in lines if line.text.isdecimal() and line.right < edge and len(line.text) < 6}
@@ -73,8 +73,8 @@ def _without_numbers(lines: list[Line], page: Page) -> list[Line]:
     return [line for line in lines if line not in numbers]
 
 
-def _in_order(lines: list[Line], columns: int) -> list[Line]:
-    """The file's own order is kept unless it runs across the columns, or starts with the wrong one."""
+def _in_order(lines: list[PdfLine], columns: int) -> list[PdfLine]:
+    """Return the lines in the file's own order, unless that runs across the columns or starts with the wrong one."""
     gutter = _gutter(lines) if columns > 1 else None
     if gutter is None:
         return lines
@@ -97,8 +97,8 @@ def _in_order(lines: list[Line], columns: int) -> list[Line]:
     return ordered
 
 
-def _gutter(lines: list[Line]) -> float | None:
-    """The left edge of a column that has another beside it."""
+def _gutter(lines: list[PdfLine]) -> float | None:
+    """Return the left edge of a column that has another beside it."""
     edges = Counter(round(line.left) - 2.0 for line in lines if len(line.text) >= PROSE)
     beside = {
         edge: sum(_prose_on_both_sides(band, edge) for band in _bands(lines, edge))
@@ -108,24 +108,27 @@ def _gutter(lines: list[Line]) -> float | None:
     return best if best is not None and beside[best] >= 2 else None
 
 
-def _side(line: Line, gutter: float) -> int:
+def _side(line: PdfLine, gutter: float) -> int:
     return -1 if line.right <= gutter else int(line.left >= gutter)
 
 
-def _bands(lines: list[Line], gutter: float) -> list[list[Line]]:
-    """From the top down, stretches of lines that cross the gutter and of lines that do not."""
+def _bands(lines: list[PdfLine], gutter: float) -> list[list[PdfLine]]:
+    """Return, from the top down, the stretches of lines that cross the gutter and of lines that do not."""
     downwards = sorted(lines, key=lambda line: line.y)
     return [list(band) for _, band in groupby(downwards, key=lambda line: _side(line, gutter) == 0)]
 
 
-def _prose_on_both_sides(band: list[Line], gutter: float) -> int:
-    """A table has long lines side by side too, but few of them start in the middle of a sentence."""
+def _prose_on_both_sides(band: list[PdfLine], gutter: float) -> int:
+    """Count the lines of prose on the side of the gutter that has fewer.
+
+    A table has long lines side by side too, but few of them start in the middle of a sentence.
+    """
     sides = Counter(_side(line, gutter) for line in band if len(line.text) >= PROSE and line.text[0].islower())
     return min(sides[-1], sides[1])
 
 
-def _by_rows(lines: list[Line]) -> list[Line]:
-    rows: dict[float, list[Line]] = defaultdict(list)
+def _by_rows(lines: list[PdfLine]) -> list[PdfLine]:
+    rows: dict[float, list[PdfLine]] = defaultdict(list)
     level = float("-inf")
     for line in sorted(lines, key=lambda line: line.y):
         level = line.y if line.y - level > 0.4 * line.size else level
@@ -133,9 +136,9 @@ def _by_rows(lines: list[Line]) -> list[Line]:
     return [line for row in rows.values() for line in sorted(row, key=lambda line: line.left)]
 
 
-def _rows(lines: list[Line]) -> list[Line]:
-    """Joins what follows on one baseline: a heading and its number, a table's cells, a loosely justified line."""
-    rows: list[list[Line]] = []
+def _rows(lines: list[PdfLine]) -> list[PdfLine]:
+    """Join what follows on one baseline: a heading and its number, a table's cells, a loosely justified line."""
+    rows: list[list[PdfLine]] = []
     for line in lines:
         last = rows[-1][-1] if rows else None
         is_level = last and abs(line.y - last.y) < 0.4 * line.size and line.is_turned == last.is_turned
@@ -147,7 +150,7 @@ def _rows(lines: list[Line]) -> list[Line]:
     return [row[0] if len(row) == 1 else _joined(row) for row in rows]
 
 
-def _joined(row: list[Line]) -> Line:
+def _joined(row: list[PdfLine]) -> PdfLine:
     main = max(row, key=lambda line: len(line.text))
     has_cells = any(line.left - last.right > 2.5 * main.size for last, line in pairwise(row))
     is_numbered = len(row) == 2 and len(row[0].text) < 8 and row[0].text[0].isdigit()

@@ -5,11 +5,11 @@ import msgspec
 MAX_PAGES = 2000
 
 
-class Line(msgspec.Struct, frozen=True, gc=False):
-    """Lengths are points, and `y` is the baseline's distance from the page's top.
+class PdfLine(msgspec.Struct, frozen=True, gc=False):
+    """A line of text on a page. Lengths are points, and `y` is the baseline's distance from the page's top.
 
-    `font` is that of most of its letters, and `is_mixed` says that over a fifth are in others.
-    `is_turned` is for text at a right angle to most of its page, and `is_cells` for a row of a table.
+    `font` is that of most of its letters, and `is_mixed` says that over a fifth are in others. `is_turned` is for text
+    at a right angle to most of its page, and `is_cells` for a row of a table.
     """
 
     text: str
@@ -24,18 +24,18 @@ class Line(msgspec.Struct, frozen=True, gc=False):
     is_cells: bool = False
 
 
-class Page(msgspec.Struct, frozen=True):
-    """Its lines are in the order in which the file draws them."""
+class PdfPage(msgspec.Struct, frozen=True):
+    """A page, with its lines in the order in which the file draws them."""
 
-    lines: list[Line]
+    lines: list[PdfLine]
     height: float
     has_picture: bool
 
 
 class Pdf(msgspec.Struct, frozen=True):
-    """`title` and `subject` are from the file's properties. A `fault` says why there are no pages."""
+    """A whole PDF. `title` and `subject` are from its properties, and a `fault` says why there are no pages."""
 
-    pages: list[Page] = []
+    pages: list[PdfPage] = []
     title: str = ""
     subject: str = ""
     fault: str = ""
@@ -46,5 +46,5 @@ def same_size(one: float, other: float) -> bool:
 
 
 def letters(text: str) -> str:
-    """For comparing texts whatever their spaces, hyphens and capitals."""
+    """Return the letters and digits in lower case, to compare texts whatever their spaces and hyphens."""
     return "".join(filter(str.isalnum, text.casefold()))

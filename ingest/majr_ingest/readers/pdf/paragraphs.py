@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median
 
 from majr_ingest.readers.pdf.layout import PROSE
-from majr_ingest.readers.pdf.pages import Line, letters, same_size
+from majr_ingest.readers.pdf.pages import PdfLine, letters, same_size
 from majr_ingest.readers.pdf.words import Joiner
 from majr_ingest.readers.sections import is_end_matter
 
@@ -31,7 +31,7 @@ _HEADING_LINES = 3
 
 @dataclass(slots=True)
 class Paragraph:
-    lines: list[Line]
+    lines: list[PdfLine]
     is_heading: bool = False
     text: str = ""
 
@@ -45,13 +45,13 @@ class Paragraph:
 
 
 def heading_name(text: str) -> str:
-    """`2. M E T H O D S` as `methods`."""
+    """Return a heading's letters without its number: `2. M E T H O D S` gives `methods`."""
     number = NUMBER.match(text)
     return letters(text[number.end() if number else 0 :])
 
 
-def body_style(lines: Sequence[Line]) -> tuple[float, str]:
-    """The size and font of most of the prose before the references."""
+def body_style(lines: Sequence[PdfLine]) -> tuple[float, str]:
+    """Return the size and font of most of the prose before the references."""
     styles: Counter[tuple[float, str]] = Counter()
     for place, line in enumerate(lines):
         if place > 30 and REFERENCES.fullmatch(heading_name(line.text)):
@@ -60,7 +60,7 @@ def body_style(lines: Sequence[Line]) -> tuple[float, str]:
     return styles.most_common(1)[0][0]
 
 
-def paragraphs_of(lines: Sequence[Line], body: tuple[float, str]) -> list[Paragraph]:
+def paragraphs_of(lines: Sequence[PdfLine], body: tuple[float, str]) -> list[Paragraph]:
     leading = _leading(lines)
     blocks: list[Paragraph] = []
     for line in lines:
@@ -82,7 +82,7 @@ def paragraphs_of(lines: Sequence[Line], body: tuple[float, str]) -> list[Paragr
 
 
 def run_in_heading(text: str) -> tuple[str, str]:
-    """`Abstract: We show` as its two parts. Only the usual headings count."""
+    """Split a text such as `Abstract: We show` into its heading and the rest. Only the usual headings count."""
     for found in (re.match(r"([^:.—|]{5,50})[:.—|] ?", text), re.match(r"((?:[A-Z] ?){7,8}|\w+) (?=[A-Z])", text)):
         name = heading_name(found[1]) if found else ""
         if found and (ABSTRACT.fullmatch(name) or name == "keywords" or is_end_matter(found[1].strip())):
@@ -90,8 +90,8 @@ def run_in_heading(text: str) -> tuple[str, str]:
     return "", text
 
 
-def _leading(lines: Sequence[Line]) -> dict[float, float]:
-    """For each size of type, the usual distance between two lines."""
+def _leading(lines: Sequence[PdfLine]) -> dict[float, float]:
+    """Return, for each size of type, the usual distance between two lines."""
     steps: dict[float, list[float]] = {}
     for last, line in pairwise(lines):
         if last.size == line.size and len(last.text) >= PROSE and 0.8 < (line.y - last.y) / line.size < 3:
@@ -99,26 +99,26 @@ def _leading(lines: Sequence[Line]) -> dict[float, float]:
     return {size: median(found) if len(found) > 3 else min(found) for size, found in steps.items()}
 
 
-def _is_named(line: Line) -> bool:
+def _is_named(line: PdfLine) -> bool:
     if len(line.text) > 60 or line.is_cells or (line.text[0].islower() and not line.text[-1].isalpha()):
         return False
     name = heading_name(line.text)
     return is_end_matter(line.text) or any(one.fullmatch(name) for one in (ABSTRACT, REFERENCES, MAIN_HEADING))
 
 
-def _is_below(last: Line, line: Line, leading: dict[float, float]) -> bool:
+def _is_below(last: PdfLine, line: PdfLine, leading: dict[float, float]) -> bool:
     step = leading.get(line.size, 1.3 * line.size)
     is_under = line.left < last.right and last.left < line.right
     return line.page == last.page and is_under and 0 < line.y - last.y < step + 0.33 * line.size
 
 
-def _is_mid_sentence(last: Line, line: Line, leading: dict[float, float]) -> bool:
-    """As where a paragraph ends on the words "Materials and Methods"."""
+def _is_mid_sentence(last: PdfLine, line: PdfLine, leading: dict[float, float]) -> bool:
+    """Tell whether the line goes on with a sentence, as where a paragraph ends on "Materials and Methods"."""
     is_alike = (last.size, last.font) == (line.size, line.font) and len(last.text) >= PROSE
     return is_alike and _is_below(last, line, leading) and not _SENTENCE_END.search(last.text)
 
 
-def _goes_on(block: list[Line], line: Line, leading: dict[float, float], body: tuple[float, str]) -> bool:
+def _goes_on(block: list[PdfLine], line: PdfLine, leading: dict[float, float], body: tuple[float, str]) -> bool:
     last = block[-1]
     if not same_size(last.size, line.size) or not _is_below(last, line, leading) or line.is_cells or last.is_cells:
         return False
@@ -136,7 +136,7 @@ def _goes_on(block: list[Line], line: Line, leading: dict[float, float], body: t
 
 
 def _may_be_heading(block: Paragraph, body: tuple[float, str]) -> bool:
-    """A few words in type of their own."""
+    """Tell whether a block is a few words in type of their own."""
     text = " ".join(line.text for line in block.lines)
     if len(text) > _LONGEST_HEADING or len(block.lines) > _HEADING_LINES or CAPTION.match(text):
         return False
@@ -153,7 +153,7 @@ def _may_be_heading(block: Paragraph, body: tuple[float, str]) -> bool:
 
 
 def _is_over_prose(following: list[Paragraph], body: tuple[float, str]) -> bool:
-    """A subheading may stand between."""
+    """Tell whether prose follows, perhaps after a subheading."""
     for block in following:
         if not block.is_heading and not _may_be_heading(block, body):
             is_long = len(block.lines) > 1 or len(block.lines[0].text) > 2 * PROSE
@@ -162,7 +162,7 @@ def _is_over_prose(following: list[Paragraph], body: tuple[float, str]) -> bool:
 
 
 def _across_breaks(blocks: list[Paragraph], body_size: float) -> list[Paragraph]:
-    """Joins a sentence that goes on in the next column or on the next page, past any caption, table or footnote."""
+    """Join each sentence that goes on in the next column or on the next page, past any caption, table or footnote."""
     paragraphs: list[Paragraph] = []
     unfinished: dict[int, Paragraph] = {}
     for block in blocks:
@@ -185,7 +185,7 @@ def _across_breaks(blocks: list[Paragraph], body_size: float) -> list[Paragraph]
     return paragraphs
 
 
-def _resumes(last: Line, first: Line, *, is_next: bool) -> bool:
+def _resumes(last: PdfLine, first: PdfLine, *, is_next: bool) -> bool:
     if first.is_cells or first.page > last.page + 2 or CAPTION.match(first.text) or run_in_heading(first.text)[0]:
         return False
     has_turned = first.page > last.page or first.y < last.y

@@ -14,10 +14,11 @@ from typing import IO
 import msgspec
 from msgspec.structs import replace
 
+from majr_catalog.lines import CutShort
 from majr_catalog.record.article import Article, Origin
 from majr_ingest.readers.pdf.identity import find_doi, find_title, own_citations, without_marks
 from majr_ingest.readers.pdf.layout import lay_out
-from majr_ingest.readers.pdf.pages import Line, Pdf
+from majr_ingest.readers.pdf.pages import Pdf, PdfLine
 from majr_ingest.readers.pdf.paragraphs import body_style, paragraphs_of
 from majr_ingest.readers.pdf.references import with_list_headings, without_references
 from majr_ingest.readers.pdf.sections import read_keywords, read_sections
@@ -34,7 +35,7 @@ _FEW_CHARACTERS = 150
 
 
 def recognises(head: bytes) -> bool:
-    """A few bytes may come first, such as a byte-order mark from a careless server."""
+    """Tell whether the file is a PDF. A few bytes may come first, such as a careless server's byte-order mark."""
     return re.match(rb"[^A-Za-z]{0,1024}%PDF-\d", head) is not None
 
 
@@ -46,7 +47,7 @@ def parse(content: bytes) -> list[Item]:
     try:
         return [article_in(_extracted(content))]
     except RecordError as error:
-        return [Rejection(str(error))]
+        return [Rejection(error.args[0])]
 
 
 def _extracted(content: bytes) -> Pdf:
@@ -54,7 +55,7 @@ def _extracted(content: bytes) -> Pdf:
         raise RecordError(f"it is larger than the limit of {MAX_PDF_BYTES >> 20} MB for a PDF")
     # pdfium would read what there is of it, and say nothing of the pages that are missing.
     if content.rfind(b"%%EOF") < max(content.rfind(b" obj"), 0):
-        raise RecordError("the PDF is cut short, so download it again")
+        raise RecordError(CutShort("the PDF is cut short, so download it again"))
     command = [sys.executable, "-P", "-m", "majr_ingest.readers.pdf.extraction", str(MAX_MEMORY)]
     try:
         done = subprocess.run(command, input=content, capture_output=True, timeout=MAX_SECONDS, check=False)
@@ -89,7 +90,7 @@ def article_in(pdf: Pdf) -> Article:
     )
 
 
-def _check_text(pdf: Pdf, lines: list[Line]) -> None:
+def _check_text(pdf: Pdf, lines: list[PdfLine]) -> None:
     characters = [0] * len(pdf.pages)
     for line in lines:
         characters[line.page] += len(line.text)

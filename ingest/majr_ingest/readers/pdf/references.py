@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from majr_ingest.readers.pdf.pages import Line, same_size
+from majr_ingest.readers.pdf.pages import PdfLine, same_size
 from majr_ingest.readers.pdf.paragraphs import CAPTION, MAIN_HEADING, REFERENCES, Paragraph, heading_name
 
 _YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b")
@@ -18,8 +18,8 @@ _ENTRIES = 3
 _SPARSEST = 450
 
 
-def with_list_headings(lines: Sequence[Line]) -> Iterator[Line]:
-    """Some journals number their references and print no heading. This gives them one."""
+def with_list_headings(lines: Sequence[PdfLine]) -> Iterator[PdfLine]:
+    """Yield the lines, with a heading added above numbered references that were printed with none."""
     for place, line in enumerate(lines):
         is_headed = place > 0 and REFERENCES.fullmatch(heading_name(lines[place - 1].text))
         if _number(line) == 1 and not is_headed and _opens_list(lines[place : place + _ENTRIES * _ENTRY_LINES]):
@@ -27,12 +27,12 @@ def with_list_headings(lines: Sequence[Line]) -> Iterator[Line]:
         yield line
 
 
-def _number(line: Line) -> int:
+def _number(line: PdfLine) -> int:
     entry = _ENTRY.match(line.text)
     return int(entry[1]) if entry else 0
 
 
-def _opens_list(lines: Sequence[Line]) -> bool:
+def _opens_list(lines: Sequence[PdfLine]) -> bool:
     entries: list[str] = []
     for line in lines:
         if _number(line) == len(entries) + 1:
@@ -43,7 +43,7 @@ def _opens_list(lines: Sequence[Line]) -> bool:
 
 
 def without_references(paragraphs: Sequence[Paragraph], body_size: float) -> Iterator[Paragraph]:
-    """Methods, appendices, captions and tables may follow a list or break into it, and are kept."""
+    """Yield all but the references. Methods, appendices, captions and tables may follow a list or break into it."""
     list_size, is_in_list = 0.0, False
     for place, paragraph in enumerate(paragraphs):
         name = heading_name(paragraph.text) if paragraph.is_heading else ""

@@ -39,7 +39,7 @@ _IMPRINT = re.compile(
 
 
 def read_sections(paragraphs: Sequence[Paragraph], body_size: float) -> tuple[tuple[Section, ...], tuple[Section, ...]]:
-    """The abstract and the body. `paragraphs` has no title and no references."""
+    """Return the abstract and the body. `paragraphs` has no title and no references."""
     start, parts = _abstract(paragraphs)
     if not parts:
         start, parts = _abstract_without_heading(paragraphs, body_size)
@@ -58,7 +58,7 @@ def read_keywords(paragraphs: Sequence[Paragraph]) -> tuple[str, ...]:
 
 
 def _keywords_in(paragraph: Paragraph) -> str:
-    """A list with a line for each keyword and no marks between cannot be told from one that wraps."""
+    """Return a paragraph's list of keywords. One with no marks between its items cannot be split, and gives none."""
     heading, rest = run_in_heading(paragraph.text)
     return (
         rest
@@ -148,7 +148,7 @@ def _abstract_parts(paragraphs: Iterator[Paragraph]) -> Iterator[Paragraph]:
 
 
 def _is_more(last: Paragraph, paragraph: Paragraph, is_headed: bool) -> bool:
-    """It has a label, or stands right under the abstract so far."""
+    """Tell whether a paragraph belongs to the abstract: it has a label, or stands right under the last."""
     above, below = last.lines[-1], paragraph.lines[0]
     is_under = below.page == above.page and 0 < below.y - above.y < 2.2 * below.size
     widths = [max(line.right - line.left for line in one.lines) for one in (last, paragraph)]
@@ -169,15 +169,17 @@ def _labelled(parts: Sequence[Paragraph]) -> Iterator[Section]:
         pieces = ["", text.rstrip(":"), ""] if part.is_heading else _RUN_IN_PART.split(text)
         for place, piece in enumerate(pieces):
             if place % 2:
-                yield from [Section(" ".join(texts), label)] if texts else []
+                if texts:
+                    yield Section(" ".join(texts), label)
                 label, texts = piece, []
             elif piece.strip():
                 texts.append(piece.strip())
-    yield from [Section(" ".join(texts), label)] if texts else []
+    if texts:
+        yield Section(" ".join(texts), label)
 
 
 def _without_front_matter(paragraphs: Sequence[Paragraph], page: int, body_size: float) -> Iterator[Paragraph]:
-    """Less the names, addresses, dates and licence on the pages up to `page`."""
+    """Yield all but the names, addresses, dates and licence on the pages up to `page`."""
     has_begun = False
     for one in paragraphs:
         is_main = one.is_heading and MAIN_HEADING.fullmatch(heading_name(one.text))

@@ -25,7 +25,7 @@ def read_authors(cell: str) -> tuple[Author, ...]:
 
 
 def read_author(text: str) -> tuple[Author, ...]:
-    """From a field that should hold one name. By EndNote's rule, a comma at its end or a doubled one marks a group."""
+    """Return the authors in a field that should hold one. In EndNote, a last or doubled comma marks a group."""
     if text.endswith(",") or ",," in text:
         name = text.removesuffix(",").replace(",,", ",").strip()
         return (Author(name, is_group=True),) if name.strip(", ") else ()
@@ -58,14 +58,14 @@ def _run_together(text: str) -> list[str]:
 
 
 def _as_cited(text: str) -> list[str]:
-    """PubMed has commas between people, and a semicolon only beside a group: `Hill MK, Patel RR; The Group`."""
+    """Split at commas if the names are as PubMed cites them: `Hill MK, Patel RR; The Group`."""
     names = _between_commas(text)
     families = [_SUFFIX.sub("", name).split() for name in names if "," not in name]
     return names if families[1:] and all(words[1:] and _are_initials(words[-1]) for words in families) else [text]
 
 
 def _between_commas(text: str) -> list[str]:
-    """A comma parts two authors in `Hill MK, Patel RR`, and one author's names in `Hill, Mary K`."""
+    """Split at the commas that part authors, as in `Hill MK, Patel RR`, and not as in `Hill, Mary K`."""
     parts = [part.strip() for part in _SUFFIX.sub(r" \1", text).split(",") if part.strip()]
     if len(parts) == 2 and not any(map(_are_initials, parts[0].split())) and not _GROUP.search(text):
         both_whole = all(len(part.split()) > 1 for part in parts) and not _are_initials(parts[1].split()[-1])
@@ -80,7 +80,7 @@ def _between_commas(text: str) -> list[str]:
 
 
 def _are_initials(text: str) -> bool:
-    """Such as `MK`, `Y.-N.` or `L J`."""
+    """Tell whether the text is initials, such as `MK`, `Y.-N.` or `L J`."""
     words = text.split()
     return bool(words) and all(
         word.isupper() and re.fullmatch(rf"(?:[^\W\d_][.-]*){{1,{_MAX_INITIALS}}}", word) for word in words
@@ -105,7 +105,10 @@ def _author(text: str) -> Author:
 
 
 def _family_and_given(words: list[str]) -> tuple[str, str]:
-    """Initials stand last in `De Dominicis E` and first in `E De Dominicis`. With none, the given name is first."""
+    """Return the family name and the given names of a name that has no comma.
+
+    Initials stand last in `De Dominicis E` and first in `E De Dominicis`. With none, the given name is first.
+    """
     marks = [_are_initials(word) for word in words]
     if len(words) < 2:
         return " ".join(words).removesuffix("."), ""

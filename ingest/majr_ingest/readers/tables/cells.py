@@ -73,14 +73,17 @@ def _unguarded(cell: str) -> str:
 
 
 def _listed(cell: str) -> list[str]:
-    """ASReview and Rayyan write some cells as a Python list."""
+    """Return the items of a cell that ASReview or Rayyan wrote as a Python list, or else the cell itself."""
     if re.fullmatch(r"""\[(['"].*['"])?\]""", cell):
         return [text for _, text in re.findall(r"""(['"])(.*?)\1(?=, ?['"]|\]$)""", cell)]
     return [cell]
 
 
 def list_items(cell: str) -> list[str]:
-    """Commas separate only where nothing else does, since MeSH has names such as `Administration, Oral`."""
+    """Return the items of a list in a cell.
+
+    Commas separate only where nothing else does, since MeSH has names such as `Administration, Oral`.
+    """
     items = _listed(cell)
     if items == [cell] and not re.fullmatch(r"[A-Z][^,;|]*, [A-Z][^,;|]*", cell):
         items = re.split(r"[;|]" if re.search(r"[;|]", cell) else r"(?<!\d),|,(?!\d)", cell)

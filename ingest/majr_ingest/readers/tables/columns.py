@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
 from majr_catalog.errors import InputError
+from majr_catalog.tables.table import HeaderLine
 from majr_catalog.wording import advice
 from majr_ingest.readers.citations import plain
 from majr_ingest.readers.records import Rejection
@@ -44,9 +45,10 @@ class TableChoice:
 
 @dataclass(frozen=True)
 class ColumnChoice:
-    """`names` has the column that the user named for a field in every table; an empty name leaves it unfilled.
+    """What the user said of columns.
 
-    `on_layout` hears the outcome. With `may_guess`, a table is found even if none of its names is known.
+    `names` has the column that fills a field in every table, and an empty name leaves the field unfilled. `on_layout`
+    hears the outcome. With `may_guess`, a table is found even if none of its names is known.
     """
 
     names: Mapping[str, str] = field(default_factory=dict)
@@ -55,7 +57,8 @@ class ColumnChoice:
     may_guess: bool = False
 
     def __post_init__(self) -> None:
-        for name in self.names.keys() - NAMES.keys():
+        if unknown := self.names.keys() - NAMES.keys():
+            name = min(unknown)
             raise InputError(f"There is no field {name[:40]!r} for a column to fill. Choose from {', '.join(NAMES)}.")
 
 
@@ -63,16 +66,11 @@ BY_NAME = ColumnChoice()
 
 
 @dataclass(frozen=True, eq=False)
-class Header:
-    """`chosen` is there if the user chose this table's columns. `above` has the lines that were passed over."""
+class Header(HeaderLine):
+    """A header with the fields that its columns fill. `chosen` is there if the user chose this table's columns."""
 
-    line: int
-    names: Sequence[str]
     columns: Columns
     chosen: TableChoice | None = None
-    separator: str = ""
-    sheet: str = ""
-    above: Sequence[Sequence[str]] = ()
 
     def layout(self) -> Layout:
         names = [plain(name)[:MAX_NAME] for name in self.names]
@@ -113,11 +111,20 @@ def header_keys(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(keys)
 
 
-def read_header(line: int, names: Sequence[str], choice: ColumnChoice) -> Header:
-    """Return these cells as a header."""
-    columns = find_columns(names, choice)
-    chosen = next((one for one in choice.tables if one.keys == header_keys(names)), None)
-    return Header(line, names, _as_chosen(chosen.fields[: len(names)], columns) if chosen else columns, chosen)
+def read_header(found: HeaderLine, choice: ColumnChoice) -> Header:
+    """Return the line with the fields that its columns fill."""
+    columns = find_columns(found.names, choice)
+    chosen = next((one for one in choice.tables if one.keys == header_keys(found.names)), None)
+    return Header(
+        found.line,
+        found.names,
+        _as_chosen(chosen.fields[: len(found.names)], columns) if chosen else columns,
+        chosen,
+        separator=found.separator,
+        sheet=found.sheet,
+        above=found.above,
+        is_row=bool(chosen and chosen.is_record),
+    )
 
 
 def find_columns(names: Sequence[str], choice: ColumnChoice = BY_NAME) -> Columns:

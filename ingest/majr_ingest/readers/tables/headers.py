@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 
+from majr_catalog.tables.table import HeaderLine, filled
 from majr_ingest.readers.citations import EMPTY
 from majr_ingest.readers.tables.columns import (
     ESSENTIAL,
@@ -15,10 +16,6 @@ from majr_ingest.readers.tables.columns import (
     header_keys,
     read_header,
 )
-from majr_ingest.readers.tables.names import NO_RECORD
-
-# A line's number and its cells. A line of text has one reading for each separator.
-Reading = tuple[int, Sequence[str]]
 
 # A record's cell in these holds digits.
 _NUMBERED = ("year", "pmid", "doi")
@@ -28,58 +25,46 @@ _VALUE = re.compile(r"\s*(?:[\d.,/ -]*\d\s*$|10\.\d{4})")
 _MANY_FIELDS = 4
 
 
-def best_header(readings: Sequence[Reading], choice: ColumnChoice) -> Header | None:
-    """Return the header among a table's first lines: the first that is plainly one, or else the one most known."""
-    headers = [read_header(line, names, choice) for line, names in readings]
-    likely = [one for one in headers if one.chosen or _is_likely(one, readings, choice)]
-    plain = (one for one in likely if one.chosen or _is_plain(one, readings))
-    if first := next(plain, None):
-        likely = [one for one in likely if one.line == first.line]
-    best = max(likely, key=lambda one: (bool(one.chosen), len(one.columns)), default=None)
-    return best or (_guessed(headers) if choice.may_guess else None)
+@dataclass
+class ArticleRules:
+    """The `TableRules` for tables of articles, whose headers are known by their names or by the user's choice."""
 
+    choice: ColumnChoice
+    is_typed: bool = False
 
-def with_lines_above(header: Header, readings: Sequence[Reading]) -> Header:
-    """Return the header with the filled cells of each line above it."""
-    above = (filled(cells) for line, cells in readings if line < header.line)
-    return replace(header, above=[cells for cells in above if cells])
+    def first_header(self, candidates: Sequence[HeaderLine]) -> Header | None:
+        """Return the first line that is plainly a header, or else the one with the most known names."""
+        headers = [read_header(one, self.choice) for one in candidates]
+        likely = [one for one in headers if one.chosen or _is_likely(one, candidates, self.choice)]
+        plain = (one for one in likely if one.chosen or _is_plain(one, candidates))
+        if first := next(plain, None):
+            likely = [one for one in likely if one.line == first.line]
+        best = max(likely, key=lambda one: (bool(one.chosen), len(one.columns)), default=None)
+        return best or (_guessed(headers) if self.choice.may_guess else None)
 
+    def next_header(self, candidate: HeaderLine, last: HeaderLine) -> HeaderLine | None:
+        if candidate.names != last.names and not _are_names(candidate.names):
+            return None
+        if header_keys(candidate.names) == header_keys(last.names):
+            return last
+        new = read_header(candidate, self.choice)
+        return candidate if new.chosen or _replaces(new, read_header(last, self.choice)) else None
 
-def later_header(line: int, cells: Sequence[str], last: Header, choice: ColumnChoice) -> Header | None:
-    """Return the header that this row is, where exports were joined, or None if it is a record.
-
-    A header that repeats the last one is returned as `last` itself.
-    """
-    if cells != last.names and not _are_names(cells):
-        return None
-    if header_keys(cells) == header_keys(last.names):
-        return last
-    new = read_header(line, cells, choice)
-    return replace(new, sheet=last.sheet, above=last.above) if new.chosen or _replaces(new, last) else None
-
-
-def is_no_record(cells: Sequence[str], header: Header) -> bool:
-    """Tell whether a row is empty, or is one of the lines that stand above a header or between records."""
-    texts = filled(cells)
-    return not texts or texts in header.above or (len(texts) <= 2 and bool(NO_RECORD.match(texts[0])))
-
-
-def filled(cells: Sequence[str]) -> list[str]:
-    """Return the cells that are not empty."""
-    return list(filter(None, map(str.strip, cells)))
+    def knows_any(self, names: Sequence[str]) -> bool:
+        return bool(find_columns(names, self.choice))
 
 
 def _are_names(cells: Sequence[str]) -> bool:
     return not any(len(cell) > MAX_NAME or _VALUE.match(cell) for cell in cells)
 
 
-def _is_plain(header: Header, readings: Sequence[Reading]) -> bool:
+def _is_plain(header: Header, lines: Sequence[HeaderLine]) -> bool:
     """Tell whether a line names two fields, or one among several names over a row of the same width."""
-    has_row = any(line == header.line + 1 and len(cells) == len(header.names) for line, cells in readings)
+    has_row = any(one.line == header.line + 1 and len(one.names) == len(header.names) for one in lines)
     return _are_names(header.names) and (len(header.columns) > 1 or (has_row and len(filled(header.names)) > 2))
 
 
-def _is_likely(header: Header, readings: Sequence[Reading], choice: ColumnChoice) -> bool:
+def _is_likely(header: Header, lines: Sequence[HeaderLine], choice: ColumnChoice) -> bool:
     """Tell whether a line may be the header.
 
     One known name could be a word of prose or a cell. It counts if the user named it, if it opens the file, or if its
@@ -90,11 +75,11 @@ def _is_likely(header: Header, readings: Sequence[Reading], choice: ColumnChoice
         return bool(choice.names) and len(header.columns) > 1
     if len(header.columns) > 1 or header.columns.keys() & choice.names:
         return True
-    below = [names for line, names in readings if line > header.line and names]
+    below = [one.names for one in lines if one.line > header.line and one.names]
     # Embase can write each field on a row of its own, with its name first.
     if len(find_columns([names[0] for names in below])) > 2:
         return False
-    above = max((len(filled(names)) for line, names in readings if line < header.line), default=0)
+    above = max((len(filled(one.names)) for one in lines if one.line < header.line), default=0)
     is_wider = len(filled(header.names)) > above
     return not above or (is_wider and any(len(names) == len(header.names) for names in below))
 

@@ -154,9 +154,3 @@ NO_ABSTRACT = re.compile(
     r"affiliation|address|author|editor|institution|organi[sz]ation|fund|grant|sponsor|acknowledg|references|copyright"
     r"|licen[sc]e|rights|emtree|chemical|conference|attachment|location|^asreview|^majr"
 )
-
-# How the lines begin that stand above a header or between records: Excel, Embase, Markdown,
-# Dimensions and abstrackr.
-NO_RECORD = re.compile(
-    r"sep=.?$|SEARCH QUERY$|-{5,}$|```\w*$|About the data: |citations that are not yet labeled by anyone$"
-)

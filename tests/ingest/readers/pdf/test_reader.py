@@ -13,7 +13,7 @@ from majr_catalog.record.article import Origin, Section
 from majr_ingest.readers.formats import read_file
 from majr_ingest.readers.pdf import extraction as pdf_extraction
 from majr_ingest.readers.pdf import reader as pdf
-from majr_ingest.readers.pdf.pages import Line, Page, Pdf
+from majr_ingest.readers.pdf.pages import Pdf, PdfLine, PdfPage
 from majr_ingest.readers.pdf.words import Joiner, spelled_out
 from majr_ingest.readers.records import RecordError
 from tests.support.pdfs import ABSTRACT, DOI, SECTIONS, TITLE, Layout, drawing, paragraph, put, put_lines, typeset
@@ -251,8 +251,8 @@ PLACES = st.tuples(
 @given(st.lists(st.lists(PLACES, max_size=12), max_size=3))
 def test_any_lines_give_an_article_of_clean_paragraphs_or_a_message(pages):
     def page(number, places):
-        lines = [Line(text, number, x, x + 2 * len(text), 12 * row, size, "Serif") for text, x, row, size in places]
-        return Page(lines, 800, has_picture=False)
+        lines = [PdfLine(text, number, x, x + 2 * len(text), 12 * row, size, "Serif") for text, x, row, size in places]
+        return PdfPage(lines, 800, has_picture=False)
 
     with suppress(RecordError):
         article = pdf.article_in(Pdf([page(*one) for one in enumerate(pages)]))

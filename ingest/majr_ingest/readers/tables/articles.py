@@ -2,15 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
 
 from majr_catalog.record.article import Article, Origin
+from majr_catalog.tables.table import Table
 from majr_catalog.wording import advice, counted
 from majr_ingest.readers.citations import Citation, plain, read_citations
 from majr_ingest.readers.records import Rejection, Remark
 from majr_ingest.readers.tables.cells import row_citation
-from majr_ingest.readers.tables.columns import ESSENTIAL, ColumnChoice, Header, header_keys, no_header, vendors_of
+from majr_ingest.readers.tables.columns import (
+    ESSENTIAL,
+    ColumnChoice,
+    Header,
+    header_keys,
+    no_header,
+    read_header,
+    vendors_of,
+)
 from majr_ingest.readers.tables.names import NO_ABSTRACT
 
 # A cell with so many characters and words is more than a label or a short note.
@@ -18,24 +25,6 @@ _LONG_TEXT = 100
 _MANY_WORDS = 12
 _IDENTIFIERS = {"pmid", "doi", "pmcid"}
 _LISTED_COLUMNS = 10
-
-
-@dataclass(frozen=True, slots=True)
-class TableRow:
-    """`fault` is why the row cannot be read, if it cannot."""
-
-    header: Header
-    line: int
-    cells: Sequence[str]
-    fault: str = ""
-
-
-@dataclass(frozen=True)
-class Table:
-    """`rows` must be read before the next table of the file is asked for."""
-
-    header: Header
-    rows: Iterator[TableRow]
 
 
 class LongTexts:
@@ -60,17 +49,11 @@ def lacks_title(header: Header) -> bool:
     return not (is_list or header.columns.keys() & {"title", "original_title"})
 
 
-def tables_of(items: Iterable[Header | TableRow]) -> Iterator[Table]:
-    """Yield each header with the rows that follow it."""
-    for header, run in groupby(items, _header_of):
-        yield Table(header, (item for item in run if isinstance(item, TableRow)))
-
-
 def read_tables(tables: Iterable[Table], choice: ColumnChoice) -> Iterator[Article | Rejection | Remark]:
     """Yield the articles of the tables that stand in one file or sheet. Their records are numbered as one run."""
     count = 0
 
-    def citations(table: Table, long_texts: LongTexts) -> Iterator[Citation | Rejection]:
+    def citations(table: Table, header: Header, long_texts: LongTexts) -> Iterator[Citation | Rejection]:
         nonlocal count
         for row in table.rows:
             count += 1
@@ -78,10 +61,11 @@ def read_tables(tables: Iterable[Table], choice: ColumnChoice) -> Iterator[Artic
                 yield Rejection(row.fault, count, row.line)
             else:
                 long_texts.see(row.cells)
-                yield row_citation(row.cells, row.header.columns, count, row.line)
+                yield row_citation(row.cells, header.columns, count, row.line)
 
     for number, table in enumerate(tables):
-        header, long_texts, before = table.header, LongTexts(table.header), count
+        header = read_header(table.header, choice)
+        long_texts, before = LongTexts(header), count
         choice.on_layout(header.layout())
         if number:
             yield Remark("a new header stands here, and the rows below are read by it", header.line)
@@ -96,15 +80,11 @@ def read_tables(tables: Iterable[Table], choice: ColumnChoice) -> Iterator[Artic
         elif not header.columns.keys() & ESSENTIAL and not choice.names:
             yield Rejection(no_header(), line=header.line)
         else:
-            yield from read_citations(citations(table, long_texts), Origin.TABLE)
+            yield from read_citations(citations(table, header, long_texts), Origin.TABLE)
             if count == before:
                 yield Remark("the table has no rows under its header", header.line)
             elif not header.chosen:
                 yield from _unread(header, sorted(long_texts.places), choice)
-
-
-def _header_of(item: Header | TableRow) -> Header:
-    return item if isinstance(item, Header) else item.header
 
 
 def _unread(header: Header, long_texts: Sequence[int], choice: ColumnChoice) -> Iterator[Remark]:
