@@ -153,6 +153,10 @@ class Index:
     def refresh(self) -> None:
         self.engine.request("POST", f"/{self.name}/_refresh")
 
+    def flush(self) -> None:
+        """Let the engine drop its log of recent writes, which is twice as large as what they add to the index."""
+        self.engine.request("POST", f"/{self.name}/_flush")
+
     def begin_filling(self) -> None:
         """Stop refreshing and replicating, which an index that nobody searches does not need."""
         self.engine.request("PUT", f"/{self.name}/_settings", _WHILE_FILLING)
