@@ -23,7 +23,6 @@ Status = Literal["queued", "running", "done", "failed", "interrupted", "cancelle
 # The note that has a failed job's message in the site's words. Its row has it in a terminal's.
 SITE_MESSAGE = "message on the site"
 REPAIR = "repair"
-Progress = JobProgress
 
 # A queued job's process takes its lock within this time, or has died.
 _START_SECONDS = 60

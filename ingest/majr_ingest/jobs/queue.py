@@ -77,7 +77,7 @@ def _wait(in_the_way: Callable[[], list[JobRow] | None], index: str, limit: floa
     """Return once `in_the_way` gives None. It gives an empty list for a job that cannot be named."""
     deadline, is_told = time.monotonic() + limit, False
     while (jobs := in_the_way()) is not None:
-        other = f"Job {jobs[0].id} ({jobs[0].kind}, asked for at {jobs[0].created})" if jobs else "Another job"
+        other = f"Job {jobs[0].id} ({jobs[0].kind})" if jobs else "Another job"
         if time.monotonic() >= deadline:
             waited = f" after {limit:,g} s" if limit else ""
             onward = advice(

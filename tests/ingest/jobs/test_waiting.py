@@ -34,7 +34,7 @@ def test_a_sync_that_overlaps_the_last_is_skipped_and_is_no_failure(majr, settin
     failure = json.loads(result.stdout)
     assert (result.exit_code, failure["status"], failure["job"]) == (1, "skipped", None)
     assert result.stderr.splitlines()[-1] == f"Error: {failure['error']}"
-    assert failure["error"].startswith("Job 1 (sync, asked for at 2")
+    assert failure["error"].startswith("Job 1 (sync) was at work")
     with State(settings.home) as state:
         assert (failed_jobs(state, "majr"), latest_job(state, "majr").id) == ([], 1)
         assert job_counts(state, "majr") == {("sync", "done"): 1, ("sync", "skipped"): 1}
