@@ -44,18 +44,16 @@ def reindex(
     from majr.cli.progress import run_watched
     from majr_ingest.indexing.recipes import Choice
     from majr_ingest.indexing.reindex import DropIndex, DropReport, Reindex, ReindexReport, Rollback
-    from majr_ingest.jobs.runner import Task
 
     choice = Choice(method, model, major_above, shards)
     if sum((rollback, drop is not None, choice != Choice())) > 1:
         raise click.UsageError("--rollback and --drop go alone, without --method, --model, --major-above or --shards.")
-    task: Task[DropReport | ReindexReport]
+    report: DropReport | ReindexReport
     if drop:
-        task = DropIndex(drop)
+        report = run_watched(DropIndex(drop))
     elif rollback:
-        task = Rollback(force, workers)
+        report = run_watched(Rollback(force, workers))
     else:
-        task = Reindex(choice, force, workers)
-    report = run_watched(task)
+        report = run_watched(Reindex(choice, force, workers))
     print_result(report, as_json, report.summary())
     sys.exit(1 if isinstance(report, ReindexReport) and report.rejected else 0)

@@ -37,10 +37,6 @@ _PAGES = (
 )
 
 
-class _Application(Flask):
-    url_rule_class = DeclaredRoute
-
-
 def create_app(
     settings: Settings, names: Sequence[str] = (), *, read_only: bool = False, shared: bool = False
 ) -> Flask:
@@ -49,7 +45,8 @@ def create_app(
     A site that is `shared` with other machines is refused unless it has accounts or is read-only. One that is not
     shared, and has neither, answers only clients on loopback.
     """
-    app = _Application(__name__, root_path=str(Path(__file__).parent), static_folder=None)
+    app = Flask(__name__, root_path=str(Path(__file__).parent), static_folder=None)
+    app.url_rule_class = DeclaredRoute  # type: ignore[assignment]
     # Flask's own route for these files would declare no access.
     app.static_folder = "static"
     app.add_url_rule("/static/<path:filename>", "static", app.send_static_file, access=Access.PUBLIC)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from datetime import datetime
-from typing import get_args
+from typing import TypeVar, get_args
 
 from flask import Blueprint, Response, current_app
 from prometheus_client import Metric, generate_latest
@@ -35,6 +35,8 @@ blueprint = Blueprint("metrics", __name__)
 _CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 # Prometheus gives a scrape up after 10 s, unless it is told otherwise.
 _ENGINE_SECONDS = 3
+
+_Labels = TypeVar("_Labels", bound=tuple[str, ...])
 
 
 class _EngineProbe:
@@ -67,7 +69,7 @@ def _gauge(name: str, meaning: str, value: float) -> Metric:
     return GaugeMetricFamily(f"majr_{name}", meaning, value)
 
 
-def _gauges(name: str, meaning: str, labels: list[str], values: Mapping[tuple[str, ...], float]) -> Metric:
+def _gauges(name: str, meaning: str, labels: list[str], values: Mapping[_Labels, float]) -> Metric:
     family = GaugeMetricFamily(f"majr_{name}", meaning, labels=labels)
     for names, value in values.items():
         family.add_metric(names, value)
