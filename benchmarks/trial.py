@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from pathlib import Path
 
@@ -29,7 +29,7 @@ home_option = click.option("--home", type=click.Path(path_type=Path), help="Keep
 
 @contextmanager
 def own_home(home: Path | None = None) -> Iterator[Settings]:
-    """A temporary one, unless `home` names another. Its embedded engine is stopped afterwards."""
+    """Give a temporary home, unless `home` names another. Its embedded engine is stopped afterwards."""
     for name in ("MAJR_URL", "MAJR_SCHEDULER"):
         os.environ.pop(name, None)
     with tempfile.TemporaryDirectory() as folder:
@@ -45,7 +45,7 @@ def own_home(home: Path | None = None) -> Iterator[Settings]:
 
 @contextmanager
 def filled_home(home: Path | None) -> Iterator[Settings]:
-    """As `own_home`, with the 2021 sample in it."""
+    """Give a home as `own_home` does, with the 2021 sample in it."""
     with own_home(home) as settings:
         subprocess.run(majr_command(settings, "ingest", fetch_sample(SAMPLE_OF_2021, settings.cache)), check=True)
         yield settings
@@ -53,18 +53,19 @@ def filled_home(home: Path | None) -> Iterator[Settings]:
 
 @contextmanager
 def workplace(url: str | None) -> Iterator[tuple[Path, str]]:
-    """A folder, and an engine's address."""
+    """Give a folder, and an engine's address."""
     with own_home() as settings:
         yield settings.home, url or start_engine(settings)
 
 
+def site_process(settings: Settings) -> AbstractContextManager[tuple[str, int]]:
+    return serving(majr_command(settings, "serve", "--port", 0))
+
+
 @contextmanager
-def site_process(settings: Settings) -> Iterator[tuple[str, int]]:
-    """The address and the process id of `majr serve`."""
-    with (
-        tempfile.NamedTemporaryFile("w+") as said,
-        subprocess.Popen(majr_command(settings, "serve", "--port", 0), stderr=said) as server,
-    ):
+def serving(command: list[str]) -> Iterator[tuple[str, int]]:
+    """Run a `majr serve` command, and give the site's address and its process id."""
+    with tempfile.NamedTemporaryFile("w+") as said, subprocess.Popen(command, stderr=said) as server:
         try:
             while not (address := re.search(r"http\S+(?=\s)", Path(said.name).read_text())):
                 if server.poll() is not None:
@@ -83,7 +84,7 @@ def served(settings: Settings, clients: int = 1) -> Iterator[urllib3.HTTPConnect
 
 @contextmanager
 def new_home(folder: Path, url: str) -> Iterator[Settings]:
-    """With an alias of its own, whose indexes are dropped afterwards."""
+    """Give a home with an alias of its own, whose indexes are dropped afterwards."""
     name = f"majr-trial-{secrets.token_hex(4)}"
     settings = load_settings(home=folder / name, url=url, index=name)
     try:
@@ -103,7 +104,7 @@ def majr_command(settings: Settings, *arguments: object) -> list[str]:
 
 
 def write_sample(folder: Path, records: int, in_a_file: int = 400) -> Path:
-    """The sample's first records, and a last file that deletes every fiftieth."""
+    """Write the sample's first records, and a last file that deletes every fiftieth."""
     folder.mkdir()
     deleted = []
     with gzip.open(fetch_sample(SAMPLE_OF_2021, load_settings().cache)) as stream:
