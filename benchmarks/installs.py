@@ -24,7 +24,7 @@ other_argument = click.argument("other", type=click.Path(exists=True, file_okay=
 
 @dataclass(frozen=True)
 class Timing:
-    """How long a command took. `first_seconds` is the processor time of the command's own process, without its workers."""
+    """How long a command took. `first_seconds` is the processor time of its own process, without its workers."""
 
     seconds: float
     first_seconds: float

@@ -22,7 +22,7 @@ from majr_catalog.wording import advice
 from majr_ingest.indexing.documents import Batch, Prepared, prepare
 from majr_ingest.indexing.plan import Plan, trained_topics
 from majr_ingest.indexing.rescoring import catch_up_topics
-from majr_ingest.indexing.workers import InOrder, Pool, awaited, job_pool
+from majr_ingest.indexing.workers import SMALL_JOB, InOrder, Pool, awaited, job_pool
 from majr_ingest.jobs.runner import Job
 
 log = logging.getLogger("majr")
@@ -43,12 +43,13 @@ class Applied:
     """What a job has written to an index.
 
     `failures` are the documents that the engine refused, and `unlinked` counts the articles about each species with
-    no gene list. `retried` counts the articles that were sent again, since the index had refused or lost them.
+    no gene list. Of the `written` changes, `retried` were sent again, since the index had refused or lost them.
     `rescored` counts the topics' scores that were written afterwards.
     """
 
     failures: list[Failure] = field(default_factory=list)
     unlinked: Counter[str] = field(default_factory=Counter)
+    written: int = 0
     retried: int = 0
     rescored: int = 0
 
@@ -154,6 +155,8 @@ class Indexer:
             self._mend(_lost(job, library, index))
             index.refresh()
         self._applied.rescored = catch_up_topics(job, index)
+        if self._applied.written >= SMALL_JOB:
+            index.flush()
 
     def _send_later_changes(self, least: int) -> None:
         if not self._has_retried:
@@ -200,6 +203,7 @@ class Indexer:
                 raise _LostIndexError
             applied.failures += done.failures
             applied.unlinked += done.unlinked
+            applied.written += len(batch.changes)
             applied.retried += len(batch.changes) if batch.mending else 0
             for failure in done.failures:
                 job.errors.add(refusal(failure))

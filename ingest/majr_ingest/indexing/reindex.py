@@ -175,18 +175,18 @@ def _serve(job: Job, library: Library, index: Index, force: bool, workers: int |
 def _catch_up(job: Job, library: Library, index: Index, workers: int | None) -> int:
     """Apply the later changes, and return the number of articles and scores that were written."""
     behind = library.count_changes(index.stamp.applied)
-    before, written = library.count_changes() - behind, 0
+    before = done = library.count_changes() - behind
 
     def show(newly_written: int) -> None:
-        nonlocal written
-        written += newly_written
-        job.report("Reindexing", min((before + written) / max(before + behind, 1), 0.99), before + written)
+        nonlocal done
+        done += newly_written
+        job.report("Reindexing", min(done / max(before + behind, 1), 0.99), done)
 
     show(0)
     applied = apply_changes(job, library, index, workers, show)
     for failure in applied.failures[:KEPT_ERRORS]:
         log.warning("%s", refusal(failure))
-    return written + applied.rescored
+    return applied.written + applied.rescored
 
 
 def _catch_up_wholly(job: Job, library: Library, index: Index, workers: int | None) -> int:
