@@ -7,6 +7,7 @@ from typing import Protocol
 
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
+from majr_catalog.index.formats import require_field
 from majr_catalog.query.scope import heading_set
 from majr_catalog.record.annotation import Kind
 from majr_catalog.record.languages import language_name
@@ -75,6 +76,7 @@ class _Keywords:
         return self.field.format(heading_set(request.headings))
 
     def filter(self, value: str, request: SearchRequest, corpus: Corpus) -> Json:
+        require_field(self.field, corpus.index.stamp.format, f"The filter {self.title}")
         return {"term": {self.field_for(request): self._id(value)}}
 
     def aggregation(self, request: SearchRequest, corpus: Corpus) -> Json:

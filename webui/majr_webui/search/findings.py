@@ -27,7 +27,7 @@ class Entity:
 
 
 @dataclass(frozen=True)
-class Findings:
+class TextFindings:
     """A text's marks, entities and graph. `advice` says how to add a gene list, if its species has none."""
 
     marked: MarkedText
@@ -50,9 +50,9 @@ def graph_of(article: Article, vocabulary: Vocabulary, limit: int | None = None)
     return concept_graph(read_passages([article], vocabulary)[0], vocabulary, limit)
 
 
-def findings_of(annotated: Annotated, vocabulary: Vocabulary) -> Findings:
+def findings_of(annotated: Annotated, vocabulary: Vocabulary) -> TextFindings:
     species = species_without_genes(annotated.mentions, vocabulary)
-    return Findings(
+    return TextFindings(
         mark_text(annotated.article, annotated.mentions),
         entities_of(annotated, vocabulary),
         draw(graph_of(annotated.article, vocabulary, DRAWN_CONCEPTS)),
