@@ -8,7 +8,8 @@ With --copies it stores 500 and then 5,000 copies of one record, of each kind, a
 
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -86,15 +87,23 @@ def later_steps(library: Library, copy: Callable[[str], Article]) -> str:
     return ", ".join(f"{name} {time * 1000:.0f} ms" for name, time in steps.items())
 
 
+@contextmanager
+def empty_library() -> Iterator[Library]:
+    with tempfile.TemporaryDirectory() as home, Library(Path(home)) as library:
+        yield library
+
+
 def measure_copies(kind: str, in_one_file: bool) -> None:
-    times, later = [], ""
-    for count in (FEW, MANY):
-        with tempfile.TemporaryDirectory() as home, Library(Path(home)) as library:
-            times.append(store_copies(library, COPIES[kind], count, in_one_file))
-            if in_one_file and count == MANY:
-                later = f". Then {later_steps(library, COPIES[kind])}"
+    """Print the times for few and for many copies. The short run is repeated, since it varies more."""
+    few = 0.0
+    for _ in range(MANY // FEW):
+        with empty_library() as library:
+            few += store_copies(library, COPIES[kind], FEW, in_one_file) * FEW / MANY
+    with empty_library() as library:
+        many = store_copies(library, COPIES[kind], MANY, in_one_file)
+        later = f". Then {later_steps(library, COPIES[kind])}" if in_one_file else ""
     where = "in one file" if in_one_file else f"{IN_A_COLLECTION} to a collection"
-    click.echo(f"{kind}, {where}: {times[0]:.2f} s and {times[1]:.2f} s of CPU, {times[1] / times[0]:.1f} times{later}")
+    click.echo(f"{kind}, {where}: {few:.2f} s and {many:.2f} s of CPU, {many / few:.1f} times{later}")
 
 
 @click.command()
@@ -107,10 +116,10 @@ def main(copies: bool) -> None:
         return
     files = [fetch_sample(name, load_settings().cache) for name in (SAMPLE_OF_1977, SAMPLE_OF_2021)]
     records = list({record.pmid: record for record in read_articles(files, click.echo)}.values())
-    with tempfile.TemporaryDirectory() as home, Library(Path(home)) as library:
+    with empty_library() as library:
         store(library, records, "New in PubMed")
         store(library, [replace(record, revised="2030-01-01") for record in records[::10]], "Revised")
-    with tempfile.TemporaryDirectory() as home, Library(Path(home)) as library:
+    with empty_library() as library:
         hidden = [replace(record, pmid="", pmcid="", source_id=record.pmid, origin=Origin.RIS) for record in records]
         store(library, hidden, "With no PMID")
         listed = list_duplicates(library, View.MERGED, "", Paging(size=MAX_SIZE))
