@@ -60,8 +60,7 @@ def fill(settings, vocabulary, annotated=ANNOTATED):
     """The corpus of a new index with these articles, and a trained topic `airways`."""
     with State(settings.home) as state:
         change_topic(state, create_topic(state, "Airways"), model="m")
-    index = create_index(connect(settings), settings.index, "library", Recipe(STARTER, "frequency"))
-    index.take_alias(settings.index)
+    index = create_index(connect(settings), settings.index, "library", Recipe(STARTER, "frequency"), settings.index)
     assert index.write([put(to_document(one, vocabulary)) for one in annotated]) == []
     index.refresh()
     return corpus_of(settings)

@@ -75,7 +75,7 @@ _JAVA_OPTIONS = [
 
 
 def engine_folder(settings: Settings) -> Path:
-    """Where a home's engine keeps its data and logs: in the home, unless the engine's user cannot get there."""
+    """Return where a home's engine keeps its data and logs: in the home, unless the engine's user cannot get there."""
     if _is_reachable(settings.home):
         return settings.home / "engine"
     with Library(settings.home) as library:
@@ -83,7 +83,7 @@ def engine_folder(settings: Settings) -> Path:
 
 
 def folder_mark(folder: Path) -> str:
-    """The argument by which a process is known to be the engine of this folder."""
+    """Return the argument by which a process is known to be the engine of this folder."""
     return f"-Dopensearch.path.conf={folder / 'config'}"
 
 

@@ -11,7 +11,7 @@ from majr_catalog.index.store import Index, find_index
 
 
 def previous_alias(alias: str) -> str:
-    """No `--index` can hold a tilde."""
+    """Return the alias of the index that served before. It cannot clash, since no `--index` can hold a tilde."""
     return f"{alias}~previous"
 
 
@@ -31,7 +31,10 @@ def find_indexes(engine: Engine, alias: str) -> Indexes:
 
 
 def move_alias(alias: str, index: Index, *, keep_old: bool) -> None:
-    """In one step, so that a search finds the old index or this one. With `keep_old`, that becomes the previous."""
+    """Give the alias to the index in one step, so that every search finds one.
+
+    With `keep_old`, the index that had it becomes the previous one.
+    """
     found = find_indexes(index.engine, alias)
     held = [(found.serving, alias), (found.previous, previous_alias(alias))]
     if found.unfinished and found.unfinished.name == index.name:
@@ -44,13 +47,13 @@ def move_alias(alias: str, index: Index, *, keep_old: bool) -> None:
 
 
 def unaliased(engine: Engine, alias: str) -> list[str]:
-    """The names of the indexes that were made for this alias, and that no alias leads to any more."""
+    """Return the names of the indexes that were made for this alias, and that no alias leads to any more."""
     made = re.compile(rf"{re.escape(alias)}-v\d+-\d{{8}}-\d{{6}}-[0-9a-f]{{4}}")
     found = engine.request("GET", f"/{alias}-v*/_alias")
     return [name for name, one in found.items() if made.fullmatch(name) and not one["aliases"]]
 
 
 def is_being_read(engine: Engine, name: str) -> bool:
-    """Whether a search or an export has the index open."""
+    """Say whether a search or an export has the index open."""
     totals = engine.request("GET", f"/{name}/_stats/search")["_all"]["total"]
     return bool(totals.get("search", {}).get("open_contexts"))

@@ -16,12 +16,19 @@ from majr_catalog.wording import advice
 # The format of every new index.
 FORMAT = 2
 
-_TIAB = ("title", "abstract", "keywords")
-# The fields whose words `[tiab]`, `[tw]` and `[all]` find.
+_ONLY_IN_ALL = ("body", "section_titles", "original_title", "affiliations", "citation")
+_TIAB_1 = ("title", "abstract", "keywords")
+# `beside_abstract` is a copy of the short texts: the title, the keywords and the other abstracts.
+_TIAB_2 = ("abstract", "beside_abstract")
+# For each format, the fields in which a tag finds its words, where that is more than the tag's own field.
 _PARTS = {
-    "tiab": _TIAB,
-    "tw": (*_TIAB, "index_terms"),
-    "all": (*_TIAB, "index_terms", "body", "section_titles", "original_title", "affiliations", "citation"),
+    1: {"tiab": _TIAB_1, "tw": (*_TIAB_1, "index_terms"), "all": (*_TIAB_1, "index_terms", *_ONLY_IN_ALL)},
+    2: {
+        "abstract": ("abstract", "other_abstracts.text"),
+        "tiab": _TIAB_2,
+        "tw": (*_TIAB_2, "index_terms"),
+        "all": (*_TIAB_2, "index_terms", *_ONLY_IN_ALL),
+    },
 }
 
 
@@ -44,16 +51,16 @@ def require_field(field: str, index_format: int, wanted_by: str) -> None:
         raise QueryError(f"{wanted_by} needs the new index format. {step}, and then search again.")
 
 
-def parts_of(field: str) -> tuple[str, ...]:
-    """Return the fields whose texts make up this one."""
-    return _PARTS.get(field, (field,))
+def parts_of(field: str, index_format: int) -> tuple[str, ...]:
+    """Return the fields whose texts make up a tag's field."""
+    return _PARTS[index_format].get(field, (field,))
 
 
 def fields_to_search(field: str, index_format: int) -> tuple[str, ...]:
-    """Return the fewest fields that hold this one's words. Format 1 has a copy of the parts under the field's name."""
-    return (field,) if mapped_fields(index_format)[field].get("index", True) else parts_of(field)
+    """Return the fewest fields that hold the words of a tag's field. Format 1 has a copy of each tag's parts."""
+    return (field,) if index_format == 1 else parts_of(field, index_format)
 
 
 def indexes_prefixes(index_format: int) -> bool:
     """Say whether the starts of words are indexed as terms of their own."""
-    return "index_prefixes" in mapped_fields(index_format)["abstract"]
+    return index_format == 1

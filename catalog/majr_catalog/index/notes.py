@@ -12,7 +12,7 @@ _PAGE = 250
 
 
 def kept_recipe(state: State, alias: str) -> Recipe | None:
-    """It outlives the engine's data, and a backup carries it."""
+    """Return the recipe that the alias last had. It outlives the engine's data, and a backup carries it."""
     row = state.sql.execute("SELECT content FROM recipes WHERE index_name = ?", (alias,)).fetchone()
     return msgspec.json.decode(row[0], type=Recipe) if row else None
 
@@ -23,7 +23,7 @@ def keep_recipe(state: State, alias: str, recipe: Recipe) -> None:
 
 
 def note_refusals(state: State, index: str, job: int, sent: Sequence[str], failures: Sequence[Failure]) -> None:
-    """Of the articles that were `sent` to the index with this name, just the `failures` are now refused."""
+    """Record that of the articles that were `sent` to the index with this name, just the `failures` are refused."""
     if failures or state.value("SELECT 1 FROM refusals WHERE index_name = ? LIMIT 1", index):
         with state.transaction():
             query = "DELETE FROM refusals WHERE index_name = ? AND article IN (SELECT value FROM json_each(?))"
@@ -32,7 +32,7 @@ def note_refusals(state: State, index: str, job: int, sent: Sequence[str], failu
 
 
 def refused_articles(state: State, index: str, but_in_job: int = -1) -> Iterator[list[str]]:
-    """Their ids, a page at a time."""
+    """Yield the ids of the articles that the index refused, a page at a time."""
     query = "SELECT article FROM refusals WHERE index_name = ? AND job != ? AND article > ? ORDER BY article LIMIT ?"
     after = ""
     while ids := [row[0] for row in state.sql.execute(query, (index, but_in_job, after, _PAGE))]:

@@ -42,7 +42,7 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Stamp:
-    """The index holds every change of the library `library` up to the number `applied`."""
+    """What an index records about itself. It holds every change of `library` up to the number `applied`."""
 
     format: int
     library: str
@@ -85,7 +85,7 @@ class TooManyClausesError(QueryError):
 
 
 class Index:
-    """`alias` is the name by which it was found or made, if it has one."""
+    """An index of articles in the engine. `alias` is the name by which it was found or made, if it has one."""
 
     def __init__(self, engine: Engine, name: str, stamp: Stamp, alias: str = "") -> None:
         self.engine = engine
@@ -107,7 +107,7 @@ class Index:
         return int(reply["count"])
 
     def get(self, ids: Sequence[str], fields: Sequence[str] = ()) -> list[Json]:
-        """The documents that exist, in the order asked for. With `fields`, only those."""
+        """Return the documents that exist, in the order asked for. With `fields`, they have only those."""
         found, params = [], {"_source_includes": ",".join(fields)} if fields else None
         for start in range(0, len(ids), _SCAN_PAGE):
             page = {"ids": ids[start : start + _SCAN_PAGE]}
@@ -119,7 +119,7 @@ class Index:
         return found
 
     def term_vectors(self, requests: Sequence[Json]) -> list[Json]:
-        """For each request, the terms of each field that has any."""
+        """Return, for each request, the terms of each field that has any."""
         replies = self.engine.request("POST", f"/{self.name}/_mtermvectors", {"docs": requests})["docs"]
         for reply in replies:
             if "error" in reply:
@@ -127,7 +127,7 @@ class Index:
         return [reply.get("term_vectors", {}) for reply in replies]
 
     def scan(self, query: Json, fields: Sequence[str] | bool = True) -> Iterator[Json]:
-        """Every matching document, by id."""
+        """Yield every matching document, in the order of the ids."""
         request = {"query": query, "_source": fields, "size": _SCAN_PAGE, "sort": ["id"], "track_total_hits": False}
         while hits := self.search(request)["hits"]["hits"]:
             yield from (hit["_source"] for hit in hits)
@@ -170,12 +170,6 @@ class Index:
         self.stamp = replace(self.stamp, applied=change)
         self.engine.request("PUT", f"/{self.name}/_mapping", {"_meta": msgspec.to_builtins(self.stamp)})
 
-    def take_alias(self, alias: str) -> None:
-        """In one step, so that a search finds the old index or this one."""
-        actions: list[Json] = [{"remove": {"index": name, "alias": alias}} for name in _mappings(self.engine, alias)]
-        actions.append({"add": {"index": self.name, "alias": alias}})
-        self.engine.request("POST", "/_aliases", {"actions": actions})
-
     def is_lost(self) -> bool:
         """Say whether the index is gone. On most clusters a write then makes one of its name, which has no stamp."""
         return "_meta" not in _mappings(self.engine, self.name).get(self.name, {}).get("mappings", {})
@@ -195,7 +189,7 @@ class Index:
 
 @contextmanager
 def _limits_explained(engine: Engine) -> Iterator[None]:
-    """Only a user's query can pass the limit on clauses, whichever request carries it."""
+    """Turn a refusal for too many clauses into a query's error, since only a user's query can have so many."""
     try:
         yield
     except RefusedError as error:
@@ -230,7 +224,7 @@ def _lines(*objects: Json) -> bytes:
 
 
 def create_index(engine: Engine, alias: str, library: str, recipe: Recipe, known_as: str = "") -> Index:
-    """A new, empty index, named after `alias`. It has the alias `known_as` from the start, or else none."""
+    """Create an empty index, named after `alias`. It has the alias `known_as` from the start, or else none."""
     name = f"{alias}-v{FORMAT}-{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(2)}"
     index = Index(engine, name, Stamp(FORMAT, library, recipe), known_as)
     _create(index)
@@ -246,7 +240,7 @@ def _create(index: Index) -> None:
 
 
 def find_index(engine: Engine, alias: str) -> Index | None:
-    """The index that the alias points to."""
+    """Return the index that the alias points to, or None."""
     found = _mappings(engine, alias)
     if not found:
         return None

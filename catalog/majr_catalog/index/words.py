@@ -21,7 +21,10 @@ _PLAIN_WORD = re.compile(r"[a-z0-9*]+")
 
 
 def words(text: str, wildcards: bool = False) -> list[str]:
-    """Lower case, with no accents and with Greek letters spelled out. `wildcards` keeps each `*` in its word."""
+    """Return the text's words in lower case, with no accents and with Greek letters spelled out.
+
+    With `wildcards`, each `*` stays in its word.
+    """
     text = text if wildcards else text.replace("*", " ")
     if text.isascii():
         return _PLAIN_WORD.findall(text.lower())
@@ -29,7 +32,7 @@ def words(text: str, wildcards: bool = False) -> list[str]:
 
 
 def name_key(text: str, wildcards: bool = False) -> str:
-    """A name as it is indexed whole and looked up, whatever its case and punctuation."""
+    """Return a name as it is indexed whole and looked up, whatever its case and punctuation."""
     return " ".join(words(text, wildcards))
 
 

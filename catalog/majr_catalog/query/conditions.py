@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from majr_catalog.engine.client import Json
-from majr_catalog.query.tree import Group
+from majr_catalog.query.tree import Junction
 
 
 @dataclass(frozen=True, slots=True)
 class Condition:
-    """A field holds one of its `values`, or one of `clauses` matches. With neither, nothing is found.
+    """What one term asks: that a field holds one of its `values`, or that one of `clauses` matches.
 
-    `text` says so in PubMed's syntax. `cost` is about the number of clauses that the engine counts for `clauses`.
+    `text` says so in PubMed's syntax. `cost` is about the number of clauses that the term needs in one field.
     """
 
     text: str
@@ -23,23 +23,23 @@ class Condition:
     cost: int = 1
 
 
-Meaning = Condition | Group[Condition]
+Meaning = Condition | Junction[Condition]
 
 
 def to_clause(meaning: Meaning) -> Json:
-    if isinstance(meaning, Group) and meaning.operator == "AND":
+    if isinstance(meaning, Junction) and meaning.operator == "AND":
         both = {"filter": [to_clause(part) for part in meaning.parts], "must_not": _alternatives(meaning.excluded)}
         return {"bool": {name: clauses for name, clauses in both.items() if clauses}}
-    either = _alternatives(meaning.parts if isinstance(meaning, Group) else [meaning])
+    either = _alternatives(meaning.parts if isinstance(meaning, Junction) else [meaning])
     return {"bool": {"should": either}} if either[1:] else either[0] if either else {"match_none": {}}
 
 
 def _alternatives(meanings: Iterable[Meaning]) -> list[Json]:
-    """All the values of one field make one clause, which keeps long lists under the engine's limit on clauses."""
+    """Return clauses of which one must match. A field's values share one, so that long lists stay under the limit."""
     values: dict[str, dict[str, None]] = {}
     clauses: list[Json] = []
     for meaning in meanings:
-        if isinstance(meaning, Group):
+        if isinstance(meaning, Junction):
             clauses.append(to_clause(meaning))
             continue
         clauses += meaning.clauses
@@ -56,4 +56,4 @@ def to_text(meaning: Meaning) -> str:
 
 
 def _enclosed(meaning: Meaning) -> str:
-    return f"({to_text(meaning)})" if isinstance(meaning, Group) else meaning.text
+    return f"({to_text(meaning)})" if isinstance(meaning, Junction) else meaning.text

@@ -7,7 +7,7 @@ import re
 from majr_catalog.errors import QueryError
 from majr_catalog.query.conditions import Condition
 from majr_catalog.query.scope import Scope, field_of, shown, tagged
-from majr_catalog.query.tree import Term
+from majr_catalog.query.tree import QueryTerm
 
 _MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTHS = {name: number for number, name in enumerate(_MONTH_NAMES, 1)}
@@ -17,14 +17,14 @@ _DATE = re.compile(rf"([0-9]{{4}})(?:[/ .-]([0-9]{{1,2}}|(?:{'|'.join(_MONTHS)})
 _RECENT = re.compile(r"last (?:([0-9]{1,4}) )?(day|month|year)s?")
 
 
-def read_dates(term: Term, scope: Scope) -> Condition:
+def read_dates(term: QueryTerm, scope: Scope) -> Condition:
     text = term.text.lower()
     if recent := _RECENT.fullmatch(text):
         # No upper end, since a journal's issue is often dated ahead.
         first, last = _ago(int(recent[1] or 1), recent[2], scope.today), datetime.date(3000, 12, 31)
     else:
         start, colon, stop = text.partition(":")
-        first, last = _days(start, bool(colon))[0], _days(stop if colon else start, bool(colon))[1]
+        first, last = (_days(start, True)[0], _days(stop, True)[1]) if colon else _days(text, False)
     if first > last:
         raise QueryError(f"The range {shown(term.text)} ends before it starts. Put the earlier date first.")
     ends = {"gte": first.isoformat(), "lte": last.isoformat()}
@@ -33,14 +33,14 @@ def read_dates(term: Term, scope: Scope) -> Condition:
 
 
 def _days(text: str, in_range: bool) -> tuple[datetime.date, datetime.date]:
-    """The first and the last day of a date. A range may end on a day such as June 31."""
+    """Return the first and the last day of a date. A range may end on a day such as June 31."""
     if found := _DATE.fullmatch(text.strip()):
         year, month = int(found[1]), found[2] and (_MONTHS.get(found[2][:3]) or int(found[2]))
         if year and month is None:
             return datetime.date(year, 1, 1), datetime.date(year, 12, 31)
         if year and isinstance(month, int) and 1 <= month <= 12:
             length = calendar.monthrange(year, month)[1]
-            first, last = (int(found[3]),) * 2 if found[3] else (1, length)
+            first, last = (int(found[3]), int(found[3])) if found[3] else (1, length)
             if 1 <= first <= (31 if in_range else length):
                 return datetime.date(year, month, min(first, length)), datetime.date(year, month, min(last, length))
     raise QueryError(

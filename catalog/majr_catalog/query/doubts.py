@@ -7,7 +7,7 @@ from majr_catalog.index.words import words
 from majr_catalog.query.limits import MAX_WORD
 from majr_catalog.query.rows import LABEL_WORD
 from majr_catalog.query.scope import Scope, shown
-from majr_catalog.query.tree import Term
+from majr_catalog.query.tree import QueryTerm
 
 _CHECKED_CHARACTERS = 1000
 
@@ -35,7 +35,7 @@ _IN_QUOTES = re.compile(r" (?:AND|OR|NOT) |(?i:\[(?:tiab|mh|mesh|majr|tw|pt|titl
 _GLUED = re.compile(r"^(?:AND|OR|NOT)(?=[A-Z]?[a-z]{4})|(?<=[a-z*]{4})(?:AND|OR|NOT)\b")
 
 
-def check_term(term: Term, scope: Scope) -> None:
+def check_term(term: QueryTerm, scope: Scope) -> None:
     """Raise for a term that cannot be searched as it was meant, and warn of one that may not be."""
     folded = words(term.text)
     if not folded:

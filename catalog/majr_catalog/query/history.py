@@ -10,7 +10,7 @@ from majr_catalog.query.parser import end, parse, pmids_in, start, tokens
 
 @dataclass(frozen=True)
 class Edit:
-    """`text[start:end]` stands for the earlier search `number`, or if that is None, for `words`."""
+    """A replacement of `text[start:end]` by the earlier search `number`, or if that is None, by `words`."""
 
     start: int
     end: int
@@ -24,14 +24,17 @@ def references(query: str) -> list[Edit]:
 
 
 def enclosed(query: str) -> str:
-    """`query` in a form that keeps its meaning within another."""
+    """Return the query in a form that keeps its meaning within another."""
     if numbers := pmids_in(query):
         return f"({' '.join(numbers)}[pmid])"
     return f"({query})" if query.strip() else "(all[sb])"
 
 
 def replacements(edits: Iterable[Edit], earlier: Mapping[int, str]) -> list[tuple[Edit, str]]:
-    """`earlier` is enclosed already. A few lines that each use the last twice would fill any memory, so this counts."""
+    """Return each edit with its new text. The searches in `earlier` must be enclosed already.
+
+    The length is limited, since a few lines that each use the last one twice would fill any memory.
+    """
     pairs, length = [], 0
     for edit in edits:
         if edit.number is not None and edit.number not in earlier:
@@ -53,7 +56,7 @@ def edited(text: str, pairs: Iterable[tuple[Edit, str]]) -> str:
 
 
 def written_out(query: str, earlier: Mapping[int, str]) -> str:
-    """`query` with each reference replaced. `earlier` is enclosed already."""
+    """Return the query with each reference replaced. The searches in `earlier` must be enclosed already."""
     edits = references(query)
     if edits:
         parse(query, references=True)

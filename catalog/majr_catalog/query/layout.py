@@ -43,7 +43,7 @@ _MAX_HEADINGS = 6
 
 @dataclass
 class Place:
-    """A search stands at `text[start:stop]`. `warnings` tell of what was left out beside it."""
+    """The place of a search, `text[start:stop]`. `warnings` tell of what was left out beside it."""
 
     start: int
     stop: int
@@ -113,7 +113,7 @@ def _counted_blocks(rows: list[Row]) -> dict[int, list[Row]]:
     for row in rows:
         if not row.is_joined and _is_heading(row):
             raise QueryError("This looks like a label. Take it out, or number the lines that are searches.", row.start)
-        blocks.setdefault(len(blocks) + (not row.is_joined), []).append(row)
+        blocks.setdefault(len(blocks) if row.is_joined else len(blocks) + 1, []).append(row)
     return blocks
 
 

@@ -8,7 +8,7 @@ MAX_WORD = 255
 # Levels of groups. Term mapping and the search around the query add a few more. Elasticsearch refuses a request
 # deeper than 30, and some hundreds of levels crash OpenSearch.
 MAX_DEPTH = 16
-# Words that need a clause of their own. One may need it in nine fields, and the embedded engine takes 65,536.
+# Words that need a clause of their own. One may need it in eight fields, and the embedded engine takes 65,536.
 MAX_CLAUSES = 10_000
 # Values that merge into lists. Both engines take 65,536 in one.
 MAX_VALUES = 60_000

@@ -15,7 +15,7 @@ from majr_catalog.query.conditions import Condition
 from majr_catalog.query.names import read_name
 from majr_catalog.query.scope import Scope, field_of, heading_set, shown, tagged
 from majr_catalog.query.tags import TAGS
-from majr_catalog.query.tree import Term
+from majr_catalog.query.tree import QueryTerm
 from majr_catalog.query.wildcards import checked_pattern
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import Concept
@@ -28,7 +28,7 @@ _NAME_REACH = 8
 
 
 def mesh_prefixes(words: Sequence[str], vocabulary: Vocabulary) -> Iterator[tuple[int, list[Concept]]]:
-    """For each number of leading words that is a term of MeSH, the concepts that it names, best first.
+    """Yield each number of leading words that is a term of MeSH, with the concepts that it names, best first.
 
     The commas of an inverted name, such as `Diabetes Mellitus, Type 2`, may be left out.
     """
@@ -62,7 +62,7 @@ def is_within_name(words: Sequence[str], place: int, vocabulary: Vocabulary) -> 
 
 
 def mesh_concepts(text: str, vocabulary: Vocabulary) -> list[Concept]:
-    """The descriptors and supplementary concepts with this term or id."""
+    """Return the descriptors and supplementary concepts with this term or id."""
     if re.fullmatch("[CD][0-9]{6,9}", text.upper()) and (concept := vocabulary.concepts.get(text.upper())):
         return [concept]
     return dict(mesh_prefixes(text.split(), vocabulary)).get(len(text.split()), [])
@@ -76,7 +76,7 @@ def is_type(concept: Concept) -> bool:
     return any(number.startswith("V") for number in concept.trees)
 
 
-def read_heading(term: Term, scope: Scope) -> Condition:
+def read_heading(term: QueryTerm, scope: Scope) -> Condition:
     name, qualifier = _heading_and_qualifier(term.text, scope.vocabulary)
     pattern = checked_pattern(name_key(name, wildcards=True), scope) if "*" in name else ""
     if "*" in pattern:
@@ -116,11 +116,11 @@ def _heading_and_qualifier(text: str, vocabulary: Vocabulary) -> tuple[str, Qual
 
 
 def _headings(
-    ids: list[str], typed: str, qualifier: Qualifier | None, term: Term, scope: Scope, name: str = ""
+    ids: list[str], typed: str, qualifier: Qualifier | None, term: QueryTerm, scope: Scope, name: str = ""
 ) -> Condition:
-    """A heading that the vocabulary lacks, or that has been renamed, is indexed under its name as well."""
-    is_major = term.tag == TAGS["majr"]
-    part = (("own", "tree"), ("major", "major_tree"))[is_major][term.explodes]
+    """Return the condition for these headings. One that the vocabulary lacks or has renamed is found by its name."""
+    narrow, wide = ("major", "major_tree") if term.tag == TAGS["majr"] else ("own", "tree")
+    part = wide if term.explodes else narrow
     by_name = [name_key(typed)]
     if qualifier:
         below = _qualifiers(qualifier, term, scope)
@@ -133,7 +133,7 @@ def _headings(
     return Condition(tagged(name or typed, term), values)
 
 
-def read_qualifier(term: Term, scope: Scope) -> Condition:
+def read_qualifier(term: QueryTerm, scope: Scope) -> Condition:
     qualifier = scope.vocabulary.qualifiers.named(term.text)
     if qualifier is None:
         if "*" in term.text:
@@ -144,7 +144,7 @@ def read_qualifier(term: Term, scope: Scope) -> Condition:
     return Condition(tagged(qualifier.name if qualifier else term.text, term), values)
 
 
-def _qualifiers(qualifier: Qualifier, term: Term, scope: Scope) -> list[str]:
+def _qualifiers(qualifier: Qualifier, term: QueryTerm, scope: Scope) -> list[str]:
     if scope.headings != "nlm" and not scope.negated:
         scope.warn("Predicted headings have no qualifiers, so a qualifier finds only articles that NLM has indexed.")
     return qualifier_ids(qualifier, term.explodes, scope.vocabulary)
@@ -154,7 +154,7 @@ def qualifier_ids(qualifier: Qualifier, explodes: bool, vocabulary: Vocabulary) 
     return [one.id for one in (qualifier, *(vocabulary.qualifiers.below(qualifier) if explodes else ()))]
 
 
-def read_type(term: Term, scope: Scope) -> Condition:
+def read_type(term: QueryTerm, scope: Scope) -> Condition:
     if "*" in term.text:
         return read_name(term, scope)
     concept = next(filter(is_type, mesh_concepts(term.text, scope.vocabulary)), None)
@@ -169,7 +169,7 @@ def read_type(term: Term, scope: Scope) -> Condition:
     return Condition(tagged(concept.name, term), {field_of(term): _names(found, term.text, scope.vocabulary)})
 
 
-def read_substance(term: Term, scope: Scope) -> Condition:
+def read_substance(term: QueryTerm, scope: Scope) -> Condition:
     if "*" in term.text:
         return read_name(term, scope)
     found = mesh_concepts(term.text, scope.vocabulary)[:1]
@@ -181,19 +181,19 @@ def read_substance(term: Term, scope: Scope) -> Condition:
     return Condition(label, {TAGS["nm"].field: _names(found, term.text, scope.vocabulary)})
 
 
-def read_registry(term: Term, scope: Scope) -> Condition:
-    """As in PubMed, a substance's name does as well as its number."""
+def read_registry(term: QueryTerm, scope: Scope) -> Condition:
+    """Read a registry number. As in PubMed, a substance's name does as well."""
     number = read_name(term, scope)
     return replace(number, values={**number.values, TAGS["nm"].field: [name_key(term.text)]})
 
 
 def _names(concepts: list[Concept], typed: str, vocabulary: Vocabulary) -> list[str]:
-    """Types and substances are indexed by name, and an older record may have one that is now an entry term."""
+    """Return the keys of types or substances. An older record may have a name that has become an entry term."""
     synonyms = (text for concept in concepts for text in (concept.name, *vocabulary.synonyms(concept.id)))
     return [name_key(text) for text in (typed, *synonyms)]
 
 
-def read_action(term: Term, scope: Scope) -> Condition:
+def read_action(term: QueryTerm, scope: Scope) -> Condition:
     if not _has_actions(scope.vocabulary):
         step = advice(terminal="run `majr vocab update` and `majr reindex`", site="update MeSH under Library")
         raise QueryError(
@@ -213,6 +213,6 @@ def _has_actions(vocabulary: Vocabulary) -> bool:
 
 @lru_cache(maxsize=2)
 def _descriptors(vocabulary: Vocabulary) -> list[tuple[str, str, Concept]]:
-    """In the order of their folded names."""
+    """Return each descriptor after its folded name and its id, in the order of the names."""
     found = (vocabulary[key] for key in vocabulary.concepts.keys("D") if key[1:].isdigit())
     return sorted((name_key(concept.name), concept.id, concept) for concept in found)

@@ -104,7 +104,8 @@ def _with_operators(tokens: list[Token], warn: Warn, in_name: InName) -> list[To
         if not is_word:
             marked += words
             continue
-        after = next(iter(tokens[len(marked) + len(words) : len(marked) + len(words) + 1]), _NOTHING)
+        following = len(marked) + len(words)
+        after = tokens[following] if following < len(tokens) else _NOTHING
         tag = read_tag(after[1:-1], after.start_pos or 0)[0] if after.type == "TAG" else None
         run = _Run(words, marked[-1] if marked else _NOTHING, bool(tag), None if tag == TAGS["all"] else tag)
         marked += _read_run(run, in_lower_case, warn, in_name)

@@ -10,10 +10,10 @@ from majr_catalog.errors import QueryError
 from majr_catalog.query.limits import MAX_DEPTH, MAX_LENGTH, MAX_TOKENS
 from majr_catalog.query.operators import InName, Warn, meant, operator_of
 from majr_catalog.query.tags import TAGS, read_tag
-from majr_catalog.query.tree import Group, Term, all_of, any_of, leaves
+from majr_catalog.query.tree import Junction, QueryTerm, all_of, any_of, leaves
 from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS
 
-Node = Term | Group[Term]
+Node = QueryTerm | Junction[QueryTerm]
 
 # A DOI may hold parentheses. A colon joins the two ends of a range only after a tag or a quote.
 _GRAMMAR = r"""
@@ -77,7 +77,7 @@ def parse(
 
 
 def plain(query: str) -> str:
-    """With straight quotes, and spaces for control characters. Raises for text that cannot be sent at all."""
+    """Return the query with straight quotes, and spaces for control characters. Refuse one that cannot be sent."""
     if len(query) > MAX_LENGTH:
         raise QueryError(f"The query is longer than the limit of {MAX_LENGTH:,} characters.", MAX_LENGTH)
     if broken := re.search("[\ud800-\udfff]", query):
@@ -106,14 +106,14 @@ def end(token: Token) -> int:
 
 
 def pmids_in(query: str) -> list[str]:
-    """The numbers of a query that holds nothing else."""
+    """Return the numbers of a query that holds nothing else."""
     rest = re.sub(r"(?i)\bPMIDs?\b:?|\bOR\b|[,;|]", " ", plain(query)).split()
     return rest if all(word.isascii() and word.isdigit() for word in rest) else []
 
 
-def _pmids_only(query: str) -> Term | None:
+def _pmids_only(query: str) -> QueryTerm | None:
     numbers = pmids_in(query)
-    return Term(" ".join(numbers), 0, len(query), TAGS["pmid"]) if numbers else None
+    return QueryTerm(" ".join(numbers), 0, len(query), TAGS["pmid"]) if numbers else None
 
 
 def _mistake(before: Token | None, token: Token | None, opened: list[Token], length: int) -> QueryError:
@@ -135,21 +135,21 @@ def _mistake(before: Token | None, token: Token | None, opened: list[Token], len
 
 
 class _Nodes(Transformer[Token, Node]):
-    """Lark calls these as it reduces, so no depth of parentheses makes it recurse."""
+    """The builder of the tree. Lark calls it as it reduces, so no depth of parentheses makes it recurse."""
 
-    def term(self, items: list[Token]) -> Term:
+    def term(self, items: list[Token]) -> QueryTerm:
         quoted = items[0].type == "QUOTED"
         typed = items[0][1:-1].split() if quoted else [item for item in items if item.type == "WORD"]
         text, place = " ".join(typed).replace(_AMPERSAND, "&"), (start(items[0]), end(items[-1]))
         if items[-1].type != "TAG":
-            return Term(text, *place, quoted=quoted)
+            return QueryTerm(text, *place, quoted=quoted)
         tag, explodes, distance = read_tag(items[-1][1:-1], start(items[-1]))
-        return Term(text, *place, tag, quoted, explodes, distance)
+        return QueryTerm(text, *place, tag, quoted, explodes, distance)
 
-    def reference(self, items: list[Token]) -> Term:
-        return Term(items[0], start(items[0]), end(items[0]))
+    def reference(self, items: list[Token]) -> QueryTerm:
+        return QueryTerm(items[0], start(items[0]), end(items[0]))
 
-    def span(self, items: tuple[Term, Token, Term]) -> Term:
+    def span(self, items: tuple[QueryTerm, Token, QueryTerm]) -> QueryTerm:
         first, colon, last = items
         tag = last.tag or first.tag
         if not tag or tag.kind != "date" or first.tag not in (None, tag):
@@ -157,7 +157,7 @@ class _Nodes(Transformer[Token, Node]):
         return replace(first, text=f"{first.text}:{last.text}", end=last.end, tag=tag)
 
     def chain(self, items: list[Node | Token]) -> Node:
-        """A run of ORs becomes one group, however long it is, and so does a run of ANDs and NOTs."""
+        """Join the items from left to right. A run of ORs becomes one group, and so does a run of ANDs and NOTs."""
         parts: list[Node] = []
         excluded: list[Node] = []
         in_ors, operator = False, "AND"
@@ -174,8 +174,8 @@ class _Nodes(Transformer[Token, Node]):
 
 def _group(parts: list[Node], excluded: list[Node], in_ors: bool) -> Node:
     group: Node = any_of(parts) if in_ors else all_of(parts, excluded)
-    if isinstance(group, Group) and group.depth > MAX_DEPTH:
-        last: Term = next(leaves((excluded or parts)[-1]))
+    if isinstance(group, Junction) and group.depth > MAX_DEPTH:
+        last: QueryTerm = next(leaves((excluded or parts)[-1]))
         raise QueryError(
             f"The query nests, or changes between AND and OR, more than {MAX_DEPTH} levels deep. "
             "Operators apply from left to right, so put each list of alternatives in parentheses.",

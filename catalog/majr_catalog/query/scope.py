@@ -8,7 +8,7 @@ from typing import Literal
 
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
-from majr_catalog.query.tree import Term
+from majr_catalog.query.tree import QueryTerm
 from majr_catalog.vocabulary.compiled import Vocabulary
 
 HeadingSource = Literal["all", "nlm", "predicted", "add"]
@@ -77,15 +77,15 @@ class Scope:
 
 
 def shown(text: str) -> str:
-    """The user's text as a message quotes it."""
+    """Return the user's text as a message quotes it."""
     return f'"{text}"' if len(text) <= 80 else f'"{text[:77]}…"'
 
 
-def tagged(text: str, term: Term, title: str = "") -> str:
-    """`text` with the term's tag, as PubMed prints it."""
+def tagged(text: str, term: QueryTerm, title: str = "") -> str:
+    """Return the text with the term's tag, as PubMed prints it."""
     option = f":~{term.distance}" if term.distance is not None else "" if term.explodes else ":noexp"
     return f'"{text}"[{title or (term.tag.title if term.tag else "All Fields")}{option}]'
 
 
-def field_of(term: Term) -> str:
+def field_of(term: QueryTerm) -> str:
     return term.tag.field if term.tag else "all"

@@ -25,10 +25,10 @@ _MAX_TOTAL = 10 * MAX_LENGTH
 
 @dataclass(frozen=True)
 class Line:
-    """`text` is the search as printed, and `query` the same with earlier lines written out.
+    """A line of a strategy. `text` is its search as printed, and `query` has the earlier lines written out.
 
-    `position` is the offset of the search in the strategy, and `uses` has the lines that it names. `warnings` tell
-    of labels and counts that were left out beside it.
+    `position` is the offset of the search in the strategy, and `uses` has the lines that it names. `warnings` tell of
+    labels and counts that were left out beside it.
     """
 
     number: int
@@ -46,7 +46,7 @@ def is_strategy(text: str) -> bool:
 
 
 def read_strategy(text: str) -> list[Line]:
-    """The lines by rising number. If none has a number, they are counted from 1.
+    """Return the lines by rising number. If none has a number, they are counted from 1.
 
     A mistake's position is an offset in `text`.
     """
@@ -75,7 +75,7 @@ def read_strategy(text: str) -> list[Line]:
 
 
 def placed(error: QueryError, line: Line, lines: list[Line]) -> QueryError:
-    """A mistake in `line.query`, as one at its place in the strategy."""
+    """Return a mistake in `line.query` with its line and its position in the strategy."""
     by_number, at = {one.number: one for one in lines}, error.position or 0
     while True:
         inner, at = _origin(line, at)
@@ -85,7 +85,7 @@ def placed(error: QueryError, line: Line, lines: list[Line]) -> QueryError:
 
 
 def _origin(line: Line, at: int) -> tuple[int | None, int]:
-    """For an offset in `line.query`: the earlier line and the offset in its query, or None and one in the text."""
+    """Trace an offset in `line.query` to an earlier line and an offset in its query, or to None and one in the text."""
     growth = 0
     for edit, length in line.edits:
         inside = at - growth - edit.start
@@ -98,7 +98,7 @@ def _origin(line: Line, at: int) -> tuple[int | None, int]:
 
 
 def unused(lines: list[Line]) -> list[int]:
-    """The lines that have no part in the last."""
+    """Return the numbers of the lines that have no part in the last."""
     used = {lines[-1].number}
     for line in reversed(lines):
         used.update(line.uses if line.number in used else ())
@@ -106,7 +106,7 @@ def unused(lines: list[Line]) -> list[int]:
 
 
 def expand_references(query: str, earlier: Mapping[int, str]) -> str:
-    """`query` with each `#N` replaced by that earlier search, which may itself refer to those before it.
+    """Return the query with each `#N` replaced by that earlier search, which may itself refer to those before it.
 
     A strategy refers to its own lines, and comes back as it is.
     """
@@ -170,7 +170,7 @@ def _references(lexed: list[Token], ranges: set[int]) -> Iterator[Edit]:
 
 
 def _range(found: re.Match[str]) -> Iterator[Edit]:
-    """The first edit takes the range's place, and the others are put in after it."""
+    """Yield the edits that write out a range. The first takes its place, and the others are put in after that."""
     listed, operator = sorted(filter(None, found.groups()), key=str.isalpha)
     numbers: list[int] = []
     for ends in (re.findall("[0-9]+", one) for one in listed.split(",")):
@@ -184,6 +184,8 @@ def _range(found: re.Match[str]) -> Iterator[Edit]:
 
 
 def _stand_in(edit: Edit) -> str:
-    """As long as what the edit replaces."""
+    """Return a harmless term that is as long as what the edit replaces."""
     length = edit.end - edit.start
-    return edit.words if edit.words.isalpha() else "x" if length == 1 else "#0".ljust(length) if length else ""
+    if edit.words.isalpha():
+        return edit.words
+    return "#0".ljust(length) if length > 1 else "x" * length

@@ -12,7 +12,7 @@ from majr_catalog.query.mesh import read_heading, read_type
 from majr_catalog.query.names import language_code, read_language
 from majr_catalog.query.scope import Scope, field_of, shown, tagged
 from majr_catalog.query.tags import TAGS
-from majr_catalog.query.tree import Term
+from majr_catalog.query.tree import QueryTerm
 from majr_catalog.vocabulary.compiled import Vocabulary
 
 # Names are compared without spaces or punctuation. These are what `keys.subsets` holds.
@@ -64,7 +64,7 @@ def is_bare_subset(word: str) -> bool:
     return bool(_BARE.fullmatch(word.lower().rstrip(".,;")))
 
 
-def read_subset(term: Term, scope: Scope) -> Meaning:
+def read_subset(term: QueryTerm, scope: Scope) -> Meaning:
     name = "".join(words(term.text))
     if name == "all":
         return Condition(tagged(name, term), clauses=[{"match_all": {}}])
@@ -86,6 +86,6 @@ def read_subset(term: Term, scope: Scope) -> Meaning:
 
 @lru_cache(maxsize=2)
 def _types(vocabulary: Vocabulary) -> dict[str, str]:
-    """The id of each publication type, by its name as a filter."""
+    """Return the id of each publication type, by its name as a filter."""
     ids = (owner for number, owner in vocabulary.tree.owners.items() if number.startswith("V"))
     return {"".join(words(vocabulary.name(one))): one for one in ids}

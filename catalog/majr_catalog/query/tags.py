@@ -19,7 +19,10 @@ TagKind = Literal[
 
 @dataclass(frozen=True)
 class Tag:
-    """`title` is how PubMed prints it. `field` is in the mapping. `also` has other spellings, with commas between."""
+    """A search tag. `title` is how PubMed prints it, and `also` has other spellings, with commas between.
+
+    `field` is in the mapping. On an index whose format lacks it, the tag asks for a reindex.
+    """
 
     name: str
     title: str
@@ -83,7 +86,7 @@ _SPELLINGS = {_bare(one): tag for tag in _ROWS for one in (tag.name, tag.title, 
 
 
 def read_tag(text: str, position: int) -> tuple[Tag, bool, int | None]:
-    """The tag in `[text]`, whether it explodes, and the distance after `:~`."""
+    """Return the tag in `[text]`, whether it explodes, and the distance after `:~`."""
     spelling, colon, option = _bare(text).partition(":")
     tag = _SPELLINGS.get(spelling)
     if tag is None:

@@ -21,7 +21,7 @@ from majr_catalog.query.scope import Scope, shown
 from majr_catalog.query.subsets import is_bare_subset, read_subset
 from majr_catalog.query.tags import TAGS
 from majr_catalog.query.text import phrase, read_text
-from majr_catalog.query.tree import Term, all_of, any_of
+from majr_catalog.query.tree import QueryTerm, all_of, any_of
 from majr_catalog.vocabulary.concepts import Concept
 
 _NEGATIONS = ("no", "nor", "neither", "without")
@@ -35,8 +35,8 @@ _LONGEST_QUALIFIER = 4
 Found = tuple[int, Meaning | None]
 
 
-def map_terms(term: Term, scope: Scope) -> Meaning:
-    """From left to right, the longest phrase that has a meaning. An article must match all the phrases."""
+def map_terms(term: QueryTerm, scope: Scope) -> Meaning:
+    """Read untagged words as the longest phrases that have a meaning, from left to right. All of them must match."""
     words = [word for word in term.text.split() if name_key(word) and word.lower() != "doi:"]
     if _PMIDS.fullmatch(term.text):
         return read_pmids(term, scope)
@@ -53,7 +53,7 @@ def map_terms(term: Term, scope: Scope) -> Meaning:
     return all_of(meanings or [_stemmed(word, scope) for word in words] or [read_text(term, scope)])
 
 
-def _literal(word: str, term: Term, scope: Scope) -> Found | None:
+def _literal(word: str, term: QueryTerm, scope: Scope) -> Found | None:
     if DOI.fullmatch(word):
         return 1, read_doi(replace(term, text=word.rstrip(".,;"), tag=TAGS["doi"]), scope)
     if is_bare_subset(word):
@@ -63,8 +63,8 @@ def _literal(word: str, term: Term, scope: Scope) -> Found | None:
     return None
 
 
-def _qualified(words: list[str], term: Term, scope: Scope) -> Found | None:
-    """`asthma/dt`, or `breast neoplasms/drug therapy`."""
+def _qualified(words: list[str], term: QueryTerm, scope: Scope) -> Found | None:
+    """Read a leading heading with a qualifier, such as `asthma/dt` or `breast neoplasms/drug therapy`."""
     name, slash, after = " ".join(words).partition("/")
     following = after.split()
     for count in range(min(len(following), _LONGEST_QUALIFIER), 0, -1) if slash and "*" not in name else ():
@@ -75,7 +75,7 @@ def _qualified(words: list[str], term: Term, scope: Scope) -> Found | None:
     return None
 
 
-def _named(words: list[str], term: Term, scope: Scope) -> Found:
+def _named(words: list[str], term: QueryTerm, scope: Scope) -> Found:
     free = next((count for count, word in enumerate(words) if "*" in word), len(words))
     count, concepts = max(mesh_prefixes(words[:free], scope.vocabulary), default=(1, []), key=lambda found: found[0])
     if not concepts and _HYPHENATED.search(words[0]):
@@ -87,25 +87,22 @@ def _named(words: list[str], term: Term, scope: Scope) -> Found:
     text = " ".join(words[:count])
     scope.want_text(text)
     meaning = any_of([*_indexed(text, concepts, term, scope), _words(text, scope, stemmed=True)])
-    if (
-        count == 1
-        and re.fullmatch("[A-Za-z]{1,2}", initials := "".join(words[1:2]))
-        and initials not in scope.stop_words
-    ):
+    initials = "".join(words[1:2])
+    if count == 1 and re.fullmatch("[A-Za-z]{1,2}", initials) and initials not in scope.stop_words:
         author = read_author(replace(term, text=f"{text} {initials}", tag=TAGS["au"]), scope)
         return 2, any_of([author, all_of([meaning, _stemmed(initials, scope)])])
     return count, meaning
 
 
-def _indexed(text: str, concepts: list[Concept], term: Term, scope: Scope) -> list[Meaning]:
-    """What NLM would have indexed `text` as, and the words of that name."""
+def _indexed(text: str, concepts: list[Concept], term: QueryTerm, scope: Scope) -> list[Meaning]:
+    """Return what NLM would have indexed `text` as, and the words of that name."""
     meanings: list[Meaning] = []
     if (qualifier := scope.vocabulary.qualifiers.named(text)) and len(text) > 2:
         keys = [qualified("", one) for one in qualifier_ids(qualifier, True, scope.vocabulary)]
         meanings.append(Condition(f'"{qualifier.name}"[{TAGS["sh"].title}]', {"keys.headings_own": keys}))
     for concept in sorted(concepts, key=lambda concept: not concept.is_descriptor)[:1]:
-        tag, read = ("mh", read_heading) if concept.is_descriptor else ("nm", read_substance)
-        tag, read = ("pt", read_type) if is_type(concept) else (tag, read)
+        tag = "pt" if is_type(concept) else "mh" if concept.is_descriptor else "nm"
+        read = {"pt": read_type, "mh": read_heading, "nm": read_substance}[tag]
         meanings.append(read(replace(term, text=concept.id, tag=TAGS[tag], is_mapped=True), scope))
         if name_key(concept.name) != name_key(text):
             meanings.append(_words(name_key(concept.name), scope, stemmed=False))
@@ -113,7 +110,7 @@ def _indexed(text: str, concepts: list[Concept], term: Term, scope: Scope) -> li
 
 
 def _words(text: str, scope: Scope, stemmed: bool) -> Meaning:
-    """All the words, anywhere. As in PubMed, a name with a lone letter or number stays a phrase: `vitamin a`."""
+    """Ask for all the words, anywhere. As in PubMed, a name with a lone letter or number stays a phrase."""
     words = text.split()
     if any(len(word) == 1 or word.isdigit() for word in words):
         words = [text]
@@ -124,7 +121,7 @@ def _words(text: str, scope: Scope, stemmed: bool) -> Meaning:
 
 
 def _stemmed(text: str, scope: Scope) -> Condition:
-    """In the translation, only stemmed words stand without quotes."""
+    """Ask for the text's stems. In the translation, only stemmed words stand without quotes."""
     key = name_key(text)
     if key.isdigit():
         return phrase("all", text, f'"{key}"[All Fields]', scope)
@@ -132,5 +129,5 @@ def _stemmed(text: str, scope: Scope) -> Condition:
 
 
 def _is_stop_word(word: str, scope: Scope) -> bool:
-    """ALL, NO and WHO are names."""
+    """Say whether the word is left out. In capitals it is a name, as ALL, NO and WHO are."""
     return word.lower().strip(".,;:?!") in scope.stop_words and not (word.isupper() and len(word) > 1)

@@ -9,7 +9,7 @@ from majr_catalog.index.words import name_key
 from majr_catalog.query.conditions import Condition
 from majr_catalog.query.limits import MAX_OPEN_PHRASES
 from majr_catalog.query.scope import Scope, field_of, tagged
-from majr_catalog.query.tree import Term
+from majr_catalog.query.tree import QueryTerm
 from majr_catalog.query.wildcards import PUBMED_STEM, checked_pattern, pattern_clause, wildcard_clause
 
 # The fields with several values among those that have `index_prefixes` in format 1.
@@ -22,7 +22,7 @@ _OPEN_PHRASE = re.compile(rf"[^*]+ [^ *]{{{PUBMED_STEM},}}\*")
 _EVERY_WORD = 2**31 - 1
 
 
-def read_text(term: Term, scope: Scope) -> Condition:
+def read_text(term: QueryTerm, scope: Scope) -> Condition:
     field, folded = field_of(term), name_key(term.text, wildcards=True)
     if "*" in folded:
         folded = checked_pattern(folded, scope)
@@ -35,7 +35,7 @@ def read_text(term: Term, scope: Scope) -> Condition:
     if "*" in folded:
         if len(words) == 1:
             return Condition(label, clauses=[pattern_clause(one, folded) for one in fields])
-        clauses = _wildcard_phrase(parts_of(field), folded, term.distance, scope)
+        clauses = _wildcard_phrase(parts_of(field, scope.index_format), folded, term.distance, scope)
         return Condition(label, clauses=clauses, cost=len(clauses) * len(words))
     if term.distance is not None and len(words) > 1:
         # Both engines leave the order free by default, and they disagree on how to say so.

@@ -16,9 +16,9 @@ from majr_catalog.query.subsets import is_bare_subset, read_subset
 from majr_catalog.query.tags import TAGS, TagKind
 from majr_catalog.query.term_mapping import map_terms
 from majr_catalog.query.text import read_text
-from majr_catalog.query.tree import Term, all_of, any_of, leaves
+from majr_catalog.query.tree import QueryTerm, all_of, any_of, leaves
 
-_READERS: dict[TagKind, Callable[[Term, Scope], Meaning]] = {
+_READERS: dict[TagKind, Callable[[QueryTerm, Scope], Meaning]] = {
     "text": read_text,
     "heading": mesh.read_heading,
     "qualifier": mesh.read_qualifier,
@@ -49,11 +49,11 @@ class Part:
 
 
 def translate(query: str, scope: Scope) -> tuple[Meaning, list[Part]]:
-    """The meaning of the whole, and of each term in the order typed."""
+    """Return the meaning of the whole, and of each term in the order typed."""
     parts: dict[int, Part] = {}
 
     def visit(node: Node, negated: bool) -> Meaning:
-        if isinstance(node, Term):
+        if isinstance(node, QueryTerm):
             scope.negated = negated
             parts[node.position] = Part(" ".join(query[node.position : node.end].split()), _read(node, scope))
             return parts[node.position].meaning
@@ -73,7 +73,7 @@ def translate(query: str, scope: Scope) -> tuple[Meaning, list[Part]]:
     return visit(root, False), [parts[position] for position in sorted(parts)]
 
 
-def _read(term: Term, scope: Scope) -> Meaning:
+def _read(term: QueryTerm, scope: Scope) -> Meaning:
     try:
         check_term(term, scope)
         if term.tag:
@@ -87,7 +87,8 @@ def _read(term: Term, scope: Scope) -> Meaning:
             meaning = _READERS[term.tag.kind if term.tag else "text"](term, scope)
         condition: Condition
         for condition in leaves(meaning):
-            scope.spend("words in phrases, stems and wildcards", bool(condition.clauses) * condition.cost, MAX_CLAUSES)
+            if condition.clauses:
+                scope.spend("words in phrases, stems and wildcards", condition.cost, MAX_CLAUSES)
             scope.spend("words, names and ids", len(set().union(*condition.values.values())), MAX_VALUES)
     except QueryError as error:
         raise QueryError(str(error), term.position) from None

@@ -10,7 +10,7 @@ Leaf = TypeVar("Leaf")
 
 
 @dataclass(frozen=True, slots=True)
-class Term:
+class QueryTerm:
     """A run of words or a quoted phrase. With its tag, it was typed at `query[position:end]`.
 
     `is_mapped` says that term mapping gave it its tag.
@@ -27,46 +27,48 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Group(Generic[Leaf]):
+class Junction(Generic[Leaf]):
     """What all (AND) or any (OR) of `parts` find, and none of `excluded`. Only AND excludes."""
 
     operator: Literal["AND", "OR"]
-    parts: tuple["Leaf | Group[Leaf]", ...]
-    excluded: tuple["Leaf | Group[Leaf]", ...]
+    parts: tuple["Leaf | Junction[Leaf]", ...]
+    excluded: tuple["Leaf | Junction[Leaf]", ...]
     depth: int
 
 
-def any_of(nodes: Iterable[Leaf | Group[Leaf]]) -> Leaf | Group[Leaf]:
+def any_of(nodes: Iterable[Leaf | Junction[Leaf]]) -> Leaf | Junction[Leaf]:
     return _joined("OR", list(nodes), [])
 
 
-def all_of(nodes: Iterable[Leaf | Group[Leaf]], excluded: Iterable[Leaf | Group[Leaf]] = ()) -> Leaf | Group[Leaf]:
+def all_of(
+    nodes: Iterable[Leaf | Junction[Leaf]], excluded: Iterable[Leaf | Junction[Leaf]] = ()
+) -> Leaf | Junction[Leaf]:
     return _joined("AND", list(nodes), list(excluded))
 
 
 def _joined(
-    operator: Literal["AND", "OR"], nodes: list[Leaf | Group[Leaf]], unwanted: list[Leaf | Group[Leaf]]
-) -> Leaf | Group[Leaf]:
-    """A group within one of the same operator is taken into it, so that redundant parentheses add no depth."""
+    operator: Literal["AND", "OR"], nodes: list[Leaf | Junction[Leaf]], unwanted: list[Leaf | Junction[Leaf]]
+) -> Leaf | Junction[Leaf]:
+    """Return the nodes as a group. It takes in one of the same operator, so that spare parentheses add no depth."""
     if len(nodes) == 1 and not unwanted:
         return nodes[0]
-    parts: list[Leaf | Group[Leaf]] = []
-    excluded: list[Leaf | Group[Leaf]] = []
+    parts: list[Leaf | Junction[Leaf]] = []
+    excluded: list[Leaf | Junction[Leaf]] = []
     depth = 1
     for given, kept, absorbed in ((nodes, parts, operator), (unwanted, excluded, "OR")):
         for node in given:
-            if isinstance(node, Group) and node.operator == absorbed:
+            if isinstance(node, Junction) and node.operator == absorbed:
                 kept += node.parts
                 excluded += node.excluded
                 depth = max(depth, node.depth)
             else:
                 kept.append(node)
-                depth = max(depth, node.depth + 1 if isinstance(node, Group) else 1)
-    return Group(operator, tuple(parts), tuple(excluded), depth)
+                depth = max(depth, node.depth + 1 if isinstance(node, Junction) else 1)
+    return Junction(operator, tuple(parts), tuple(excluded), depth)
 
 
-def leaves(node: Leaf | Group[Leaf]) -> Iterator[Leaf]:
-    if isinstance(node, Group):
+def leaves(node: Leaf | Junction[Leaf]) -> Iterator[Leaf]:
+    if isinstance(node, Junction):
         for part in (*node.parts, *node.excluded):
             yield from leaves(part)
     else:

@@ -3,7 +3,7 @@
 import datetime
 
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.matching import Reading
+from majr_catalog.search.matching import Interpretation
 from majr_catalog.search.request import SearchRequest
 from majr_catalog.search.unknown_terms import unknown_headings, unknown_publication_types, warning_about
 from majr_catalog.state.topics import topic_id
@@ -11,7 +11,7 @@ from majr_catalog.vocabulary.mesh_year import Mesh, UnknownTerms, mesh_of
 from majr_catalog.wording import counted
 
 
-def cautions(request: SearchRequest, reading: Reading, corpus: Corpus) -> list[str]:
+def cautions(request: SearchRequest, reading: Interpretation, corpus: Corpus) -> list[str]:
     """Return a warning for each reason why this index may hide articles from this search."""
     return [*_about_unknown_terms(request, reading, corpus), *_about_hidden_scores(request, reading, corpus)]
 
@@ -20,7 +20,7 @@ def mesh_in_use(corpus: Corpus) -> Mesh:
     return mesh_of(corpus.settings, corpus.index.stamp.recipe.vocabulary)
 
 
-def _about_unknown_terms(request: SearchRequest, reading: Reading, corpus: Corpus) -> list[str]:
+def _about_unknown_terms(request: SearchRequest, reading: Interpretation, corpus: Corpus) -> list[str]:
     """Warn if the search takes in narrower terms, since those that the vocabulary lacks have no place in its tree.
 
     Plain words find much besides their heading, so they get the warning only while a newer MeSH is to be had.
@@ -38,7 +38,7 @@ def _about_unknown_terms(request: SearchRequest, reading: Reading, corpus: Corpu
     return [warning_about(unknown, corpus)] if unknown.headings or unknown.types else []
 
 
-def _about_hidden_scores(request: SearchRequest, reading: Reading, corpus: Corpus) -> list[str]:
+def _about_hidden_scores(request: SearchRequest, reading: Interpretation, corpus: Corpus) -> list[str]:
     filtered = (topic_id(one.value) for one in request.filters if one.facet == "topics")
     used = {request.sort_topic, *filtered, *reading.topics}
     return [

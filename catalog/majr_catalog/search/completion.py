@@ -30,7 +30,7 @@ _NAMES = {"authors": ("author_names", "au", "author"), "journals": ("journal_nam
 
 @dataclass(frozen=True)
 class Completion:
-    """`query` is the term that searches for it. `count` is the number of articles that this term finds."""
+    """A suggested name. `query` is the term that searches for it, and `count` the articles that this finds."""
 
     name: str
     kind: str
@@ -100,7 +100,7 @@ def _term(words: str, tag: str) -> str:
 
 
 def any_case(text: str) -> str:
-    """The engine's regular expression for just this text, in any letter case. No character of it is syntax."""
+    """Return the engine's regular expression for just this text, in any letter case. No character of it is syntax."""
     return "".join(
         f"[{letter.lower()}{letter.upper()}]"
         if letter.isalpha() and len(letter.lower() + letter.upper()) == 2

@@ -11,7 +11,7 @@ from majr_catalog.query.translate import Part
 from majr_catalog.search.cautions import cautions, mesh_in_use
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import FACETS
-from majr_catalog.search.matching import Reading, read_query
+from majr_catalog.search.matching import Interpretation, read_query
 from majr_catalog.search.multi_search import search_each
 from majr_catalog.search.request import SearchRequest
 
@@ -32,7 +32,7 @@ class CountedPart:
 
 @dataclass(frozen=True)
 class Details:
-    """Counts are of the whole index, with no filters. `uncounted` is the number of terms past `MAX_COUNTED`.
+    """How a query was read, with each term's count in the whole index. `uncounted` terms lie past `MAX_COUNTED`.
 
     `mesh` names the MeSH that the query was read with.
     """
@@ -46,7 +46,7 @@ class Details:
 
 @dataclass(frozen=True)
 class CountedLine:
-    """A line that cannot be run has an `error`, and no count.
+    """A line of a strategy, with its count. One that cannot be run has an `error` in place of that.
 
     `removed_by_predictions` counts the articles that only their predicted headings keep out of it.
     """
@@ -77,7 +77,7 @@ def search_details(request: SearchRequest, corpus: Corpus) -> Details:
 
 
 def count_lines(lines: Sequence[Line], request: SearchRequest, corpus: Corpus) -> list[CountedLine]:
-    """What each line finds in the whole index, under the request's `headings`. A warning is given only once."""
+    """Count what each line finds in the whole index, under the request's `headings`. No warning is repeated."""
     if sum(len(line.query) for line in lines) > _MAX_COUNTED_TEXT:
         raise QueryError(f"Written out, the lines pass {_MAX_COUNTED_TEXT:,} characters. Search for the last alone.")
     by_number = {line.number: CountedLine(line.number, line.text, line.query, warnings=line.warnings) for line in lines}
@@ -117,7 +117,7 @@ def count_lines(lines: Sequence[Line], request: SearchRequest, corpus: Corpus) -
 
 
 def filter_warnings(request: SearchRequest, corpus: Corpus) -> list[str]:
-    """A filter on a value that no article has is most likely a name in place of an id, or in another case."""
+    """Warn of each filter on a value that no article has. That is most likely a name in place of an id."""
     clauses = [FACETS[one.facet].filter(one.value, request, corpus) for one in request.filters]
     return [
         f"No article in this index has {one.facet}={_cut(one.value, 80)}. A filter takes a value's id, as listed."
@@ -126,7 +126,7 @@ def filter_warnings(request: SearchRequest, corpus: Corpus) -> list[str]:
     ]
 
 
-def _terms_alone(reading: Reading, request: SearchRequest, corpus: Corpus) -> tuple[Part, ...]:
+def _terms_alone(reading: Interpretation, request: SearchRequest, corpus: Corpus) -> tuple[Part, ...]:
     """Return the terms as each is read on its own. Under `add`, a heading after NOT finds less than it does alone."""
     if not reading.excludes_headings:
         return reading.parts
@@ -141,7 +141,7 @@ def _unmatched(texts: list[str]) -> list[str]:
 
 
 def _unmatched_by_line(terms: list[tuple[int, Part]], corpus: Corpus) -> dict[int, list[str]]:
-    """Each term is reported on the first line that has it."""
+    """Return each line's warnings of terms that find nothing. A term is reported on the first line that has it."""
     chosen = terms[:MAX_COUNTED]
     empty: dict[int, list[str]] = {}
     for (number, part), count in zip(

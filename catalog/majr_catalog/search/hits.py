@@ -14,6 +14,8 @@ from majr_catalog.search.statistics import STEMS
 # A noncharacter. Readers take it out of every text, so it can only be the engine's mark.
 _MARK = "\ufdd0"
 _SNIPPET = 260
+_ABSTRACT = "abstract.snippet"
+_OTHER_ABSTRACTS = "other_abstracts.text.snippet"
 # Each is a clause, and an engine may allow as few as 1,024.
 _HIGHLIGHTED_WORDS = 400
 
@@ -26,7 +28,7 @@ class Piece:
 
 @dataclass(frozen=True)
 class Hit:
-    """`topics` has the article's score for each topic, and None where that is undecided.
+    """An article in a list of results. `topics` has its score for each topic, and None where that is undecided.
 
     The snippet is from the abstract, unless `snippet_is_from_body`.
     """
@@ -47,17 +49,17 @@ class Hit:
 
 
 def highlighting(wanted: Sequence[str]) -> Json:
-    """The `highlight` part of a request."""
-    sizes = {"title.stemmed": {"number_of_fragments": 0}, "abstract.snippet": {"number_of_fragments": 2}}
-    return _highlighting(wanted, sizes)
+    """Return the `highlight` part of a request."""
+    snippets = {field: {"number_of_fragments": 2} for field in (_ABSTRACT, _OTHER_ABSTRACTS)}
+    return _highlighting(wanted, {"title.stemmed": {"number_of_fragments": 0}, **snippets})
 
 
 def with_body_snippets(hits: Sequence[Json], wanted: Sequence[str], corpus: Corpus) -> list[Hit]:
-    """A body is long to look through, so a second request asks only for those whose abstracts have nothing marked."""
+    """Read the hits. Those with nothing marked in the abstract get a snippet of the body, by a second request."""
     ids = [
         hit["_id"]
         for hit in hits
-        if hit["_source"].get("has_body") and "abstract.snippet" not in hit.get("highlight", {})
+        if hit["_source"].get("has_body") and not hit.get("highlight", {}).keys() & {_ABSTRACT, _OTHER_ABSTRACTS}
     ]
     if not (ids and wanted):
         return [visible_hit(hit, corpus) for hit in hits]
@@ -96,8 +98,9 @@ def visible_hit(hit: Json, corpus: Corpus) -> Hit:
 def read_hit(hit: Json) -> Hit:
     annotated = from_document(hit["_source"])
     article, marked = annotated.article, hit.get("highlight", {})
-    opening = textwrap.shorten(article.abstract_text[: 2 * _SNIPPET], _SNIPPET, placeholder=" …")
-    searched = " ".join(section.text for section in (*article.abstract, *article.other_abstracts))
+    snippet = _joined(marked.get(_ABSTRACT, []), article.abstract_text)
+    if not snippet and _OTHER_ABSTRACTS in marked:
+        snippet = _joined(marked[_OTHER_ABSTRACTS], " ".join(one.text for one in article.other_abstracts))
     return Hit(
         id=article.id,
         pmid=article.pmid or None,
@@ -110,12 +113,12 @@ def read_hit(hit: Json) -> Hit:
         retracted=article.retracted,
         topics={score.id: score.score for score in annotated.topics},
         marked_title=_pieces(marked.get("title.stemmed", [article.title])[0]),
-        snippet=_pieces(_joined(marked.get("abstract.snippet", []), searched) or opening),
+        snippet=_pieces(snippet or textwrap.shorten(article.abstract_text[: 2 * _SNIPPET], _SNIPPET, placeholder=" …")),
     )
 
 
 def _joined(fragments: list[str], whole: str) -> str:
-    """With an ellipsis wherever text is left out."""
+    """Join the fragments, with an ellipsis wherever text is left out."""
     joined, end = "", 0
     for fragment in map(str.strip, fragments):
         plain = fragment.replace(_MARK, "")
@@ -126,6 +129,6 @@ def _joined(fragments: list[str], whole: str) -> str:
 
 
 def _pieces(text: str) -> tuple[Piece, ...]:
-    """Marked words that stand side by side make one piece."""
+    """Split the text at its marks. Marked words that stand side by side make one piece."""
     parts = text.replace(f"{_MARK} {_MARK}", " ").replace(f"{_MARK}-{_MARK}", "-").split(_MARK)
     return tuple(Piece(part, place % 2 == 1) for place, part in enumerate(parts) if part)

@@ -20,7 +20,7 @@ _PREFIXES_FIXED = (2, 16)
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interpretation:
     """How the query was read. `translation` says so in PubMed's syntax, and `parts` term by term.
 
     `wanted` holds the words and phrases to rank by and to highlight, and `concepts` the ids of the headings,
@@ -39,7 +39,7 @@ class Reading:
     exploded: frozenset[Exploded] = frozenset()
 
 
-def read_query(request: SearchRequest, corpus: Corpus) -> Reading:
+def read_query(request: SearchRequest, corpus: Corpus) -> Interpretation:
     """Read the request's query. A numbered strategy stands for its last line."""
     if request.show == "removed":
         found = matching(replace(request, show="found"), corpus)
@@ -48,7 +48,7 @@ def read_query(request: SearchRequest, corpus: Corpus) -> Reading:
     text = plain(request.q)
     if request.match == "any" and text.strip():
         question = read_question(text, request.headings, corpus)
-        return Reading(question.clause, (question.text,), question.concepts)
+        return Interpretation(question.clause, (question.text,), question.concepts)
     topics: list[str] = []
 
     def in_topic(name: str) -> Json:
@@ -73,7 +73,7 @@ def read_query(request: SearchRequest, corpus: Corpus) -> Reading:
         meaning, parts = translate(lines[-1].query if lines else text, scope)
     except QueryError as error:
         raise (placed(error, lines[-1], lines) if lines else error) from None
-    return Reading(
+    return Interpretation(
         clause=to_clause(meaning),
         wanted=tuple(scope.wanted),
         concepts=tuple(scope.concepts),
@@ -92,6 +92,6 @@ def _bounded(warnings: list[str]) -> tuple[str, ...]:
 
 
 def matching(request: SearchRequest, corpus: Corpus) -> Json:
-    """The query and the filters as one clause, with no scores."""
+    """Return the query and the filters as one clause, with no scores."""
     chosen, excluded = facet_filters(request, corpus)
     return {"bool": {"filter": [read_query(request, corpus).clause, *chosen.values()], "must_not": excluded}}

@@ -8,14 +8,14 @@ from majr_catalog.index.store import TooManyClausesError
 from majr_catalog.search import feedback
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import facet_filters, known_topic
-from majr_catalog.search.matching import Reading
+from majr_catalog.search.matching import Interpretation
 from majr_catalog.search.question import named_concepts
 from majr_catalog.search.request import SearchRequest
 from majr_catalog.search.statistics import (
     ENTITIES,
     HEADINGS,
     STEMS,
-    Usage,
+    TermUsage,
     heaviest,
     statistics_of,
     weighted_terms,
@@ -49,7 +49,7 @@ _NEWEST = {"sort_date": {"order": "desc", "missing": "_last"}}
 _BEST: list[Json | str] = ["_score", _NEWEST, "id"]
 
 
-def ranked_search(reading: Reading, request: SearchRequest, corpus: Corpus) -> Json:
+def ranked_search(reading: Interpretation, request: SearchRequest, corpus: Corpus) -> Json:
     """Return the `query` and the `sort` of a search that gives the request's articles in its order."""
     chosen, excluded = facet_filters(request, corpus)
     matching = {"filter": [reading.clause, *chosen.values()], "must_not": excluded}
@@ -59,7 +59,7 @@ def ranked_search(reading: Reading, request: SearchRequest, corpus: Corpus) -> J
     return {"query": {"bool": matching | {"should": scoring}}, "sort": order}
 
 
-def _scoring_clauses(reading: Reading, matching: Json, request: SearchRequest, corpus: Corpus) -> list[Json]:
+def _scoring_clauses(reading: Interpretation, matching: Json, request: SearchRequest, corpus: Corpus) -> list[Json]:
     """Return the optional clauses that make the best-match score. They never change which articles match."""
     # The semicolon keeps two terms from being read as one name.
     text = "; ".join(reading.wanted)[:_CHARACTERS]
@@ -87,15 +87,15 @@ def _scoring_clauses(reading: Reading, matching: Json, request: SearchRequest, c
     return [*clauses, lift] if lift and _fits([*clauses, lift], matching, corpus) else clauses
 
 
-def marked_words(reading: Reading, corpus: Corpus) -> list[str]:
-    """What to highlight: the query's words, and the names of its concepts."""
+def marked_words(reading: Interpretation, corpus: Corpus) -> list[str]:
+    """Return what to highlight: the query's words, and the names of its concepts."""
     # Another species' gene has that species after its symbol.
     names = (re.sub(r" \([^()]*\)$", "", corpus.vocabulary.name(one)) for one in reading.concepts[:_CONCEPTS])
     return [without_stop_words(text[:_CHARACTERS]) for text in (*reading.wanted, *names)]
 
 
 def sort_order(request: SearchRequest, corpus: Corpus) -> list[Json | str]:
-    """Each order ends on the id, so that pages neither repeat nor skip an article."""
+    """Return the keys to sort by. They end on the id, so that pages neither repeat nor skip an article."""
     if request.sort == "date":
         return [_NEWEST, "id"]
     if request.sort == "best":
@@ -105,14 +105,14 @@ def sort_order(request: SearchRequest, corpus: Corpus) -> list[Json | str]:
     return [{"topics.score": by_score}, *_BEST]
 
 
-def _telling(terms: Mapping[str, Usage], limit: int) -> dict[str, float]:
-    """Each counts once, however often the query repeats it. One that no article has is the first to be left out."""
+def _telling(terms: Mapping[str, TermUsage], limit: int) -> dict[str, float]:
+    """Return the terms with the highest tf-idf, each with a weight of 1. One that no article has comes last."""
     weights = {term: usage.weight if usage.articles else 0 for term, usage in terms.items()}
     return dict.fromkeys(heaviest(weights, limit), 1.0)
 
 
 def _synonym_clause(entity: str, name: str, query_words: int) -> Json:
-    """An article that calls the entity something else earns nothing from the name's words. This makes up for them.
+    """Return a clause that makes up for the name's words in an article that calls the entity something else.
 
     It does so by the name's share of the query. In full, one entity of a long question outweighs all the others.
     """
@@ -122,7 +122,7 @@ def _synonym_clause(entity: str, name: str, query_words: int) -> Json:
 
 
 def _heading_clauses(idfs: Mapping[str, float], request: SearchRequest) -> Iterator[Json]:
-    """A rank feature has no idf of its own, so it is given its heading's."""
+    """Yield the clauses that score headings. A rank feature has no idf of its own, so it is given its heading's."""
     each = dict.fromkeys(idfs, 1.0)
     if request.headings != "nlm":
         for heading, idf in idfs.items():
@@ -133,8 +133,8 @@ def _heading_clauses(idfs: Mapping[str, float], request: SearchRequest) -> Itera
     yield from weighted_terms(HEADINGS, each, _IN_TREE)
 
 
-def _wildcard_clauses(reading: Reading) -> list[Json]:
-    """A stem with a star has no BM25, so an article earns a point for it in the title, and less in the abstract."""
+def _wildcard_clauses(reading: Interpretation) -> list[Json]:
+    """Return clauses that give a point for a wildcard in the title, and half in the abstract, since it has no BM25."""
     starts = dict.fromkeys(start.lower() for part in reading.parts for start in _WILDCARD.findall(part.text))
     return [
         {"constant_score": {"filter": {"prefix": {field: start}}, "boost": boost}}

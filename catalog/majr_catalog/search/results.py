@@ -9,7 +9,7 @@ from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facet_counts import counting_searches, read_counts
 from majr_catalog.search.facets import FacetValue
 from majr_catalog.search.hits import Hit, highlighting, with_body_snippets
-from majr_catalog.search.matching import Reading, read_query
+from majr_catalog.search.matching import Interpretation, read_query
 from majr_catalog.search.multi_search import search_all
 from majr_catalog.search.ranking import marked_words, ranked_search
 from majr_catalog.search.request import FACET_NAMES, SearchRequest
@@ -54,7 +54,7 @@ def search(
     )
 
 
-def _page_search(reading: Reading, marked: Sequence[str], request: SearchRequest, corpus: Corpus) -> Json:
+def _page_search(reading: Interpretation, marked: Sequence[str], request: SearchRequest, corpus: Corpus) -> Json:
     """Return the search for the page's hits. It counts nothing, since the engine caches no reply that has hits."""
     body = ranked_search(reading, request, corpus) | {
         "from": (request.page - 1) * request.size,

@@ -10,7 +10,7 @@ from majr_catalog.record.annotation import Annotated, Kind
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import CHECK_TAGS
 from majr_catalog.search.hits import Hit, visible_hit
-from majr_catalog.search.statistics import ENTITIES, STEMS, Usage, heaviest, statistics_of, weighted_terms
+from majr_catalog.search.statistics import ENTITIES, STEMS, TermUsage, heaviest, statistics_of, weighted_terms
 from majr_catalog.vocabulary.concepts import HUMAN
 
 HEADING = "heading"
@@ -29,7 +29,7 @@ _UNTELLING = frozenset((*CHECK_TAGS, HUMAN))
 
 @dataclass(frozen=True)
 class SharedConcept:
-    """`kind` is a class of entity, or "heading"."""
+    """A concept that two articles have. `kind` is a class of entity, or "heading"."""
 
     id: str
     name: str
@@ -37,7 +37,7 @@ class SharedConcept:
 
 
 def similar_articles(annotated: Annotated, corpus: Corpus, size: int = 5) -> list[tuple[Hit, list[SharedConcept]]]:
-    """Best first, and of each one's concepts the most telling first. One that shares only words has none."""
+    """Return the most similar articles, best first, each with the shared concepts, the most telling first."""
     article = annotated.article
     standing = _standing(annotated)
     # The title stands twice, since its words say more than the abstract's.
@@ -48,11 +48,8 @@ def similar_articles(annotated: Annotated, corpus: Corpus, size: int = 5) -> lis
     clauses = [
         *weighted_terms(STEMS, _without_idf(words, found.stems)),
         *weighted_terms(ENTITIES, _without_idf(entities, found.entities), _ENTITY),
-        *(
-            clause
-            for field in ("headings.effective.own", "headings.effective.major")
-            for clause in weighted_terms(field, _without_idf(headings, found.headings), _HEADING)
-        ),
+        *weighted_terms("headings.effective.own", _without_idf(headings, found.headings), _HEADING),
+        *weighted_terms("headings.effective.major", _without_idf(headings, found.headings), _HEADING),
     ]
     if not clauses:
         return []
@@ -65,20 +62,22 @@ def similar_articles(annotated: Annotated, corpus: Corpus, size: int = 5) -> lis
 
 
 def _standing(annotated: Annotated) -> dict[str, float]:
-    """How much the article is about each of its headings: NLM's if it has any, or else the likely ones."""
+    """Return how much the article is about each of its headings: NLM's if it has any, or else the likely ones."""
     nlm = {one.id or one.name: _NLM_MAJOR if one.major else _NLM_MINOR for one in annotated.article.nlm_headings}
     return nlm or {one.id: max(one.weight / 1000, _NLM_MINOR) for one in annotated.headings if one.likely}
 
 
-def _telling(terms: Mapping[str, Usage], limit: int, standing: Mapping[str, float] | None = None) -> dict[str, float]:
-    """By tf-idf. A term that only this article has can find no other, so it comes last."""
+def _telling(
+    terms: Mapping[str, TermUsage], limit: int, standing: Mapping[str, float] | None = None
+) -> dict[str, float]:
+    """Return the terms with the highest tf-idf. One that only this article has can find no other, so it comes last."""
     weights = {term: usage.weight * (standing or {}).get(term, 1) for term, usage in terms.items()}
     chosen = heaviest({term: weight if terms[term].articles > 1 else 0 for term, weight in weights.items()}, limit)
     return {term: weights[term] for term in chosen}
 
 
-def _without_idf(weights: Mapping[str, float], terms: Mapping[str, Usage]) -> dict[str, float]:
-    """The engine multiplies by the idf again. Half of it is kept, so that a rare term outweighs several plain ones."""
+def _without_idf(weights: Mapping[str, float], terms: Mapping[str, TermUsage]) -> dict[str, float]:
+    """Divide each weight by the root of its idf. The engine multiplies by the idf, so rare terms still count more."""
     return {term: weight / math.sqrt(terms[term].idf) for term, weight in weights.items()}
 
 

@@ -38,7 +38,9 @@ def respell(request: SearchRequest, total: int, corpus: Corpus) -> Respelling | 
             return Respelling(query, 0)
 
     # One word at a time first, since a rare word beside a misspelt one may well be right.
-    tries = [{word: other} for word, other in better.items()] + [better] * (len(better) > 1)
+    tries = [{word: other} for word, other in better.items()]
+    if len(better) > 1:
+        tries.append(better)
     best = max(map(with_spellings, tries), key=lambda one: one.total, default=None)
     return best if best and best.total > total else None
 

@@ -18,8 +18,8 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 @dataclass(frozen=True, slots=True)
-class Usage:
-    """A term stands `count` times in the text, and in `articles` of the index. `idf` is BM25's."""
+class TermUsage:
+    """How often a term stands in a text (`count`), and in how many `articles` of the index. `idf` is BM25's."""
 
     count: int
     articles: int
@@ -27,19 +27,19 @@ class Usage:
 
     @property
     def weight(self) -> float:
-        """Its tf-idf."""
+        """Return the term's tf-idf."""
         return (1 + math.log(self.count)) * self.idf
 
 
 @dataclass(frozen=True)
-class Statistics:
-    stems: Mapping[str, Usage]
-    entities: Mapping[str, Usage]
-    headings: Mapping[str, Usage]
+class TextStatistics:
+    stems: Mapping[str, TermUsage]
+    entities: Mapping[str, TermUsage]
+    headings: Mapping[str, TermUsage]
 
 
 def without_stop_words(text: str) -> str:
-    """ALL, NO and WHO are names, and stay. A text of nothing but stop words stays whole."""
+    """Return the text without its stop words, unless it has no others. ALL, NO and WHO are names, and stay."""
     has_case = not text.isupper() or len(text.split()) < 4
 
     def kept(word: re.Match[str]) -> str:
@@ -50,13 +50,15 @@ def without_stop_words(text: str) -> str:
     return rest if _WORD.search(rest) else text
 
 
-def statistics_of(index: Index, text: str, entities: Iterable[str] = (), headings: Iterable[str] = ()) -> Statistics:
+def statistics_of(
+    index: Index, text: str, entities: Iterable[str] = (), headings: Iterable[str] = ()
+) -> TextStatistics:
     document = {ENTITIES: " ".join(entities), "headings": {"effective": {"tree": list(headings)}}}
     return _statistics(index, [document | {"all": without_stop_words(text)}])[0]
 
 
-def stems_of(index: Index, texts: Sequence[str]) -> list[Mapping[str, Usage]]:
-    """For several texts in one request."""
+def stems_of(index: Index, texts: Sequence[str]) -> list[Mapping[str, TermUsage]]:
+    """Return the stems of each text, by one request."""
     return [one.stems for one in _statistics(index, [{"all": without_stop_words(text)} for text in texts])]
 
 
@@ -65,23 +67,23 @@ def heaviest(weights: Mapping[str, float], limit: int) -> dict[str, float]:
 
 
 def weighted_terms(field: str, weights: Mapping[str, float], boost: float = 1) -> list[Json]:
-    """A clause for each term, which scores its BM25 times its weight."""
+    """Return a clause for each term, which scores its BM25 times its weight."""
     return [{"term": {field: {"value": term, "boost": boost * weight}}} for term, weight in weights.items()]
 
 
-def _statistics(index: Index, documents: Sequence[Json]) -> list[Statistics]:
+def _statistics(index: Index, documents: Sequence[Json]) -> list[TextStatistics]:
     # With no routing the engine asks a shard at random, and the order could change from one page to the next.
     asked = {"routing": "0", "term_statistics": True, "positions": False, "offsets": False, "payloads": False}
     fields = [STEMS, ENTITIES, HEADINGS]
     vectors = index.term_vectors([asked | {"doc": document, "fields": fields} for document in documents])
-    return [Statistics(*(_usage(vector.get(field, {})) for field in fields)) for vector in vectors]
+    return [TextStatistics(*(_usage(vector.get(field, {})) for field in fields)) for vector in vectors]
 
 
-def _usage(vector: Json) -> dict[str, Usage]:
+def _usage(vector: Json) -> dict[str, TermUsage]:
     total = vector.get("field_statistics", {}).get("doc_count", 0)
     usage = {}
     for term, counts in vector.get("terms", {}).items():
         articles = max(counts.get("doc_freq", 0), 0)
         idf = math.log(1 + (max(total - articles, 0) + 0.5) / (articles + 0.5))
-        usage[term] = Usage(counts["term_freq"], articles, idf)
+        usage[term] = TermUsage(counts["term_freq"], articles, idf)
     return usage

@@ -64,8 +64,7 @@ def test_mappings_are_strict_and_a_refused_document_costs_no_other(either_engine
 def test_the_alias_finds_the_index_with_what_it_recorded(either_engine):
     engine = connect(either_engine)
     assert find_index(engine, either_engine.index) is None
-    index = create_index(engine, either_engine.index, "library", RECIPE)
-    index.take_alias(either_engine.index)
+    index = create_index(engine, either_engine.index, "library", RECIPE, known_as=either_engine.index)
     index.mark_applied(7)
     found = find_index(engine, either_engine.index)
     assert (found.name, found.stamp.applied, found.stamp.recipe) == (index.name, 7, RECIPE)

@@ -88,12 +88,12 @@ def many(form, count, operator="OR"):
     ],
 )
 def test_a_long_list_merges_into_a_few_clauses(eight, query):
-    assert clauses_in(read_query(SearchRequest(query), eight).clause) <= 5
+    assert clauses_in(read_query(SearchRequest(query), eight).clause) <= 4
     assert [hit.id for hit in search(SearchRequest(query), eight, facets=()).hits] == ["b"]
 
 
 @pytest.mark.parametrize(
-    ("form", "count"), [("w{}", 1000), ('"gut w{}"[tiab]', 340), ("word{}*[tw]", 250), ('"gut w{}*"[tiab]', 160)]
+    ("form", "count"), [("w{}", 1000), ('"gut w{}"[tiab]', 510), ("word{}*[tw]", 340), ('"gut w{}*"[tiab]', 160)]
 )
 def test_a_query_just_within_1024_clauses_is_still_ranked_and_highlighted(eight, form, count):
     """A term takes a clause in each field of its tag, and a phrase with a wildcard one for each word there."""

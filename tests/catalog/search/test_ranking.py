@@ -133,7 +133,7 @@ def leaves(clause):
     ("match", "q"),
     [
         ("any", " ".join(f"w{n}" for n in range(5000)) + " aspirin"),
-        ("all", " OR ".join(f'"w{n} x"[tiab]' for n in range(333)) + " OR aspirin[tiab]"),
+        ("all", " OR ".join(f'"w{n} x"[tiab]' for n in range(500)) + " OR aspirin[tiab]"),
         ("all", " OR ".join(f"w{n}[tiab]" for n in range(999)) + " OR aspirin[tiab]"),
     ],
     ids=["question", "phrases", "words"],

@@ -1,5 +1,7 @@
 """Translations and lay summaries beside an abstract, from the file to the search and the page."""
 
+import pytest
+
 from majr_catalog.exports import pubmed_format
 from majr_catalog.index.document import from_document, to_document
 from majr_catalog.record.annotation import Annotated
@@ -32,9 +34,13 @@ def test_the_first_stands_in_for_a_missing_abstract(read_saved):
     assert (article.abstract_text, article.other_abstracts) == ("Estudiar la ortiga.", OTHERS[1:])
 
 
-def test_a_document_gives_them_back_apart_from_the_abstract(vocabulary):
+@pytest.mark.parametrize(
+    ("index_format", "ending"), [(1, "We saw. OBJETIVO: Estudiar la ortiga. Nettles soothe toes."), (2, "We saw.")]
+)
+def test_a_document_gives_them_back_apart_from_the_abstract(vocabulary, index_format, ending):
     article = Article(id="1", abstract=(Section("To see.", "other"), Section("We saw.")), other_abstracts=OTHERS)
-    assert from_document(to_document(Annotated(article), vocabulary)).article == article
+    document = to_document(Annotated(article), vocabulary, index_format=index_format)
+    assert (document["abstract"], from_document(document).article) == (f"To see. {ending}", article)
 
 
 def test_their_words_are_found_and_shown(engine, no_model, tmp_path):
@@ -42,6 +48,9 @@ def test_their_words_are_found_and_shown(engine, no_model, tmp_path):
     client = create_app(engine).test_client()
     counts = {"ortiga[tiab]": 1, "ortiga[ab]": 1, "ortiga[tw]": 1, "ortiga": 1, "nettle*[tiab]": 1, "ortiga[ti]": 0}
     assert {query: client.get("/api/search", query_string={"q": query}).json["total"] for query in counts} == counts
+    assert client.get("/api/search", query_string={"q": '"helped objetivo"[ab]'}).json["total"] == 0
+    (hit,) = client.get("/api/search", query_string={"q": "ortiga[ab]"}).json["hits"]
+    assert [piece["text"] for piece in hit["snippet"] if piece["marked"]] == ["ortiga"]
     page = client.get("/article/1").text
     assert page.index("Other abstract, in Spanish") < page.index("Estudiar la ortiga.") < page.index("Nettles soothe")
     assert page.count("Estudiar la ortiga.") == 1
