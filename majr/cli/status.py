@@ -45,7 +45,7 @@ def print_status(as_json: bool, is_check: bool = False) -> Status:
     from majr_ingest.indexing.staleness import staleness
 
     found = read_status(settings(), _CHECK_BYTES if is_check else _GLANCE_BYTES)
-    stale = staleness(settings(), found.recipe) if found.recipe else None
+    stale = staleness(settings(), found.recipe, found.index_format) if found.recipe else None
     if as_json:
         print_json(asdict(found) | {"stale": stale})
         return found

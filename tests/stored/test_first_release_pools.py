@@ -10,9 +10,13 @@ from majr_catalog.home.database import Database
 from majr_catalog.pool.members import pool_members
 from majr_catalog.state import store as state_module
 from majr_catalog.state.store import State
-from majr_catalog.state.topics import list_topics
+from majr_catalog.state.topics import create_topic, list_topics
+from majr_ingest.indexing.recipes import Choice
+from majr_ingest.indexing.reindex import Reindex
+from majr_ingest.jobs.runner import run_task
 from majr_webui.app import create_app
 from tests.support.engine import corpus_of, ingest, own_index
+from tests.support.queries import found
 from tests.support.records import record, write_xml
 from tests.support.site import send_form
 
@@ -72,3 +76,14 @@ def test_the_pool_is_held_and_its_change_shown_until_it_is_accepted(upgraded, nu
     for _ in range(2):
         assert send_form(client, f"{page}/settings", f"{page}/pool").status_code == 303
     assert ("would join the pool" in client.get(page).text, members()) == (False, after)
+
+
+def test_a_reindex_records_a_pool_that_nobody_has_opened_since_the_upgrade(engine, tmp_path):
+    """The later index predicts no heading as major, and so finds less."""
+    ingest(engine, write_xml(tmp_path / "a.xml", *RECORDS), method="frequency")
+    with State(engine.home) as state:
+        topic = create_topic(state, "Asthma", query="asthma[majr]")
+        state.sql.execute("REPLACE INTO pools VALUES (?, '', 0, 0, 0, '')", (topic.id,))
+    assert found(corpus_of(engine), topic.query) == {"5"}
+    run_task(engine, Reindex(Choice(major_above=1000)))
+    assert (found(corpus_of(engine), topic.query), list(pool_members(topic, corpus_of(engine)))) == (set(), ["5"])

@@ -19,9 +19,10 @@ _ARTICLES = "SELECT DISTINCT article FROM memberships CROSS JOIN records ON numb
 
 @dataclass(frozen=True)
 class Collection:
-    """`only_here` counts the articles that no other collection brought, and `topics` has those that name this one.
+    """A collection, with its counts. `only_here` counts the articles that no other collection brought.
 
-    The articles are not counted for more than 500,000 records. `searches` are those run in PubMed, the latest first.
+    `topics` has the topics whose pools name it.  The articles are not counted for more than 500,000 records. `searches`
+    are those run in PubMed, the latest first.
     """
 
     name: str
@@ -40,7 +41,7 @@ def describe(library: Library, state: State, names: Sequence[str]) -> list[Colle
 
 
 def rename(library: Library, state: State, old: str, new: str) -> None:
-    """An article names its collections, so each of this one's gets a new change number."""
+    """Rename a collection. An article names its collections, so each of this one's gets a new change number."""
     with library.transaction():
         new = check_rename(library, old, new)
         library.sql.execute("UPDATE collections SET name = ? WHERE name = ?", (new, old))

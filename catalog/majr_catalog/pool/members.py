@@ -6,21 +6,23 @@ with the articles that arrive later, until she accepts the change.
 """
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
 import msgspec
 
-from majr_catalog.engine.client import Json
-from majr_catalog.errors import InputError, QueryError
+from majr_catalog.engine.client import Engine, Json
+from majr_catalog.errors import InputError, MajrError, QueryError
+from majr_catalog.home.settings import Settings
 from majr_catalog.library.intake import as_list
 from majr_catalog.library.store import Library
 from majr_catalog.pool.first_release import STOP_WORDS, as_first_read
 from majr_catalog.pool.request import pool_request
-from majr_catalog.search.corpus import Corpus
+from majr_catalog.search.corpus import Corpus, open_corpus
 from majr_catalog.search.matching import matching
 from majr_catalog.state.store import State
-from majr_catalog.state.topics import Topic, change_topic
+from majr_catalog.state.topics import Topic, change_topic, list_topics
 
 # A pool is ranked in memory, at about 3 kB an article.
 MAX_POOL = 100_000
@@ -94,6 +96,17 @@ def accept_shift(state: State, topic: Topic, corpus: Corpus) -> bool:
         change_topic(state, topic, widened_at=state.value("SELECT max(number) FROM labels"))
     state.sql.execute("DELETE FROM pools WHERE topic = ?", (topic.id,))
     return True
+
+
+def keep_first_release_pools(settings: Settings, engine: Engine) -> None:
+    """Record the pools that the first release did not, while the index that their reviewers saw is still there."""
+    with State(settings.home) as state:
+        unrecorded = {row[0] for row in state.sql.execute("SELECT topic FROM pools WHERE basis = ''")}
+        topics = [topic for topic in list_topics(state, archived=True) if topic.id in unrecorded]
+    for topic in topics:
+        # A search that fails has no members to keep, and a lost vocabulary is a reason to reindex.
+        with suppress(MajrError):
+            pool_query(topic, open_corpus(settings, engine))
 
 
 def among(ids: Collection[str]) -> Json:

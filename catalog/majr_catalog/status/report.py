@@ -57,6 +57,7 @@ class Status:
     mesh_year: int | None = None
     mesh: str = ""
     unknown_terms: UnknownTerms | None = None
+    index_format: int | None = None
 
 
 def read_status(settings: Settings, check_bytes: int = 0) -> Status:
@@ -123,6 +124,7 @@ def _with_index(status: Status, settings: Settings, index: Index | None, library
         articles=index.count(),
         waiting=library.count(index.stamp.applied) if index.stamp.library == library.id else None,
         index_name=index.name,
+        index_format=index.stamp.format,
         index_method=index.stamp.recipe.method,
         index_vocabulary=describe_vocabulary(settings, index.stamp.recipe.vocabulary),
         recipe=index.stamp.recipe,

@@ -16,6 +16,7 @@ from majr_catalog.index.formats import FORMAT
 from majr_catalog.index.notes import count_refused, forget_refusals, keep_recipe, kept_recipe
 from majr_catalog.index.store import Index, create_index, find_index
 from majr_catalog.library.store import Library
+from majr_catalog.pool.members import keep_first_release_pools
 from majr_catalog.wording import advice, counted, for_operator
 from majr_ingest.indexing.pipeline import apply_changes, is_view_of, refusal
 from majr_ingest.indexing.recipes import Choice, renewed_recipe
@@ -77,6 +78,8 @@ class Reindex:
             if index and index.name == job.notes.get("index", str):
                 return index
         is_own = old and old.stamp.library == library.id
+        if is_own:
+            keep_first_release_pools(job.settings, job.engine())
         recipe = renewed_recipe(
             job.settings, old.stamp.recipe if old and is_own else kept_recipe(job.state, alias), self.choice
         )

@@ -97,7 +97,7 @@ def _article_metrics() -> Iterator[Metric]:
     if recipe := index.stamp.recipe if index else kept_recipe(state(), settings().index):
         with suppress(*EXPECTED):
             is_stale = staleness(settings(), recipe) is not None
-            yield _gauge("index_stale", "1 if a reindex would apply another vocabulary or model.", is_stale)
+            yield _gauge("index_stale", "1 if a reindex would annotate the articles differently.", is_stale)
 
 
 def _library_metrics(index: Index | None) -> Iterator[Metric]:

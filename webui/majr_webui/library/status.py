@@ -52,7 +52,7 @@ def api() -> Response:
     status = SiteStatus(
         articles=found.articles if has_index else None,
         job=None,
-        stale=staleness(settings(), found.recipe) if has_index and found.recipe else None,
+        stale=staleness(settings(), found.recipe, found.index_format) if has_index and found.recipe else None,
         previous_index=found.previous_index,
         needs_attention=bool(found.problems),
         last_sync=found.last_sync,
