@@ -1,6 +1,7 @@
 """Array operations on a batch of articles. None lets one article's result depend on the others."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,15 +22,35 @@ class Cells:
         self.width = width
         self.articles, self.numbers = np.divmod(self.keys, width)
         self.bounds = self.articles.searchsorted(np.arange(articles + 1))
-        self._places = places_of(self.keys, articles * width)
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def find(self, articles: Array, numbers: Array) -> Array:
-        """Each pair's place. One that is not in the set gets the place after the last."""
+        """Return each pair's place. One that is not in the set gets the place after the last."""
         places: Array = self._places.take(articles * self.width + numbers).astype(np.intp)
         return places
+
+    def search(self, articles: Array, numbers: Array) -> Array:
+        """Return what `find` does, without the table that it builds, which pays only for many pairs."""
+        keys = articles * self.width + numbers
+        places = self.keys.searchsorted(keys)
+        return np.where(np.append(self.keys, -1)[places] == keys, places, len(self))
+
+    def among(self, matrix: sparse.csr_array, articles: Array, rows: Array) -> tuple[Array, Array, Array]:
+        """Return those `entries` of the rows that pair with the row's article in this set, each with its place here."""
+        chosen = matrix[rows]
+        sizes = np.diff(chosen.indptr)
+        keys = (articles.astype(np.intp) * self.width).repeat(sizes)
+        keys += chosen.indices
+        places = self._places.take(keys)
+        kept = np.flatnonzero(places < len(self))
+        owners = np.arange(len(rows), dtype=np.int32).repeat(sizes).take(kept)
+        return owners.astype(np.intp), places.take(kept).astype(np.intp), chosen.data.take(kept)
+
+    @cached_property
+    def _places(self) -> Array:
+        return places_of(self.keys, (len(self.bounds) - 1) * self.width)
 
 
 def runs(starts: Array, sizes: Array) -> tuple[Array, Array]:

@@ -7,6 +7,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
+from majr_catalog.home.cache import cached
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.changes import add_files
 from majr_catalog.vocabulary.compiled import compile_vocabulary
@@ -43,9 +44,7 @@ def compile_small_starter(settings):
         Term("diabetes", "D000002", Standing.BORROWED),
         Term("p65", "NCBIGene:5970", Standing.ALIAS),
     ]
-    folder = compiled_folder(settings, STARTER)
-    folder.parent.mkdir(parents=True)
-    compile_vocabulary([*concepts, *terms], folder)
+    cached(compiled_folder(settings, STARTER), lambda folder: compile_vocabulary([*concepts, *terms], folder))
     return settings
 
 

@@ -49,7 +49,7 @@ def link_body(article: Article, head: Passage, vocabulary: Vocabulary) -> tuple[
     others = [] if organisms else pieces
     organisms += (one for piece in others for one in _own(piece, piece.choice.mentions.values()) if _is_organism(one))
     symbols = dict(chain(of_head.symbols.items(), *(piece.choice.symbols.items() for piece in others)))
-    words = chain.from_iterable(piece.choice.passage.words.folded for piece in others)
+    words = chain.from_iterable(piece.choice.passage.words.codes.data for piece in others)
     owners = find_owners(head, organisms, symbols, vocabulary, words)
     linked = (
         _own(piece, link_genes(piece.choice, replace(owners, text=piece.choice.passage.text), vocabulary))

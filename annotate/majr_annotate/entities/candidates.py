@@ -2,10 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
-from itertools import compress, count, pairwise
 
 from majr_annotate.entities.exceptions import NOT_ENTITIES
 from majr_annotate.entities.organisms import COMMON_NAMES
@@ -17,14 +15,14 @@ from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.matcher import STOP_WORDS, stands_free
-from majr_catalog.vocabulary.spelling import BREAK, Words, fold
+from majr_catalog.vocabulary.spelling import BREAK, Words, fold, word_code
+from majr_catalog.vocabulary.word_cache import WordCache
 
 Span = tuple[int, int]
 Candidates = dict[Span, Reading]
 
-# What a token can be, as bits.
-_ENTITY, _HEAD, _SYMBOL, _INITIAL = 1, 2, 4, 8
-_SPANS = _ENTITY | _HEAD | _SYMBOL
+# What a token can be, as bits. The last two are the first and the second word of a listed phrase.
+_ENTITY, _HEAD, _SYMBOL, _INITIAL, _FIRST, _SECOND = 1, 2, 4, 8, 16, 32
 
 # An ion, such as Ca2+, or a symbol with its suffixes, such as TGF-β1.
 _SYMBOL_FORM = re.compile(r"[A-Z][a-z]?\(?\d?\+\)?|[^\W_]+(?:-(?:[A-Zα-ω\d][^\W_]{0,3}|alpha\d?|beta\d?|gamma\d?)\b)*")
@@ -47,27 +45,27 @@ class Finder:
         keys = {key.lower() for key in (*usage.genes, *usage.entities, *COMMON_NAMES, *NOT_ENTITIES)}
         self._phrases = {key for key in keys if " " in key}
         self._words = keys - self._phrases
-        self._pairs = {tuple(key.split()[:2]) for key in self._phrases}
+        self._second_words = {word for key in self._phrases for word in key.split()[1:2]}
+        self._pairs = {tuple(map(word_code, key.split()[:2])) for key in self._phrases}
         self._starts = {key[:at] for key in self._phrases for at, letter in enumerate(key) if letter == " "}
-        self._roles = lru_cache(1 << 17)(self._roles_of)
+        self._roles = WordCache(self._roles_of)
 
     def find(self, passage: Passage) -> Candidates:
         if "‐" in passage.text or "‑" in passage.text:
             passage = replace(passage, text=passage.text.replace("‐", "-").replace("‑", "-"))
         text, words, read = passage.text, passage.words, self.senses.read
+        roles, codes = self._roles.get(words.tokens), words.codes.data
+        places = (roles & (_ENTITY | _HEAD | _SYMBOL | _INITIAL)).nonzero()[0]
+        marked = list(zip(places.tolist(), roles[places].tolist(), strict=True))
+        others = list(self._spans_at(text, words, marked))
+        for at in ((roles[:-1] & _FIRST) * (roles[1:] & _SECOND)).nonzero()[0].tolist():
+            if (codes[at], codes[at + 1]) in self._pairs:
+                others += self._phrases_at(words, at)
         spans = {(match.start, match.end) for match in passage.matches}
-        roles = list(map(self._roles, words.tokens))
-        places = list(compress(count(), roles))
-        others = [span for at in places if roles[at] & _SPANS for span in self._spans_at(passage, at, roles[at])]
-        others += (
-            span
-            for at in compress(count(), map(self._pairs.__contains__, pairwise(words.folded)))
-            for span in self._phrases_at(words, at)
-        )
         spans.update(span for span in others if span not in spans and stands_free(text, *span))
         found = {span: reading for span in spans if (reading := read(text[span[0] : span[1]]))}
-        for at in places:
-            if roles[at] & _INITIAL:
+        for at, role in marked:
+            if role & _INITIAL:
                 self._add_species(passage, at, found)
         for start in [span[0] for span, reading in found.items() if reading.kind is Kind.DISEASE]:
             if text.endswith((" and ", " or "), 0, start):
@@ -85,42 +83,46 @@ class Finder:
         is_symbol = token[1:] != token[1:].lower() or (
             len(token) < 5 and token.istitle() and token.lower() not in usage.words
         )
-        may_be_listed = is_symbol or word in self._words or any(nouns_for(word))
+        may_be_listed = is_symbol or word in self._words or bool(nouns_for(word))
         return (
             _ENTITY * (may_be_listed and self.senses.read(token) is not None)
             | _HEAD * (word in HEADS)
             | _SYMBOL * is_symbol
             | _INITIAL * (len(token) == 1 and token.isupper())
+            | _FIRST * (word in self._starts)
+            | _SECOND * (word in self._second_words)
         )
 
-    def _spans_at(self, passage: Passage, at: int, role: int) -> list[Span]:
-        text, start, end = passage.text, passage.words.starts[at], passage.words.ends[at]
-        spans = [(start, end)] if role & _ENTITY else []
-        if role & _HEAD:
-            spans += self._around_head(passage, at)
-        if role & _SYMBOL and text[end : end + 1] not in " ,." and (symbol := _SYMBOL_FORM.match(text, start)):
-            spans.append(symbol.span())
-        return spans
+    def _spans_at(self, text: str, words: Words, roles: Iterable[tuple[int, int]]) -> Iterator[Span]:
+        starts, ends = words.starts, words.ends
+        for at, role in roles:
+            start, end = starts[at], ends[at]
+            if role & _ENTITY:
+                yield start, end
+            if role & _HEAD:
+                yield from self._around_head(words, at)
+            if role & _SYMBOL and text[end : end + 1] not in " ,." and (symbol := _SYMBOL_FORM.match(text, start)):
+                yield symbol.span()
 
     def _phrases_at(self, words: Words, at: int) -> Iterator[Span]:
-        phrase, last = words.folded[at], at
-        while phrase in self._starts and (last := last + 1) < len(words.folded):
-            phrase = f"{phrase} {words.folded[last]}"
+        phrase, last = fold(words.tokens[at]), at
+        while phrase in self._starts and (last := last + 1) < len(words.tokens):
+            phrase = f"{phrase} {fold(words.tokens[last])}"
             if phrase in self._phrases:
                 yield words.starts[at], words.ends[last]
 
-    def _around_head(self, passage: Passage, at: int) -> Iterator[Span]:
-        """Such as "renal tubular damage" and "carcinoma of the lung"."""
-        words = passage.words
+    def _around_head(self, words: Words, at: int) -> Iterator[Span]:
+        """Yield the spans around a head word that name a disease: "renal tubular damage", "carcinoma of the lung"."""
         for first in range(at - 1, max(at - 3, -1), -1):
-            word = words.folded[first]
-            if len(word) < 3 or word in STOP_WORDS:
+            phrase = words.folded(first, at + 1)
+            if len(phrase[0]) < 3 or phrase[0] in STOP_WORDS:
                 break
-            if self.senses.reworded(" ".join(words.folded[first : at + 1])):
+            if self.senses.reworded(" ".join(phrase)):
                 yield words.starts[first], words.ends[at]
-        if words.folded[at + 1 : at + 2] == ("of",):
-            for last in range(at + 2, min(at + 5, len(words.folded))):
-                if words.folded[last] != "the" and self.senses.reworded(" ".join(words.folded[at : last + 1])):
+        if words.folded(at + 1, at + 2) == ["of"]:
+            for last in range(at + 2, min(at + 5, len(words.tokens))):
+                phrase = words.folded(at, last + 1)
+                if phrase[-1] != "the" and self.senses.reworded(" ".join(phrase)):
                     yield words.starts[at], words.ends[last]
 
     def _add_species(self, passage: Passage, at: int, found: Candidates) -> None:
@@ -152,7 +154,7 @@ class Finder:
             return
         head = passage.text[words.starts[last] : words.ends[last]]
         site = at - 2 if words.tokens[at - 1] == "," else at - 1
-        while site >= 0 and words.folded[site] != BREAK:
+        while site >= 0 and fold(words.tokens[site]) != BREAK:
             span = (words.starts[site], words.ends[site])
             reading = self.senses.read(f"{words.tokens[site]} {head}")
             if not reading or not _is_disease(reading) or span in found:

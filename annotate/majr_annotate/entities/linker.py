@@ -15,15 +15,16 @@ from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.species import species_of
+from majr_catalog.vocabulary.spelling import fold, word_codes
 
 # Folded words that stand beside a gene's symbol, and that an article about genes or proteins has somewhere.
-_GENE_WORDS = frozenset(
+_GENE_WORDS = word_codes(
     """gene protein mrna expression overexpression expressing mutation mutant allele polymorphism genotype locus
     promoter knockout knockdown sirna phosphorylation phosphorylated kinase receptor signaling enzyme transcription
-    deletion operon upregulation downregulation cytokine""".split()  # noqa: SIM905
+    deletion operon upregulation downregulation cytokine"""
 )
 
-_HARM_WORDS = frozenset("induced adverse side toxic poisoning overdose abuse withdrawal treated".split())  # noqa: SIM905
+_HARM_WORDS = word_codes("induced adverse side toxic poisoning overdose abuse withdrawal treated")
 # The end of what stands before a part of a systematic name, as in "2-methyl-6-(phenylethynyl)pyridine".
 _SUBSTITUENT = re.compile(r"(?:yl|oxy|[a-z]{2}ro|mino|omo|[-,]\d|\dH)[)\]-]+$")
 
@@ -72,7 +73,7 @@ def choose_spans(passage: Passage, candidates: Candidates) -> list[tuple[Span, R
             kept.append(((start, end), reading))
         reached = end
     if any(reading.without_drugs for _, reading in kept) and (
-        _HARM_WORDS.isdisjoint(passage.words.folded) or all(reading.kind != Kind.COMPOUND for _, reading in kept)
+        _HARM_WORDS.isdisjoint(passage.words.codes.data) or all(reading.kind != Kind.COMPOUND for _, reading in kept)
     ):
         return [(span, reading.without_drugs or reading) for span, reading in kept]
     return kept
@@ -139,7 +140,8 @@ def _believed(
     if not chosen:
         return []
     text, words = passage.text, passage.words
-    is_molecular = not _GENE_WORDS.isdisjoint(words.folded) or any(one.trust == Trust.SURE for _, one in chosen)
+    codes = words.codes.data
+    is_molecular = any(one.trust == Trust.SURE for _, one in chosen) or not _GENE_WORDS.isdisjoint(codes)
     enough = Trust.LIKELY if is_molecular else Trust.SURE
     vouched, cell_lines = set(), set()
     sure = [span for span, reading in chosen if reading.trust <= enough]
@@ -148,8 +150,8 @@ def _believed(
             cell_lines.add(text[start:end])
         elif reading.trust > enough:
             first, after = bisect_left(words.starts, start), bisect_left(words.starts, end)
-            before = first - 2 if words.folded[first - 1] in ("of", "in") else first - 1
-            beside = (*words.folded[max(before, 0) : first], *words.folded[after : after + 1])
+            before = first - 2 if fold(words.tokens[first - 1]) in ("of", "in") else first - 1
+            beside = (*codes[max(before, 0) : first], *codes[after : after + 1])
             in_list = any(
                 text[one[1] : start] in _JOINS or text[end : one[0]] in _JOINS
                 for one in sure

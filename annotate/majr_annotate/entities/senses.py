@@ -19,7 +19,6 @@ from majr_catalog.vocabulary.matcher import MIN_LETTERS, STOP_WORDS, terms_spell
 from majr_catalog.vocabulary.species import model_organism
 from majr_catalog.vocabulary.spelling import term_key
 
-_CACHED = 1 << 17
 # A short form that is not defined takes its usual meaning if that has this share of all definitions, in percent.
 _USUAL = 60
 _CHEMICALLY_INDUCED = "C25"
@@ -60,10 +59,12 @@ class Senses:
         self.vocabulary = vocabulary
         self.usage = usage
         self._ruled_out = NOT_ENTITIES | {key.rstrip() for key in vocabulary.stopped}
-        self._listed = lru_cache(_CACHED)(self._look_up)
-        self.read = lru_cache(_CACHED)(self._read)
-        self.defined = lru_cache(_CACHED)(self._defined)
-        self.reworded = lru_cache(_CACHED)(self._reworded)
+        # Each is full after a few thousand abstracts, so that a worker stops growing early.
+        self._listed = lru_cache(1 << 13)(self._look_up)
+        self.read = lru_cache(1 << 15)(self._read)
+        self.defined = lru_cache(1 << 12)(self._defined)
+        self.reworded = lru_cache(1 << 14)(self._reworded)
+        self._name_stems = lru_cache(1 << 11)(self._stems_of_names)
 
     def _read(self, surface: str) -> Reading | None:
         """The entities that words name if the article does not define them."""
@@ -94,22 +95,25 @@ class Senses:
 
     def _defined(self, short: str, long_form: str) -> Reading:
         """The meaning of a short form that stands for `long_form`."""
-        long, listed = self._listed(long_form), self._listed(short)
-        terms = [*self._gene_terms(short, NO_ENTITY), *self._two_letter_genes(short)]
-        genes = self._genes(short, terms)[0]
+        long = self._listed(long_form)
+        if (
+            long is NO_ENTITY
+            or long is _RULED_OUT
+            or (long and long.kind not in (None, Kind.PROTEIN) and not long.genes)
+        ):
+            return long
+        listed = self._listed(short)
         if listed and listed.genes:
             genes = dict(listed.genes)
-        if long and long.kind not in (None, Kind.PROTEIN) and not long.genes:
-            return long
+        else:
+            genes, _ = self._genes(short, [*self._gene_terms(short, NO_ENTITY), *self._two_letter_genes(short)])
         if long and long.genes:
             agreed = {
                 taxon: tuple(one for one in ids if one in genes.get(taxon, ())) or ids
                 for taxon, ids in long.genes.items()
             }
-            others = {taxon: self._called(ids, short, long_form) or ids for taxon, ids in genes.items()}
+            others = {one: agreed.get(one) or self._called(ids, short, long_form) or ids for one, ids in genes.items()}
             return replace(long, genes=others | agreed, trust=Trust.SURE)
-        if long is NO_ENTITY or long is _RULED_OUT:
-            return long
         genes = {taxon: fitting for taxon, ids in genes.items() if (fitting := self._called(ids, short, long_form))}
         if long or genes:
             return replace(long or NO_ENTITY, genes=genes, trust=Trust.SURE)
@@ -119,7 +123,7 @@ class Senses:
 
     def _called(self, genes: Sequence[str], short: str, long_form: str) -> tuple[str, ...]:
         """The gene with a name that shares most of the long form's words. Fewer do if it sounds like a protein."""
-        best = max(genes, key=lambda gene: self._share(gene, long_form))
+        best = genes[0] if len(genes) == 1 else max(genes, key=lambda gene: self._share(gene, long_form))
         if _NUMBERED_SYMBOL.match(short) and any(
             GENE_PRODUCT.search(word) for word in long_form.split() if len(word) > 2
         ):
@@ -130,9 +134,14 @@ class Senses:
         return (best,) if self._share(best, long_form) > least else ()
 
     def _share(self, concept: str, long_form: str) -> float:
+        """Return the greatest share of the long form's words that one of the concept's names has."""
         words = _stems(long_form)
-        names = [term.text for term in self.vocabulary.spellings.get(concept) or () if is_name(term.text)]
-        return max((len(words & _stems(name)) for name in names), default=0.1) / (len(words) or 1)
+        shared = (len(words.intersection(name.split())) for name in self._name_stems(concept))
+        return max(shared, default=0.1) / (len(words) or 1)
+
+    def _stems_of_names(self, concept: str) -> list[str]:
+        terms = self.vocabulary.spellings.get(concept) or ()
+        return [" ".join(_stems(term.text)) for term in terms if is_name(term.text)]
 
     def _sounds_like(self, listed: Reading, long_form: str) -> bool:
         is_formula = any(len(word) > 8 and word not in self.usage.words for word in term_key(long_form).split())
@@ -156,7 +165,7 @@ class Senses:
         folded = term_key(surface)
         if folded[:-1] in self._ruled_out:
             return _RULED_OUT
-        key = usage_key(surface, folded)
+        key = usage_key(surface)
         as_entity, as_gene = self._tally(self.usage.entities, key), self._tally(self.usage.genes, key)
         reading = self._entity(surface, folded, terms)
         if not reading.concept and not any(self.vocabulary[term.concept].is_descriptor for term in terms):
@@ -271,7 +280,7 @@ class Senses:
         """A plural, or an alias that MeSH has as a protein's name, is a family's name that one member goes by."""
         terms = [*terms_spelled(surface, self.vocabulary)]
         if not is_name(surface):
-            if len(symbol := latinised(surface)) >= MIN_LETTERS and not surface.islower():
+            if not surface.islower() and len(symbol := latinised(surface)) >= MIN_LETTERS:
                 terms += self.vocabulary.terms.get(term_key(symbol)) or ()
         elif surface.endswith("s") and not term_key(surface).endswith("s "):
             terms = [term for term in terms if term.text.endswith("s")]

@@ -14,6 +14,7 @@ from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import HUMAN, MOUSE, RAT
 from majr_catalog.vocabulary.species import model_organism, species_of
+from majr_catalog.vocabulary.spelling import word_codes
 
 # Stand for a bacterium, a plant and a virus that the article does not name.
 _SOME_BACTERIUM = "bacterium"
@@ -22,15 +23,12 @@ _SOME_VIRUS = "virus"
 
 # Folded words that point to a species without naming it.
 _HINTS = {
-    **dict.fromkeys(
-        ["child", "children", "boy", "girl", "participant", "volunteer", "cohort", "proband", "xenograft", "nude"],
-        HUMAN,
-    ),
-    **dict.fromkeys(["hela", "hek", "mcf", "hepg", "huvec", "jurkat", "caco", "tcga"], HUMAN),
-    **dict.fromkeys(["balb", "littermate", "cre"], MOUSE),
-    **dict.fromkeys(["bacteria", "bacterial", "bacterium", "operon"], _SOME_BACTERIUM),
-    **dict.fromkeys(["plant", "seedling", "cultivar", "chloroplast"], _SOME_PLANT),
-    **dict.fromkeys(["virus", "viral", "virion", "antiviral", "covid"], _SOME_VIRUS),
+    **dict.fromkeys(word_codes("child children boy girl participant volunteer cohort proband xenograft nude"), HUMAN),
+    **dict.fromkeys(word_codes("hela hek mcf hepg huvec jurkat caco tcga"), HUMAN),
+    **dict.fromkeys(word_codes("balb littermate cre"), MOUSE),
+    **dict.fromkeys(word_codes("bacteria bacterial bacterium operon"), _SOME_BACTERIUM),
+    **dict.fromkeys(word_codes("plant seedling cultivar chloroplast"), _SOME_PLANT),
+    **dict.fromkeys(word_codes("virus viral virion antiviral covid"), _SOME_VIRUS),
 }
 # Beside the species named most, another counts if it is named this often in comparison.
 _SECOND = 0.5
@@ -86,13 +84,13 @@ def find_owners(
     organisms: Iterable[Mention],
     symbols: Mapping[str, Genes],
     vocabulary: Vocabulary,
-    more_words: Iterable[str] = (),
+    more_words: Iterable[int] = (),
 ) -> Owners:
-    """`symbols` are the words in the passage that name genes. `more_words` are the folded ones of a body."""
+    """Work out whose genes a passage means. `symbols` name genes in it, and `more_words` are a body's word codes."""
     named: Counter[str] = Counter()
     for mention in organisms:
         named[species_of(mention.id)] += 2 if mention.start < passage.title_end else 1
-    hinted = Counter(_HINTS[word] for word in filter(_HINTS.__contains__, chain(passage.words.folded, more_words)))
+    hinted = Counter(filter(None, map(_HINTS.get, chain(passage.words.codes.data, more_words))))
     by_group = {group: Counter[str]() for group in Group}
     for species, count in named.items():
         by_group[group_of(species, vocabulary)][species] = count

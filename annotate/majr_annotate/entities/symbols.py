@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from enum import IntEnum
+from functools import lru_cache
 
 from majr_catalog.vocabulary.concepts import Standing, Term
 
@@ -11,6 +12,7 @@ _GREEK = re.compile("alpha|beta|gamma|delta|epsilon|kappa|[αβγδεκ]")
 _LATIN = str.maketrans("αβγδεκ", "abgdek")
 _AFTER_LETTERS = re.compile(r"[\W\d_].*", re.DOTALL)
 _ROMAN = re.compile("[IVX-]+")
+_NOT_IN_SYMBOL = re.compile(r"[^\w-]")
 _NAME = re.compile(r" |(?!alpha|gamma|delta|kappa)[a-z]{5}")
 
 # How the name of a gene or a protein ends.
@@ -41,6 +43,7 @@ def is_name(text: str) -> bool:
     return _NAME.search(text) is not None
 
 
+@lru_cache(maxsize=256)
 def latinised(surface: str) -> str:
     """As nomenclature committees write a symbol: TGF-β1 is TGFB1."""
     latin = _GREEK.sub(lambda letter: letter[0][0].translate(_LATIN), surface)
@@ -52,7 +55,7 @@ def trust_in(surface: str, term: Term, words: Collection[str]) -> Trust:
     if is_name(term.text):
         return _trust_in_name(surface, term, words)
     stem = _AFTER_LETTERS.sub("", surface)
-    if not stem or _ROMAN.fullmatch(surface) or not _spells(surface, term.text) or re.search(r"[^\w-]", surface):
+    if not stem or _ROMAN.fullmatch(surface) or not _spells(surface, term.text) or _NOT_IN_SYMBOL.search(surface):
         return Trust.NEVER
     official = term.standing == Standing.NAME
     if official and (BACTERIAL_GENE.fullmatch(surface) or BACTERIAL_PROTEIN.fullmatch(surface)):

@@ -46,12 +46,9 @@ class Usage(msgspec.Struct, frozen=True, eq=False):
     verbs: frozenset[str] = frozenset()
 
 
-def usage_key(surface: str, folded: str = "") -> str:
-    """The term's key, in capitals for an acronym or a formula, so that "NO" and "no" are counted apart.
-
-    `folded` is its `term_key`, if that is at hand.
-    """
-    key = (folded or term_key(surface)).rstrip()
+def usage_key(surface: str) -> str:
+    """Return the term's key, in capitals for an acronym or a formula, so that "NO" and "no" are counted apart."""
+    key = term_key(surface).rstrip()
     if len(surface) <= 2 or (len(surface) <= 4 and not (surface[1:].islower() and surface.isalpha())):
         return surface
     return key.upper() if " " not in key and not surface[1:].islower() else key

@@ -54,14 +54,15 @@ _DERIVED = [
     ("sive", ("sion",)),
     ("atous", ("a",)),
 ]
+_ENDINGS = tuple(ending for ending, _ in _DERIVED)
 _MIN_DERIVED = 6
 
 
-def nouns_for(adjective: str) -> Iterator[str]:
-    if len(adjective) >= _MIN_DERIVED:
-        for ending, replacements in _DERIVED:
-            if adjective.endswith(ending):
-                yield from (adjective.removesuffix(ending) + one for one in replacements)
+def nouns_for(adjective: str) -> list[str]:
+    if len(adjective) < _MIN_DERIVED or not adjective.endswith(_ENDINGS):
+        return []
+    fitting = ((ending, others) for ending, others in _DERIVED if adjective.endswith(ending))
+    return [adjective.removesuffix(ending) + other for ending, others in fitting for other in others]
 
 
 def rewordings(words: Sequence[str]) -> Iterator[str]:

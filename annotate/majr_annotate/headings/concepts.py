@@ -8,7 +8,7 @@ from majr_annotate.headings.textrank import Floats, Integers
 from majr_annotate.text.passage import Passage
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import Concept, Standing
-from majr_catalog.vocabulary.matcher import longest
+from majr_catalog.vocabulary.matcher import longest, terms_spelled
 
 CONFIDENCE = {Standing.NAME: 1.0, Standing.SYNONYM: 0.9, Standing.BORROWED: 0.8, Standing.ALIAS: 0.5}
 
@@ -29,10 +29,12 @@ def list_concepts(passage: Passage, vocabulary: Vocabulary) -> ConceptList:
     numbers: dict[str, int] = {}
     confidence: dict[str, float] = {}
     nodes, spans = [], []
-    in_mesh = (one for one in passage.matches if any(vocabulary[term.concept].headings for term in one.terms))
-    for match in longest(in_mesh):
-        terms = (term for term in match.terms if vocabulary[term.concept].headings)
-        term = min(terms, key=lambda term: not vocabulary[term.concept].is_descriptor)
+    in_mesh = {
+        spelling: [term for term in terms_spelled(spelling, vocabulary) if vocabulary[term.concept].headings]
+        for spelling in {match.spelling for match in passage.matches}
+    }
+    for match in longest(match for match in passage.matches if in_mesh[match.spelling]):
+        term = min(in_mesh[match.spelling], key=lambda term: not vocabulary[term.concept].is_descriptor)
         nodes.append(numbers.setdefault(term.concept, len(numbers)))
         confidence[term.concept] = max(confidence.get(term.concept, 0), CONFIDENCE[term.standing])
         spans.append((match.start, match.end))

@@ -82,5 +82,5 @@ def resolve_abbreviations(text: str, abbreviations: Sequence[Abbreviation], matc
     by_span = {(match.start, match.end): match for match in matches}
     for abbreviation in abbreviations:
         if long_form := by_span.get((abbreviation.start, abbreviation.end)):
-            by_span.update({span: Match(*span, long_form.terms) for span in uses(abbreviation.short, text)})
+            by_span.update({span: Match(*span, long_form.spelling) for span in uses(abbreviation.short, text)})
     return [by_span[span] for span in sorted(by_span)]

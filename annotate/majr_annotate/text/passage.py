@@ -4,13 +4,16 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
+
+import numpy as np
 
 from majr_annotate.text.abbreviations import Abbreviation, find_abbreviations, resolve_abbreviations
 from majr_catalog.record.article import Article
 from majr_catalog.vocabulary.compiled import Vocabulary
-from majr_catalog.vocabulary.matcher import Match, find_terms
+from majr_catalog.vocabulary.matcher import Match, find_spans
 from majr_catalog.vocabulary.spelling import Words, split_words
+from majr_catalog.vocabulary.word_cache import Letters
 
 _SENTENCE_END = re.compile(
     r"[.!?](?<!\bvs\.)(?<!\bal\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bFig\.)(?<!\bSt\.)[)\"'”]?\s+"
@@ -20,7 +23,7 @@ _SENTENCE_END = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """It holds none of NLM's headings, so no stage can predict a record's headings from themselves."""
+    """An article's title and abstract. It holds none of NLM's headings, so no stage can copy those."""
 
     text: str
     title_end: int
@@ -34,18 +37,38 @@ class Passage:
 
 
 def read_passages(articles: Sequence[Article], vocabulary: Vocabulary) -> list[Passage]:
-    return [_passage(article, vocabulary) for article in articles]
+    """Return each article's passage. The texts are matched as one, which shares the cost of numpy's calls."""
+    texts = [article.text for article in articles]
+    origins = list(accumulate((len(text) + 1 for text in texts), initial=0))
+    # Tokens take this character, unlike a space, as they take the end of a text.
+    joined = Letters("\0".join(texts))
+    words = split_words(joined)
+    starts, ends = find_spans(joined, words, vocabulary)
+    # No match runs from a title or a section into the next.
+    seams = np.array([origin + start for origin, one in zip(origins, articles, strict=False) for start in _parts(one)])
+    within = seams.searchsorted(starts, "right") == seams.searchsorted(ends - 1, "right")
+    starts, ends = starts[within], ends[within]
+
+    match_ranges = pairwise(starts.searchsorted(origins).tolist())
+    word_ranges = pairwise(words.tokens.starts.searchsorted(origins).tolist())
+    passages = []
+    for article, text, origin, (first, after), own in zip(
+        articles, texts, origins, match_ranges, word_ranges, strict=False
+    ):
+        spans = zip((starts[first:after] - origin).tolist(), (ends[first:after] - origin).tolist(), strict=True)
+        matches = [Match(start, end, text[start:end]) for start, end in spans]
+        passages.append(_passage(article, text, matches, words.part(*own, text, origin)))
+    return passages
 
 
-def _passage(article: Article, vocabulary: Vocabulary) -> Passage:
-    text = article.text
+def _parts(article: Article) -> list[int]:
+    """Return where the title and each section of the abstract start."""
     parts = [article.title, *(section.text for section in article.abstract)]
-    part_starts = list(accumulate((len(part) + 1 for part in parts[:-1]), initial=0))
-    starts = sorted({*part_starts, *(end.end() for end in _SENTENCE_END.finditer(text))})
-    words = split_words(text)
-    matches = find_terms(text, vocabulary, words)
-    for seam in part_starts[1:]:
-        matches = [match for match in matches if not match.start < seam < match.end]
+    return list(accumulate((len(part) + 1 for part in parts[:-1]), initial=0))
+
+
+def _passage(article: Article, text: str, matches: list[Match], words: Words) -> Passage:
+    starts = sorted({*_parts(article), *(end.end() for end in _SENTENCE_END.finditer(text))})
     abbreviations = find_abbreviations(text)
     matches = resolve_abbreviations(text, abbreviations, matches)
     return Passage(text, len(article.title), tuple(starts), tuple(abbreviations), tuple(matches), words)

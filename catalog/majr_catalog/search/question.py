@@ -8,7 +8,7 @@ from majr_catalog.query.scope import HeadingSource, heading_set
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.statistics import ENTITIES, STEMS, stems_of
 from majr_catalog.vocabulary.compiled import Vocabulary
-from majr_catalog.vocabulary.matcher import find_terms, longest
+from majr_catalog.vocabulary.matcher import find_terms, longest, terms_spelled
 
 # About 15,000 words, which keeps every list of terms under the engines' limit of 65,536.
 MAX_LENGTH = 100_000
@@ -30,8 +30,8 @@ def named_concepts(text: str, vocabulary: Vocabulary) -> dict[str, str]:
     """
     named: dict[str, str] = {}
     for match in longest(find_terms(text, vocabulary)):
-        for term in match.terms:
-            named.setdefault(term.concept, text[match.start : match.end])
+        for term in terms_spelled(match.spelling, vocabulary):
+            named.setdefault(term.concept, match.spelling)
     return named
 
 

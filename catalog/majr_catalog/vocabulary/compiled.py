@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import Concept, Term
+from majr_catalog.vocabulary.phrases import PhraseFilter, write_phrases
 from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS, Qualifier, Qualifiers
 from majr_catalog.vocabulary.spelling import term_key
 from majr_catalog.vocabulary.table import Table, write_table
@@ -49,6 +50,7 @@ class Vocabulary:
         self.spellings: Table[tuple[Term, ...]] = Table(folder / "spellings", terms, base.spellings if base else None)
         self.all_terms: Table[tuple[Term, ...]] = Table(folder / "terms", terms, base.all_terms if base else None)
         self.terms = Table(folder / "stopped", terms, self.all_terms) if summary.stopped else self.all_terms
+        self.phrases: PhraseFilter = PhraseFilter(folder, base.phrases if base else None)
 
     def __getitem__(self, concept_id: str) -> Concept:
         concept = self.concepts.get(concept_id)
@@ -135,7 +137,12 @@ def compile_vocabulary(entries: Iterable[Concept | Term], folder: Path) -> None:
     write_table(folder / "spellings", known)
     terms = keyed(known.values())
     del known
+    write_terms(folder, terms)
+
+
+def write_terms(folder: Path, terms: Mapping[str, tuple[Term, ...] | None]) -> None:
     write_table(folder / "terms", terms)
+    write_phrases(folder, terms)
 
 
 def write_summary(folder: Path, summary: Summary, tree: Tree) -> None:

@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from majr_catalog.vocabulary.compiled import Summary, Vocabulary, by_standing, gene_taxa_of, keyed, write_summary
+from majr_catalog.vocabulary.compiled import (
+    Summary,
+    Vocabulary,
+    by_standing,
+    gene_taxa_of,
+    keyed,
+    write_summary,
+    write_terms,
+)
 from majr_catalog.vocabulary.concepts import Concept, Term
 from majr_catalog.vocabulary.table import write_table
 
@@ -52,7 +60,7 @@ class Draft:
         write_summary(folder, summary, self.tree)
         write_table(folder / "concepts", self.concepts)
         write_table(folder / "spellings", {concept: terms or None for concept, terms in self.spellings.items()})
-        write_table(folder / "terms", self._changed_terms())
+        write_terms(folder, self._changed_terms())
         write_table(folder / "stopped", dict.fromkeys(self.stopped))
 
     def _changed_terms(self) -> dict[str, tuple[Term, ...] | None]:

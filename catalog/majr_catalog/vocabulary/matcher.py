@@ -1,21 +1,21 @@
 """Finds a vocabulary's terms in text."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import islice
 
 import msgspec
+import numpy as np
 
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import Term
-from majr_catalog.vocabulary.spelling import BREAK, Words, fold, split_words, term_key
+from majr_catalog.vocabulary.spelling import Words, split_words, term_key
+from majr_catalog.vocabulary.word_cache import Integers, Letters, WordCache
 
 MIN_LETTERS = 3
-_MAX_WORDS = 20
-_MAX_LISTED = 200
-_NO_WORDS: frozenset[str] = frozenset()
+# Before a gene's symbol it only marks a deletion, as in ΔrelA.
+_DELETED = "Δ"
 
 STOP_WORDS = frozenset(
     """about above after again against all also although among and any are based been before being below
@@ -32,83 +32,62 @@ _CAPITAL_INSIDE = re.compile(r"[^\W\d_][A-Z]")
 
 
 class Match(msgspec.Struct, frozen=True, gc=False):
-    """`text[start:end]` spells each of `terms`, which are in order of standing."""
+    """A stretch of text that stands for the `terms_spelled` by `spelling`: itself, or an abbreviation's long form."""
 
     start: int
     end: int
-    terms: tuple[Term, ...]
+    spelling: str
 
 
-def find_terms(text: str, vocabulary: Vocabulary, words: Words | None = None) -> list[Match]:
-    """Every match, nested and overlapping ones too, ordered by start and then by end."""
-    words = words or split_words(text)
-    folded, starts, ends = (*words.folded, BREAK), words.starts, words.ends
-    opening, goes_on = _openings(vocabulary), _pairs(vocabulary)
-    matches = []
-    for first, (terms, followers) in enumerate(map(opening, words.tokens)):
-        if terms and stands_free(text, starts[first], ends[first]):
-            matches.append(Match(starts[first], ends[first], terms))
-        if goes_on(folded[first], folded[first + 1]) if followers is None else folded[first + 1] in followers:
-            for key in vocabulary.terms.prefixes(" ".join(folded[first : first + _MAX_WORDS]) + " "):
-                last = first + key.count(" ") - 1
-                if last > first and BREAK not in key and (match := _match(text, starts[first], ends[last], vocabulary)):
-                    matches.append(match)
-    return matches
+def find_terms(text: str, vocabulary: Vocabulary) -> list[Match]:
+    """Return every match, nested and overlapping ones too, ordered by start and then by end."""
+    letters = Letters(text)
+    starts, ends = find_spans(letters, split_words(letters), vocabulary)
+    return [Match(start, end, text[start:end]) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
-@lru_cache(maxsize=4)
-def _openings(vocabulary: Vocabulary) -> Callable[[str], tuple[tuple[Term, ...], frozenset[str] | None]]:
-    """For a token, the terms that it spells alone and the words that follow it in longer ones (None: too many).
+def find_spans(letters: Letters, words: Words, vocabulary: Vocabulary) -> tuple[Integers, Integers]:
+    """Return the starts and the ends of the matches, in the order of `find_terms`."""
+    spells_a_term = _term_cache(vocabulary)
+    alone = np.flatnonzero(spells_a_term.get(words.tokens))
+    firsts, lasts = (np.concatenate([alone, places]) for places in vocabulary.phrases.find(words.codes))
+    starts, ends = words.tokens.starts[firsts], words.tokens.ends[lasts]
+    # This is `stands_free` for all the spans at once.
+    in_word = letters.alphanumeric
+    kept = ~in_word[ends] & (~in_word[starts - 1] | (letters.points[starts - 1] == ord(_DELETED)))
 
-    Most tokens open no phrase, and this spares them a search of the table.
-    """
-
-    @lru_cache(maxsize=1 << 17)
-    def followers(word: str) -> frozenset[str] | None:
-        keys = list(islice(vocabulary.terms.keys(f"{word} "), _MAX_LISTED))
-        if len(keys) == _MAX_LISTED:
-            return None
-        return frozenset(key.split(" ", 2)[1] for key in keys) - {"", BREAK} or _NO_WORDS
-
-    @lru_cache(maxsize=1 << 17)
-    def opening(token: str) -> tuple[tuple[Term, ...], frozenset[str] | None]:
-        return terms_spelled(token, vocabulary), followers(fold(token))
-
-    return opening
+    phrases = np.flatnonzero(kept & (lasts > firsts))
+    for at in phrases[(letters.points[starts[phrases] - 1] == ord("(")) | (letters.points[ends[phrases]] == ord(")"))]:
+        starts[at], ends[at] = _with_brackets(letters.text, starts[at], ends[at])
+    kept[phrases] = spells_a_term.get(letters.substrings(starts[phrases], ends[phrases]))
+    order = np.lexsort((lasts, firsts))
+    order = order[kept[order]]
+    return starts[order], ends[order]
 
 
 @lru_cache(maxsize=4)
-def _pairs(vocabulary: Vocabulary) -> Callable[[str, str], bool]:
-    @lru_cache(maxsize=1 << 17)
-    def opens_a_term(first: str, second: str) -> bool:
-        return BREAK not in (first, second) and any(vocabulary.terms.keys(f"{first} {second} "))
-
-    return opens_a_term
+def _term_cache(vocabulary: Vocabulary) -> WordCache:
+    return WordCache(lambda surface: bool(terms_spelled(surface, vocabulary)))
 
 
 def stands_free(text: str, start: int, end: int) -> bool:
-    """Not part of a longer word. A Δ before it only marks a deleted gene, as in ΔrelA."""
+    """Say whether a span is no part of a longer word."""
     before = text[start - 1 : start]
-    return not (text[end : end + 1].isalnum() or (before.isalnum() and before != "Δ"))
+    return not (text[end : end + 1].isalnum() or (before.isalnum() and before != _DELETED))
 
 
-def _match(text: str, start: int, end: int, vocabulary: Vocabulary) -> Match | None:
-    if not stands_free(text, start, end):
-        return None
+def _with_brackets(text: str, start: int, end: int) -> tuple[int, int]:
+    """Widen a span to take in the outer bracket of "poly(A)" or "(p)ppGpp", which tokens leave out."""
     surface = text[start:end]
-    if "(" in surface or ")" in surface:
-        # Tokens leave out the outer brackets of "poly(A)" and "(p)ppGpp".
-        if surface.rfind("(") > surface.rfind(")") and text[end : end + 1] == ")":
-            end += 1
-        if ")" in surface.partition("(")[0] and text[start - 1 : start] == "(":
-            start -= 1
-        surface = text[start:end]
-    terms = terms_spelled(surface, vocabulary)
-    return Match(start, end, terms) if terms else None
+    if surface.rfind("(") > surface.rfind(")") and text[end : end + 1] == ")":
+        end += 1
+    if ")" in surface.partition("(")[0] and text[start - 1 : start] == "(":
+        start -= 1
+    return start, end
 
 
 def longest(matches: Iterable[Match]) -> list[Match]:
-    """From left to right, the longest match at each place, with none overlapping."""
+    """Return the longest match at each place from left to right, with none overlapping."""
     kept: list[Match] = []
     for match in sorted(matches, key=lambda match: (match.start, -match.end)):
         if not kept or match.start >= kept[-1].end:
@@ -116,9 +95,12 @@ def longest(matches: Iterable[Match]) -> list[Match]:
     return kept
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 13)
 def terms_spelled(surface: str, vocabulary: Vocabulary) -> tuple[Term, ...]:
-    """The terms that `surface` can be a spelling of. What the case of a gene's symbol means is left to the linker."""
+    """Return the terms that `surface` can spell, by standing. The linker judges the case of a gene's symbol."""
+    terms = vocabulary.terms.get(term_key(surface))
+    if not terms:
+        return ()
     letters = _NOT_ALPHANUMERIC.sub("", surface)
     if (
         len(letters) < MIN_LETTERS
@@ -129,7 +111,7 @@ def terms_spelled(surface: str, vocabulary: Vocabulary) -> tuple[Term, ...]:
         return ()
     return tuple(
         term
-        for term in vocabulary.terms.get(term_key(surface)) or ()
+        for term in terms
         if _case_fits(letters, term.text) or (not letters.islower() and vocabulary[term.concept].kind == Kind.GENE)
     )
 
@@ -139,8 +121,10 @@ def _brackets_pair(surface: str) -> bool:
 
 
 def _case_fits(letters: str, term: str) -> bool:
-    """An acronym must keep its capitals, or AIDS would be found in "hearing aid"."""
+    """Say whether the letters keep an acronym's capitals. If they need not, AIDS would be found in "hearing aid"."""
+    if " " in term or not letters.isascii() or not _CAPITAL_INSIDE.search(term):
+        return True
     wanted = _NOT_ALPHANUMERIC.sub("", term)
-    if " " in term or not wanted.isalpha() or not letters.isascii() or not _CAPITAL_INSIDE.search(term):
+    if not wanted.isalpha():
         return True
     return letters in (wanted, f"{wanted}s") or (len(wanted) > 5 and not letters[1:].islower())

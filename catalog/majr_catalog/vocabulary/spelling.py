@@ -1,11 +1,14 @@
 """Words folded so that the spellings of one term meet: `IL-6` and `IL6`, `tumours` and `Tumor`."""
 
+import hashlib
 import re
 import unicodedata
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+
+import numpy as np
+
+from majr_catalog.vocabulary.word_cache import Integers, Letters, Substrings, WordCache
 
 # Stands for punctuation that ends a phrase. MeSH's inverted names hold it; a match in text never does.
 BREAK = "|"
@@ -51,9 +54,9 @@ _PLURALS = [
 ]
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 14)
 def fold(token: str) -> str:
-    """The form of one `TOKEN` that keys are made of."""
+    """Return the form of one `TOKEN` that keys are made of."""
     if not token[0].isalnum():
         return BREAK
     word = unicodedata.normalize("NFKD", token.removesuffix("'s").removesuffix("’s")).casefold()
@@ -71,24 +74,68 @@ def fold(token: str) -> str:
     return _NUMERALS.get(word, word)
 
 
+# One name is looked up several times in a row, by the matcher and by the linker's rules.
+@lru_cache(maxsize=1 << 10)
 def term_key(text: str) -> str:
-    """Each folded word with a space after it, so that a key's prefix ends where a word does."""
+    """Return the text's folded words, each with a space after it, so that a key's prefix ends where a word does."""
     return " ".join([*map(fold, TOKEN.findall(text)), ""])
+
+
+def word_code(word: str) -> int:
+    """Return a 64-bit number that stands for a folded word, and is the same in every process."""
+    return int.from_bytes(hashlib.blake2b(word.encode(), digest_size=8).digest(), signed=True)
+
+
+def word_codes(words: str) -> frozenset[int]:
+    return frozenset(map(word_code, words.split()))
+
+
+_codes = WordCache(lambda token: word_code(fold(token)))
 
 
 @dataclass(frozen=True, slots=True)
 class Words:
-    """`tokens[i]` is `text[starts[i]:ends[i]]`, and folds to `folded[i]`."""
+    """A text's tokens, each with the `word_code` of its folded form."""
 
-    tokens: Sequence[str]
-    folded: Sequence[str]
-    starts: Sequence[int]
-    ends: Sequence[int]
+    tokens: Substrings
+    codes: Integers
+
+    @property
+    def starts(self) -> memoryview:
+        """The tokens' starts as a view, which gives Python's own integers, and quickly."""
+        return self.tokens.starts.data
+
+    @property
+    def ends(self) -> memoryview:
+        return self.tokens.ends.data
+
+    def folded(self, first: int, after: int) -> list[str]:
+        return [fold(self.tokens[at]) for at in range(first, min(after, len(self.codes)))]
+
+    def part(self, first: int, after: int, text: str, origin: int) -> "Words":
+        """Return these tokens alone, as those of `text`, which starts at `origin`."""
+        starts, ends = self.tokens.starts[first:after] - origin, self.tokens.ends[first:after] - origin
+        return Words(Substrings(text, starts, ends, self.tokens.hashes[first:after]), self.codes[first:after])
 
 
-def split_words(text: str) -> Words:
+def split_words(letters: Letters) -> Words:
+    """Return the matches of `TOKEN`.
+
+    Most are only the letters a to z between two spaces. Those are found in arrays, and the pattern sees the rest.
+    """
+    points = letters.points
+    ends = np.flatnonzero(points == ord(" "))
+    starts = np.append(0, ends[:-1] + 1)
+    is_other = (points < ord("a")) | (points > ord("z"))
+    is_other[ends] = False
+    is_mixed = np.logical_or.reduceat(is_other, starts)
+    is_plain = ~is_mixed & (ends > starts)
+
+    rest = np.flatnonzero(is_mixed.repeat(ends - starts + 1)[:-1])
     # Gaps and tokens alternate, so their lengths add up to the offsets with no loop in Python.
-    pieces = TOKEN.split(text)
-    offsets = tuple(accumulate(map(len, pieces)))
-    tokens = tuple(pieces[1::2])
-    return Words(tokens, tuple(map(fold, tokens)), offsets[:-1:2], offsets[1::2])
+    pieces = TOKEN.split(points[rest].tobytes().decode("utf-32-le", "surrogatepass"))
+    offsets = np.fromiter(map(len, pieces), np.int64, len(pieces)).cumsum()
+    starts = np.sort(np.append(starts[is_plain], rest[offsets[:-1:2]]))
+    ends = np.sort(np.append(ends[is_plain], rest[offsets[1::2] - 1] + 1))
+    tokens = letters.substrings(starts, ends)
+    return Words(tokens, _codes.get(tokens))

@@ -16,6 +16,15 @@ def test_no_match_runs_from_the_title_into_the_abstract(vocabulary):
     assert [read.text[match.start : match.end] for match in read.matches] == ["heart"]
 
 
+def test_no_match_runs_from_one_article_into_the_next(vocabulary):
+    articles = [Article(title="Notes", abstract=(Section("On the heart"),)), Article(title="Failure of a heart")]
+    found = [
+        [(match.start, match.end) for match in one.matches if match.spelling == "heart" or " " in match.spelling]
+        for one in read_passages(articles, vocabulary)
+    ]
+    assert found == [[(13, 18)], [(13, 18)]]
+
+
 def test_a_short_form_takes_the_meaning_of_its_long_form(vocabulary):
     read = passage(vocabulary, "MS in twins", "They had multiple sclerosis (MS).")
-    assert (read.matches[0].start, read.matches[0].end, read.matches[0].terms[0].concept) == (0, 2, "D009103")
+    assert (read.matches[0].start, read.matches[0].end, read.matches[0].spelling) == (0, 2, "multiple sclerosis")

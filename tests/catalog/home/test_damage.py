@@ -127,7 +127,7 @@ def test_a_damaged_file_of_the_cache_is_made_again_and_a_whole_one_is_not(tmp_pa
 def test_a_vocabulary_is_compiled_again_when_it_or_one_under_it_is_damaged(small, added):
     added(coli=gene_info(gene(511145, 2, "spoT")), **{"own.tsv": "term\tid\nmagic spot maker\tNCBIGene:2\n"})
     own, makers, _ = layers(load_vocabulary(small).folder)
-    # An earlier majr wrote no checksums.
+    # A process that is killed at the wrong moment leaves no checksums.
     (own / "checksums.json").unlink()
     for file in (own / "terms.keys", makers / "concepts.rows"):
         HARMS["cut"](file)

@@ -106,6 +106,6 @@ def test_a_users_own_file_does_not_compile_the_makers_files_again(added, caplog)
         vocabulary = added(mine="term,id\nRel synthase,NCBIGene:1\n", stops="stop\nspoT\n")
     assert [message for message in caplog.messages if message.startswith("Compiling")] == ["Compiling mine, stops."]
     assert ids(vocabulary.named("Rel synthase")) == ["NCBIGene:1"]
-    assert vocabulary.terms.prefixes("spot ") == []
+    assert vocabulary.terms.get("spot ") is None
     assert "NCBITaxon:562" in vocabulary.gene_taxa
     assert vocabulary.qualifiers.named("dt").name == "pharmacotherapy"

@@ -49,4 +49,3 @@ def test_a_table_over_another_acts_as_their_merged_dictionary(tmp_path_factory, 
     merged = {key: value for key, value in (lower | upper).items() if value is not None}
     assert sorted((key, table.get(key)) for key in table.keys()) == sorted(merged.items())  # noqa: SIM118
     assert (len(table), table.get(text)) == (len(merged), merged.get(text))
-    assert table.prefixes(text) == sorted(filter(text.startswith, merged))

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from majr_catalog.vocabulary.spelling import split_words, term_key
+from majr_catalog.vocabulary.spelling import TOKEN, fold, split_words, term_key, word_code
+from majr_catalog.vocabulary.word_cache import Letters
 
 
 @pytest.mark.parametrize(
@@ -37,6 +38,7 @@ def test_a_full_stop_breaks_a_phrase_unless_it_follows_an_initial():
 
 
 @given(st.text(alphabet="aB1α -.,'s(é\n") | st.text())
-def test_offsets_point_at_the_tokens(text):
-    words = split_words(text)
-    assert [text[start:end] for start, end in zip(words.starts, words.ends, strict=True)] == list(words.tokens)
+def test_words_are_the_matches_of_the_token_pattern(text):
+    words = split_words(Letters(text))
+    expected = [(*token.span(), word_code(fold(token[0]))) for token in TOKEN.finditer(text)]
+    assert list(zip(words.starts, words.ends, words.codes, strict=True)) == expected

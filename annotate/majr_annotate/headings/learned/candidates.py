@@ -4,18 +4,28 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from scipy import sparse
 
-from majr_annotate.arrays import Array, Cells, Columns, best_of_each, entries, highest
+from majr_annotate.arrays import Array, Cells, Columns, best_of_each, highest
 from majr_annotate.headings.learned.reading import Reading
 from majr_annotate.headings.learned.space import Space
 from majr_annotate.headings.learned.statistics import CHANCES, PRIORS, SIGN_RATES, Rates
-from majr_annotate.headings.learned.thesaurus import TRAITS
+from majr_annotate.headings.learned.thesaurus import TRAITS, Thesaurus
 
 _ASSOCIATED = 75
 _MIN_VOTES = 0.02
 _REGRESSED = 20
 _MIN_REGRESSED = 0.03
 _RUNS = ("words", "concepts", "title_words", "title_concepts")
+
+
+@dataclass(frozen=True, slots=True)
+class Associations:
+    """Pairs of an entry of `Reading.cues` and a candidate of its article, with the chance that the cue gives it."""
+
+    entries: Array
+    candidates: Array
+    chances: Array
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +37,7 @@ class Candidates:
     terms: Array
     names: tuple[str, ...]
     features: Array
+    associations: Associations
 
 
 def list_candidates(reading: Reading, rates: Rates, space: Space, in_use: Array) -> Candidates:
@@ -62,8 +73,11 @@ def list_candidates(reading: Reading, rates: Rates, space: Space, in_use: Array)
         similarity[start:end] = rates.statistics.centroids.take(known[start:end], axis=0) @ location
     similarity *= rates.centroid_scales[known]
     seen, headings, majors = rates.statistics.term_outcomes.take(terms, axis=1)
+    associated = _associations(reading.cues, rates.statistics.associations, cells)
+    as_major = _associations(reading.cues, rates.statistics.major_associations, cells)
     learned = {
-        **_associations(reading, rates, cells),
+        **_describe_associations("associated", associated, reading.cues, thesaurus, size),
+        **_describe_associations("major", as_major, reading.cues, thesaurus, size),
         **_word_rates(terms, as_read(reading.found), rates),
         "votes": np.log(own_votes[:-1] + 0.01),
         "votes_share": own_votes[:-1] / (highest(articles, own_votes[:-1], len(reading))[articles] + 0.01),
@@ -87,26 +101,28 @@ def list_candidates(reading: Reading, rates: Rates, space: Space, in_use: Array)
     signs = as_read(reading.signs)
     for start in range(second, second + len(SIGN_RATES), len(signs)):
         features[start : start + len(signs)] *= signs
-    return Candidates(cells, known, terms, names, features)
+    return Candidates(cells, known, terms, names, features, associated)
 
 
-def _associations(reading: Reading, rates: Rates, cells: Cells) -> Columns:
-    """For each kind of cue: the greatest chance that one cue gives each candidate, and the sum over cues."""
-    thesaurus, cues, size = rates.thesaurus, reading.cues.tocoo(), len(cells)
+def _associations(cues: sparse.csr_array, table: sparse.csr_array, cells: Cells) -> Associations:
+    articles = np.arange(cues.shape[0]).repeat(np.diff(cues.indptr))
+    entries, candidates, values = cells.among(table, articles, cues.indices)
+    return Associations(entries, candidates, CHANCES.take(values))
+
+
+def _describe_associations(
+    name: str, found: Associations, cues: sparse.csr_array, thesaurus: Thesaurus, size: int
+) -> Columns:
+    """Return, for each kind of cue, the greatest chance that one cue gives each candidate, and the sum over cues."""
     bounds = np.cumsum([len(thesaurus.words), len(thesaurus.descriptors), len(thesaurus.words)])
-    offsets = bounds.searchsorted(cues.col, side="right") * size
-    columns: dict[str, Array] = {}
-    for name, table in (("associated", rates.statistics.associations), ("major", rates.statistics.major_associations)):
-        owners, descriptors, values = entries(table, cues.col)
-        places = cells.find(cues.row.take(owners), descriptors)
-        kept = np.flatnonzero(places < size)
-        owners, chances = owners.take(kept), CHANCES.take(values.take(kept))
-        places = offsets.take(owners) + places.take(kept)
-        greatest = np.sqrt(highest(places, chances, len(_RUNS) * size))
-        sums = np.log1p(10 * np.bincount(places, chances * cues.data.take(owners), len(greatest)).astype(np.float32))
-        for how, rows in (("max", greatest), ("sum", sums)):
-            columns |= {f"{name}_{run}_{how}": rows[at * size : (at + 1) * size] for at, run in enumerate(_RUNS)}
-    return columns
+    places = (bounds.searchsorted(cues.indices, side="right") * size).take(found.entries) + found.candidates
+    greatest = np.sqrt(highest(places, found.chances, len(_RUNS) * size))
+    sums = np.bincount(places, found.chances * cues.data.take(found.entries), len(greatest)).astype(np.float32)
+    return {
+        f"{name}_{run}_{how}": rows[at * size : (at + 1) * size]
+        for how, rows in (("max", greatest), ("sum", np.log1p(10 * sums)))
+        for at, run in enumerate(_RUNS)
+    }
 
 
 def _word_rates(terms: Array, found: Array, rates: Rates) -> Columns:

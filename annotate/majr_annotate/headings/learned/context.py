@@ -95,12 +95,10 @@ def _relations(cells: Cells, known: Array, terms: Array, rates: Rates) -> Iterat
         ("parents", "children", thesaurus.parents),
         ("implying", "implied", rates.statistics.companions),
     ):
-        ones, descriptors, values = entries(matrix, known)
-        others = cells.find(cells.articles.take(ones), descriptors)
-        kept = np.flatnonzero(others < len(cells))
-        strengths = CHANCES.take(values[kept]) if name == "implying" else values[kept]
-        yield name, ones[kept], others[kept], strengths
-        yield reverse, others[kept], ones[kept], strengths
+        ones, others, values = cells.among(matrix, cells.articles, known)
+        strengths = CHANCES.take(values) if name == "implying" else values
+        yield name, ones, others, strengths
+        yield reverse, others, ones, strengths
 
     ones, others, shared = _sharing(cells, *entries(thesaurus.parents, known), len(thesaurus.descriptors))
     yield "siblings", ones, others, np.minimum(shared, 1)

@@ -5,10 +5,11 @@ from itertools import pairwise
 import numpy as np
 
 from majr_annotate.arrays import Array, Cells, best_of_each, entries, highest, runs
+from majr_annotate.headings.learned.candidates import Candidates
 from majr_annotate.headings.learned.matched import Hits
 from majr_annotate.headings.learned.reading import Reading
 from majr_annotate.headings.learned.scattered import with_substitutes
-from majr_annotate.headings.learned.statistics import CHANCES, Rates
+from majr_annotate.headings.learned.statistics import Rates
 from majr_annotate.headings.learned.words import Text
 
 Spans = tuple[tuple[int, int], ...]
@@ -18,13 +19,16 @@ _CUES = 3
 _MIN_PULL = 0.4
 
 
-def find_evidence(chosen: Cells, terms: Array, reading: Reading, text: Text, hits: Hits, rates: Rates) -> list[Spans]:
-    """For each of `chosen`, spans in order and not overlapping, counted from the start of its own passage."""
+def find_evidence(
+    chosen: Cells, candidates: Candidates, reading: Reading, text: Text, hits: Hits, rates: Rates
+) -> list[Spans]:
+    """Return the spans of each chosen candidate: in order, not overlapping, and counted from its passage's start."""
     thesaurus, size = rates.thesaurus, len(chosen)
-    matched = np.bincount(chosen.find(hits.articles, hits.descriptors), minlength=size + 1)[:size] > 0
+    terms = candidates.terms[candidates.cells.keys.searchsorted(chosen.keys)]
+    matched = np.bincount(chosen.search(hits.articles, hits.descriptors), minlength=size + 1)[:size] > 0
     term_words = thesaurus.terms.take(np.where(matched, -1, terms), axis=0)
     spelled, slots = np.nonzero(term_words)
-    associated, cues = _strongest_cues(chosen, ~matched & (terms < 0), reading, rates)
+    associated, cues = _strongest_cues(chosen, ~matched & (terms < 0), candidates, reading, rates)
     owners = np.concatenate([np.flatnonzero(matched), spelled, associated])
     cues = np.concatenate([chosen.numbers[matched] + len(thesaurus.words), term_words[spelled, slots], cues])
 
@@ -52,23 +56,28 @@ def _spans(owners: Array, starts: Array, ends: Array, chosen: Cells, text: Text)
     ]
 
 
-def _strongest_cues(chosen: Cells, wanted: Array, reading: Reading, rates: Rates) -> tuple[Array, Array]:
-    """Pairs of a `wanted` heading and a cue. The regression speaks where no association does."""
-    statistics, common = rates.statistics, rates.statistics.regression.cues
-    cues = reading.cues[:, : reading.cues.shape[1] // 2]
-    listed = cues.tocoo()
-    which, descriptors, values = entries(statistics.associations, listed.col)
-    places = chosen.find(listed.row.take(which), descriptors)
-    kept = np.flatnonzero(np.append(wanted, False).take(places))
+def _strongest_cues(
+    chosen: Cells, wanted: Array, candidates: Candidates, reading: Reading, rates: Rates
+) -> tuple[Array, Array]:
+    """Return pairs of a `wanted` heading and a cue. The regression speaks where no association does."""
+    associations, cues = candidates.associations, reading.cues
+    # The cues of the second half repeat those of the first for the title.
+    half = cues.shape[1] // 2
+    places = np.full(len(candidates.cells), -1)
+    places[candidates.cells.keys.searchsorted(chosen.keys[wanted])] = np.flatnonzero(wanted)
+    kept = np.flatnonzero(places.take(associations.candidates) >= 0)
+    kept = kept[cues.indices[associations.entries[kept]] < half]
+    associated = places[associations.candidates[kept]]
 
+    common = rates.statistics.regression.cues
     columns = rates.regression_columns.take(chosen.numbers, mode="clip")
-    silent = np.flatnonzero(wanted & (np.bincount(places[kept], minlength=len(chosen)) == 0))
-    asking, rows, _ = entries(cues[:, common[common < cues.shape[1]]], chosen.articles[silent])
+    silent = np.flatnonzero(wanted & (np.bincount(associated, minlength=len(chosen)) == 0))
+    asking, rows, _ = entries(cues[:, common[common < half]], chosen.articles[silent])
     pushes = rates.regression_weights[rows, columns[silent[asking]]]
 
-    owners = np.concatenate([places[kept], silent[asking]])
-    found = np.concatenate([listed.col[which[kept]], common[rows]])
-    pulls = np.concatenate([CHANCES.take(values[kept]), pushes])
+    owners = np.concatenate([associated, silent[asking]])
+    found = np.concatenate([cues.indices[associations.entries[kept]], common[rows]])
+    pulls = np.concatenate([associations.chances[kept], pushes])
     strong = np.flatnonzero((pulls > 0) & (pulls >= _MIN_PULL * highest(owners, pulls, len(chosen))[owners]))
     best = strong[best_of_each(owners[strong], pulls[strong], _CUES)]
     return owners[best], found[best]

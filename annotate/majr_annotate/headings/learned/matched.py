@@ -1,10 +1,11 @@
 """Descriptors that the matcher and the entity linker lead to, and where in the text."""
 
-from collections.abc import Mapping, Sequence
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
-from itertools import compress, count, islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -13,13 +14,20 @@ from majr_annotate.headings.learned.words import Text, stem
 from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.vocabulary.compiled import Vocabulary
-from majr_catalog.vocabulary.concepts import Standing
+from majr_catalog.vocabulary.concepts import Concept, Standing
+from majr_catalog.vocabulary.matcher import Match, terms_spelled
 from majr_catalog.vocabulary.spelling import term_key
+from majr_catalog.vocabulary.word_cache import WordCache
 
 _MAX_NAMESAKES = 6
 # What stands before a concept in a title hints at its role: "of" the subject, "in" the setting.
 _LEADS = {"of": 1, "in": 2, "with": 3, "by": 4, "using": 4, "for": 5, "on": 5, "to": 5, "and": 6}
 _ARTICLES = ("a", "an", "the")
+# A lead is looked for among this many words before a concept, past those that belong to its phrase.
+_LEAD_REACH = 4
+_IN_PHRASE = -1
+# A descriptor's number, a route and a standing, packed as three 32-bit integers.
+_LINK_SIZE = 12
 
 
 class Route(IntEnum):
@@ -49,53 +57,66 @@ class Hits:
 
 
 class HitFinder:
+    """Finds the hits of a batch. What some words link to is kept as bytes, which are small and join at once."""
+
     def __init__(self, vocabulary: Vocabulary, numbers: Mapping[str, int]) -> None:
         self._vocabulary = vocabulary
         self._numbers = numbers
-        self._of_concept = lru_cache(1 << 16)(self._concept_descriptors)
-        self._of_symbol = lru_cache(1 << 16)(self._symbol_descriptors)
-        self._of_word = lru_cache(1 << 17)(lambda word: () if _is_plain(word) else self._of_symbol(word))
+        self._of_spelling = lru_cache(1 << 15)(self._spelling_links)
+        self._of_entity = lru_cache(1 << 13)(self._entity_links)
+        self._of_symbol = lru_cache(1 << 13)(self._symbol_links)
+        self._is_symbol = WordCache(lambda word: not _is_plain(word) and bool(self._of_symbol(word)))
 
     def find(self, passages: Sequence[Passage], mentions: Sequence[Sequence[Mention]], text: Text) -> Hits:
-        rows: list[int] = []
-        of_concept, linked, symbol, alias = self._of_concept, Route.LINKED, Route.SYMBOL, Standing.ALIAS
-        for base, passage, entities in zip(text.bases.tolist(), passages, mentions, strict=False):
-            for match in passage.matches:
-                for term in match.terms:
-                    for lead in of_concept(term.concept):
-                        rows += (*lead, base + match.start, base + match.end, term.standing)
-            for mention in entities:
-                for descriptor, _ in of_concept(mention.id):
-                    rows += (descriptor, linked, base + mention.start, base + mention.end, alias)
-                if mention.kind is Kind.GENE:
-                    for descriptor in self._of_symbol(self._vocabulary.name(mention.id).partition(" ")[0]):
-                        rows += (descriptor, symbol, base + mention.start, base + mention.end, alias)
-        for place in compress(count(), map(self._of_word, text.tokens)):
-            for descriptor in self._of_word(text.tokens[place]):
-                rows += (descriptor, symbol, text.token_starts[place], text.token_ends[place], alias)
+        symbols = np.flatnonzero(self._is_symbol.get(text.tokens))
+        links = list(map(self._of_symbol, text.tokens.strings(symbols)))
+        spans: list[Match | Mention] = []
+        for passage, entities in zip(passages, mentions, strict=True):
+            links += [self._of_spelling(match.spelling) for match in passage.matches]
+            links += [self._of_entity(mention.id, mention.kind is Kind.GENE) for mention in entities]
+            spans += (*passage.matches, *entities)
+        bases = text.bases[:-1].repeat(
+            [len(one.matches) + len(own) for one, own in zip(passages, mentions, strict=True)]
+        )
+        counts = np.fromiter(map(len, links), np.intp, len(links)) // _LINK_SIZE
+        starts = np.append(text.tokens.starts[symbols], bases + np.array([one.start for one in spans], np.intp))
+        ends = np.append(text.tokens.ends[symbols], bases + np.array([one.end for one in spans], np.intp))
+        table = np.vstack(
+            [np.frombuffer(b"".join(links), np.int32).reshape(-1, 3).T, starts.repeat(counts), ends.repeat(counts)]
+        )
 
-        table = np.fromiter(rows, np.intp, len(rows)).reshape(-1, 5).T
+        descriptors, routes, _, starts, ends = table
         # Terms come in order of standing, so of equal hits the first is the best.
-        keys = ((table[2] << 9 | (table[3] - table[2]) & 511) * len(Route) + table[1]) * len(self._numbers) + table[0]
-        descriptors, routes, starts, ends, standings = table.take(np.unique(keys, return_index=True)[1], axis=1)
+        keys = ((starts << 9 | (ends - starts) & 511) * len(Route) + routes) * len(self._numbers) + descriptors
+        descriptors, routes, standings, starts, ends = table.take(np.unique(keys, return_index=True)[1], axis=1)
         articles = text.articles_at(starts)
         inside = _inside_another(starts, ends, routes <= Route.MAPPED)
         return Hits(descriptors, routes, starts, ends, standings, articles, starts < text.title_ends[articles], inside)
 
-    def _concept_descriptors(self, concept_id: str) -> tuple[tuple[int, int], ...]:
-        concept = self._vocabulary.concepts.get(concept_id)
-        if concept is None:
-            return ()
-        route = int(Route.TERM if concept.is_descriptor else Route.MAPPED)
-        return tuple((self._numbers[ui], route) for ui in concept.headings if ui in self._numbers)
+    def _spelling_links(self, spelling: str) -> bytes:
+        terms = ((self._vocabulary[term.concept], term.standing) for term in terms_spelled(spelling, self._vocabulary))
+        return b"".join(
+            self._packed(concept.headings, Route.TERM if concept.is_descriptor else Route.MAPPED, standing)
+            for concept, standing in terms
+            if concept.headings
+        )
 
-    def _symbol_descriptors(self, symbol: str) -> tuple[int, ...]:
+    def _entity_links(self, concept_id: str, is_gene: bool) -> bytes:
+        concept = self._vocabulary.concepts.get(concept_id) or Concept(concept_id, concept_id)
+        as_symbol = self._of_symbol(concept.name.partition(" ")[0]) if is_gene else b""
+        return self._packed(concept.headings, Route.LINKED) + as_symbol
+
+    def _symbol_links(self, symbol: str) -> bytes:
         if len(symbol) < 3:
-            return ()
+            return b""
         terms = self._vocabulary.terms
         keys = islice(terms.keys(term_key(f"{symbol} protein")), _MAX_NAMESAKES)
         concepts = {term.concept for key in keys for term in terms.get(key) or ()}
-        return tuple(sorted({descriptor for concept in concepts for descriptor, _ in self._of_concept(concept)}))
+        return self._packed({ui for concept in concepts for ui in self._vocabulary[concept].headings}, Route.SYMBOL)
+
+    def _packed(self, descriptors: Iterable[str], route: Route, standing: Standing = Standing.ALIAS) -> bytes:
+        links = ((self._numbers[ui], route, standing) for ui in descriptors if ui in self._numbers)
+        return array("i", chain.from_iterable(links)).tobytes()
 
 
 def _is_plain(word: str) -> bool:
@@ -152,14 +173,25 @@ def describe_hits(text: Text, hits: Hits, places: Array, size: int) -> Columns:
     }
 
 
-def _neighbours(text: Text, starts: Array, ends: Array) -> tuple[list[int], list[bool]]:
-    """For spans in titles: the lead of the phrase that each is in, and whether that phrase ends with it."""
-    tokens, leads = text.tokens, []
-    firsts = text.token_starts.searchsorted(text.bases)[text.articles_at(starts)].tolist()
-    for first, place in zip(firsts, text.token_starts.searchsorted(starts).tolist(), strict=True):
-        before = (tokens[at].lower() for at in range(place - 1, max(first, place - 4) - 1, -1))
-        leads.append(_LEADS.get(next((one for one in before if not stem(one) and one not in _ARTICLES), ""), 0))
-    after = text.token_starts.searchsorted(ends)
-    touching = np.append(text.token_starts, -1)[after] == ends + 1
-    touching &= ends < text.title_ends[text.articles_at(starts)]
-    return leads, [not (near and stem(tokens[at])) for at, near in zip(after.tolist(), touching.tolist(), strict=True)]
+def _neighbours(text: Text, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Return, for spans in titles, the lead of the phrase that each is in, and whether that phrase ends with it."""
+    tokens, articles = text.tokens, text.articles_at(starts)
+    firsts, places = tokens.starts.searchsorted(text.bases)[articles], tokens.starts.searchsorted(starts)
+    leads = np.zeros(len(starts), np.intp)
+    # The nearest comes last, and so wins.
+    for back in range(_LEAD_REACH, 0, -1):
+        near = np.flatnonzero(places - back >= firsts)
+        found = _leads.get(tokens.take(places[near] - back))
+        leads[near] = np.where(found == _IN_PHRASE, leads[near], found)
+    after = tokens.starts.searchsorted(ends)
+    goes_on = (np.append(tokens.starts, -1)[after] == ends + 1) & (ends < text.title_ends[articles])
+    goes_on[goes_on] = [bool(stem(word)) for word in tokens.strings(after[goes_on])]
+    return leads, ~goes_on
+
+
+def _lead_of(word: str) -> int:
+    word = word.lower()
+    return _IN_PHRASE if word in _ARTICLES or stem(word) else _LEADS.get(word, 0)
+
+
+_leads = WordCache(_lead_of)

@@ -14,7 +14,7 @@ from majr_annotate.headings.learned.context import SHORTLIST, shortlist
 from majr_annotate.headings.learned.evidence import find_evidence
 from majr_annotate.headings.learned.model import Model, load_model
 from majr_annotate.headings.learned.network import to_chances
-from majr_annotate.headings.learned.reading import READ_AT_ONCE, Reader
+from majr_annotate.headings.learned.reading import Reader
 from majr_annotate.headings.learned.statistics import Rates
 from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Heading, Mention
@@ -25,6 +25,8 @@ log = logging.getLogger("majr")
 # Editions of MeSH a few years apart differ by less than this share of their descriptors.
 _MAX_UNSHARED = 0.1
 _MAJOR_WORTH = 9
+# Enough passages to share the cost of numpy's calls, and few enough to stay in the processor's cache.
+_RANKED_AT_ONCE = 128
 
 
 class Learned:
@@ -38,7 +40,7 @@ class Learned:
     def rank(
         self, passages: Sequence[Passage], mentions: Sequence[Sequence[Mention]], limit: int
     ) -> list[tuple[Heading, ...]]:
-        parts = (slice(start, start + READ_AT_ONCE) for start in range(0, len(passages), READ_AT_ONCE))
+        parts = (slice(start, start + _RANKED_AT_ONCE) for start in range(0, len(passages), _RANKED_AT_ONCE))
         return [headings for part in parts for headings in self._rank(passages[part], mentions[part], limit)]
 
     def _rank(
@@ -59,7 +61,7 @@ class Learned:
 
         kept = np.sort(order)
         chosen = Cells(cells.keys[kept], len(reading), cells.width)
-        evidence = find_evidence(chosen, listed.terms[kept], reading, text, hits, self._rates)
+        evidence = find_evidence(chosen, candidates, reading, text, hits, self._rates)
         headings: list[list[Heading]] = [[] for _ in passages]
         columns = (cells.articles[order], cells.numbers[order], weights[order], likely[order], kept.searchsorted(order))
         for article, number, weight, is_likely, place in zip(*(column.tolist() for column in columns), strict=True):

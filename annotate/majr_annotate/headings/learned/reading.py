@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +15,7 @@ from majr_annotate.headings.learned.words import Text, read_text, stem
 from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Mention
 from majr_catalog.vocabulary.compiled import Vocabulary
+from majr_catalog.vocabulary.word_cache import WordCache
 
 # Passages in one reading: enough to share the cost of numpy's calls, and few enough to stay in the processor's cache.
 READ_AT_ONCE = 50
@@ -64,11 +64,11 @@ class Reader:
         self.numbers = {ui: number for number, ui in enumerate(self.ids)}
         self._hits = HitFinder(vocabulary, self.numbers)
         word_numbers = {word: number for number, word in enumerate(thesaurus.words)}
-        self._number_of = lru_cache(1 << 17)(lambda word: word_numbers.get(stem(word), 0))
+        self._word_numbers = WordCache(lambda word: word_numbers.get(stem(word), 0))
 
     def read(self, passages: Sequence[Passage], mentions: Sequence[Sequence[Mention]]) -> tuple[Reading, Text, Hits]:
         thesaurus, width = self.thesaurus, len(self.ids)
-        text = read_text(passages, self._number_of)
+        text = read_text(passages, self._word_numbers)
         hits = self._hits.find(passages, mentions, text)
         scattered = find_scattered(text, thesaurus)
         named = np.flatnonzero((hits.routes != Route.LINKED) & (hits.descriptors < len(thesaurus.descriptors)))
@@ -82,7 +82,7 @@ class Reader:
         ]
         cells = Cells(np.concatenate([articles * width + numbers for articles, numbers in sources]), len(text), width)
         size = len(cells)
-        hit, spread, above = (cells.find(*source) for source in sources)
+        hit, spread, above = (cells.search(*source) for source in sources)
         columns = {
             **describe_hits(text, hits, hit, size),
             **describe_centrality(text, hits, hit, size),

@@ -67,8 +67,8 @@ class Rates:
         # The power lets one strong cue outvote many weak ones.
         votes = (CHANCES**1.5).take(associations.data)
         self.votes = sparse.csr_array((votes, associations.indices, associations.indptr), shape=associations.shape)
-        centroids = statistics.centroids.astype(np.float32)
-        self.centroid_scales = 1 / np.sqrt(np.einsum("ij,ij->i", centroids, centroids) + 1e-6)
+        squares = np.einsum("ij,ij->i", statistics.centroids, statistics.centroids, dtype=np.float32)
+        self.centroid_scales = 1 / np.sqrt(squares + 1e-6)
 
     @cached_property
     def table(self) -> Array:

@@ -1,27 +1,27 @@
 """A text's words, cut to stems so that derived forms meet: `arthroscopic` and `Arthroscopy`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress
 
 import numpy as np
 import Stemmer
 
 from majr_annotate.arrays import Array
+from majr_annotate.text.abbreviations import uses
 from majr_annotate.text.passage import Passage
 from majr_catalog.vocabulary.matcher import STOP_WORDS
 from majr_catalog.vocabulary.spelling import term_key
+from majr_catalog.vocabulary.word_cache import Letters, Substrings, WordCache
 
 _WORD = re.compile(r"[^\W_]+")
-_ASCII_IN_WORD = np.array([chr(letter).isalnum() for letter in range(128)])
 _STOP_WORDS = STOP_WORDS | {"an", "as", "at", "be", "by", "in", "is", "it", "of", "on", "or", "s", "to", "we"}
 # Greek and Latin endings that the English stemmer leaves: stenosis and stenotic, atrium and atrial.
 _ENDING = re.compile(r"(?<=[a-z]{4})(?:(?<=[oey])(?:sis|si|tic|t|s)|ial|ium|ia|ic|al|ar|um|us|is|[aeiy])$")
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 14)
 def stem(word: str) -> str:
     """A stop word has the stem ""."""
     if word.lower() in _STOP_WORDS and not (len(word) > 2 and word.isupper()):
@@ -43,10 +43,8 @@ class Text:
     bases: Array
     title_ends: Array
     sentence_starts: Array
-    # Every word as it is written, with its offsets.
-    tokens: Sequence[str]
-    token_starts: Array
-    token_ends: Array
+    # Every word as it is written.
+    tokens: Substrings
     # The words that the thesaurus knows, in text order.
     numbers: Array
     starts: Array
@@ -71,37 +69,37 @@ class Text:
         return progress
 
 
-def read_text(passages: Sequence[Passage], number_of: Callable[[str], int]) -> Text:
-    """`number_of` gives 0 for a word to pass over. An abbreviation also stands for the words of its long form."""
+def read_text(passages: Sequence[Passage], numbers: WordCache) -> Text:
+    """Number the passages' words, passing over those numbered 0. An abbreviation also stands for its long form."""
     bases = np.cumsum([0, *(len(passage.text) + 1 for passage in passages)])
-    joined = "".join([f"{passage.text}\n" for passage in passages])
-    tokens, starts, ends = _split(joined)
-    numbers, long_places = list(map(number_of, tokens)), []
-    firsts = starts.searchsorted(bases).tolist()
-    for passage, first, last in zip(passages, firsts, firsts[1:], strict=False):
-        if long_forms := {one.short: passage.text[one.start : one.end] for one in passage.abbreviations}:
-            for place in compress(range(first, last), map(long_forms.__contains__, tokens[first:last])):
-                if joined[starts[place] - 1] != "(":
-                    words = _WORD.findall(long_forms[tokens[place]])
-                    numbers += map(number_of, words)
-                    long_places += [place] * len(words)
-    found = np.fromiter(numbers, np.intp, len(numbers))
-    places = np.concatenate([np.arange(len(tokens)), np.array(long_places, np.intp)])
+    letters = Letters("\n".join([passage.text for passage in passages]))
+    # These are the matches of `_WORD`, found many times faster.
+    edges = np.flatnonzero(np.diff(letters.alphanumeric, prepend=False))
+    tokens = letters.substrings(edges[::2], edges[1::2])
+    origins = list(zip(bases.tolist(), passages, strict=False))
+    long_words, long_places = _long_forms(origins, letters, tokens)
+    found = np.concatenate([numbers.get(tokens), numbers.get(long_words)])
+    places = np.concatenate([np.arange(len(tokens)), long_places])
     known = np.flatnonzero(found)
     order = known[places[known].argsort(kind="stable")]
-    sentences = [
-        base + start for base, one in zip(bases.tolist(), passages, strict=False) for start in one.sentence_starts
-    ]
+    sentences = np.array([base + start for base, passage in origins for start in passage.sentence_starts])
     title_ends = bases[:-1] + [passage.title_end for passage in passages]
     at = places[order]
-    return Text(bases, title_ends, np.array(sentences), tokens, starts, ends, found[order], starts[at], ends[at])
+    return Text(bases, title_ends, sentences, tokens, found[order], tokens.starts[at], tokens.ends[at])
 
 
-def _split(text: str) -> tuple[list[str], Array, Array]:
-    """`_WORD`'s matches with their starts and ends, found several times faster than it finds them."""
-    letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    in_word = _ASCII_IN_WORD.take(letters, mode="clip")
-    beyond = np.flatnonzero(letters > 127)
-    in_word[beyond] = [chr(letter).isalnum() for letter in letters[beyond].tolist()]
-    edges = np.flatnonzero(np.diff(in_word, prepend=False, append=False))
-    return np.where(in_word, letters, ord(" ")).tobytes().decode("utf-32-le").split(), edges[::2], edges[1::2]
+def _long_forms(
+    passages: Sequence[tuple[int, Passage]], letters: Letters, tokens: Substrings
+) -> tuple[Substrings, Array]:
+    """Return the words that the uses of abbreviations stand for, each with the place of its use among the tokens."""
+    found: list[int] = []
+    for base, passage in passages:
+        for one in passage.abbreviations:
+            if one.short.isalnum():
+                words = [word.span() for word in _WORD.finditer(letters.text, base + one.start, base + one.end)]
+                for start, end in uses(one.short, passage.text):
+                    if passage.text[start:end] == one.short and passage.text[start - 1 : start] != "(":
+                        for word in words:
+                            found += (*word, base + start)
+    starts, ends, used_at = np.array(found, np.int64).reshape(-1, 3).T
+    return letters.substrings(starts, ends), tokens.starts.searchsorted(used_at)

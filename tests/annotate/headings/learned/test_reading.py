@@ -10,6 +10,7 @@ from majr_annotate.headings.learned.thesaurus import build_thesaurus
 from majr_annotate.headings.learned.words import read_text, stem
 from majr_annotate.text.passage import read_passages
 from majr_catalog.record.article import Article, Section
+from majr_catalog.vocabulary.word_cache import WordCache
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +67,6 @@ def test_medranks_scores_are_among_the_features(features):
 
 @given(st.lists(st.text(max_size=30), min_size=1, max_size=3))
 def test_words_and_offsets_are_those_of_the_regular_expression(tiny, titles):
-    text = read_text(read_passages([Article(title=title) for title in titles], tiny), len)
+    text = read_text(read_passages([Article(title=title) for title in titles], tiny), WordCache(len))
     expected = [(word[0], *word.span()) for word in re.finditer(r"[^\W_]+", " \n".join(titles))]
-    assert list(zip(text.tokens, text.token_starts, text.token_ends, strict=True)) == expected
+    assert list(zip(text.tokens, text.tokens.starts, text.tokens.ends, strict=True)) == expected

@@ -1,0 +1,97 @@
+"""Looks up all the words of a text in one call, with no Python string made for a word that was seen before."""
+
+import secrets
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.int64]
+
+_SLOT_BITS = 18
+_ASCII_ALPHANUMERIC = np.array([chr(letter).isalnum() for letter in range(128)])
+# Random, as the key of Python's own hash is, so that no text can be written to make two words collide.
+_BASE = secrets.randbits(60) << 3 | 5
+
+
+@dataclass(frozen=True, slots=True)
+class Substrings:
+    """Stretches of a text, each with a 64-bit hash of its letters."""
+
+    text: str
+    starts: Integers
+    ends: Integers
+    hashes: Integers
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def __getitem__(self, at: int) -> str:
+        return self.text[self.starts.item(at) : self.ends.item(at)]
+
+    def strings(self, places: Integers) -> list[str]:
+        spans = zip(self.starts[places].tolist(), self.ends[places].tolist(), strict=True)
+        return [self.text[start:end] for start, end in spans]
+
+    def take(self, places: Integers) -> "Substrings":
+        return Substrings(self.text, self.starts[places], self.ends[places], self.hashes[places])
+
+
+class Letters:
+    """A text as an array of code points, with a space added. So the letter before the first, at -1, is a space too."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.points = np.frombuffer(f"{text} ".encode("utf-32-le", "surrogatepass"), np.uint32)
+
+    @cached_property
+    def alphanumeric(self) -> NDArray[np.bool]:
+        """What `str.isalnum` says of each letter."""
+        found = _ASCII_ALPHANUMERIC.take(self.points, mode="clip")
+        beyond = np.flatnonzero(self.points > 127)
+        found[beyond] = [chr(letter).isalnum() for letter in self.points[beyond].tolist()]
+        return found
+
+    @cached_property
+    def _sums(self) -> tuple[Integers, Integers]:
+        powers = np.full(len(self.points), _BASE).cumprod()
+        return powers, np.append(0, (powers * self.points).cumsum())
+
+    def substrings(self, starts: Integers, ends: Integers) -> Substrings:
+        """Hash these stretches as Karp and Rabin do: each is a polynomial in `_BASE`, modulo 2**64."""
+        powers, sums = self._sums
+        # Every stretch is shifted to the end of the text, and from there back to its start.
+        to_start = np.uint64(pow(_BASE, -len(powers), 1 << 64)).astype(np.int64)
+        return Substrings(self.text, starts, ends, (sums[ends] - sums[starts]) * powers[-1 - starts] * to_start)
+
+
+class WordCache:
+    """Remembers the whole number that `compute` gave for each word, in 4 MB however many words it sees.
+
+    A word is known by its hash, which also picks its slot. A new word takes over the slot of an older one.
+    """
+
+    def __init__(self, compute: Callable[[str], int]) -> None:
+        self._compute = compute
+        # A row holds a hash and its value.
+        self._rows = np.zeros((1 << _SLOT_BITS, 2), np.int64)
+        self._lock = threading.Lock()
+
+    def get(self, words: Substrings) -> Integers:
+        """Return the value of each word. None may be empty, since its hash would be that of an unused slot."""
+        # The highest bits are the best mixed. A negative slot counts from the end.
+        slots = words.hashes >> (64 - _SLOT_BITS)
+        with self._lock:
+            rows = self._rows.take(slots, axis=0)
+        missing = (rows[:, 0] != words.hashes).nonzero()[0]
+        if len(missing):
+            new_words = words.strings(missing)
+            values = {word: self._compute(word) for word in set(new_words)}
+            rows[:, 0] = words.hashes
+            rows[missing, 1] = [values[word] for word in new_words]
+            with self._lock:
+                self._rows[slots[missing]] = rows[missing]
+        return rows[:, 1]
