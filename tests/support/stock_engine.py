@@ -1,6 +1,6 @@
 """Runs pytest against OpenSearch 2.19 with its default settings: python -m tests.support.stock_engine [ARGUMENTS]
 
-The embedded engine allows 16,384 clauses and makes no index by itself. Most clusters do neither.
+The embedded engine allows 65,536 clauses and makes no index by itself. Most clusters do neither.
 """
 
 import os

@@ -36,7 +36,8 @@ _SETTINGS = {
     "node.portsfile": True,
     # A write to an index that is gone must fail, and not make one with guessed mappings.
     "action.auto_create_index": False,
-    "indices.query.bool.max_clause_count": 16384,
+    # A wildcard within a phrase can take a clause for each word that fits.
+    "indices.query.bool.max_clause_count": 65536,
     # The default percentages would make a large disk read-only with many gigabytes still free.
     "cluster.routing.allocation.disk.watermark.low": "300mb",
     "cluster.routing.allocation.disk.watermark.high": "200mb",
