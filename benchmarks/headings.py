@@ -15,7 +15,7 @@ from majr_annotate.headings.evaluation.systems import System, from_method, from_
 from majr_annotate.headings.gold import nlm_descriptors
 from majr_annotate.headings.learned.centrality import GRAPH_FEATURES
 from majr_annotate.headings.learned.ranker import Learned
-from majr_annotate.headings.learned.training import fit_model, study_corpus
+from majr_annotate.headings.learned.training import fit_model, prepare_training
 from majr_annotate.headings.methods import load_method
 from majr_catalog.home.settings import load_settings
 from majr_catalog.home.wheels import SAMPLE_OF_1977, SAMPLE_OF_2021, fetch_sample
@@ -52,7 +52,7 @@ def calibration(articles: Sequence[Article], vocabulary: Vocabulary) -> dict[int
 def ablation(data: Path, vocabulary: Vocabulary) -> dict[str, System]:
     """Two models, trained as the starter model is, that differ only in MEDRank's features."""
     samples = [fetch_sample(name, load_settings().cache) for name in (SAMPLE_OF_1977, SAMPLE_OF_2021)]
-    study = study_corpus(lambda: read(data / "headings/train.nbib.gz", *samples), vocabulary)
+    study = prepare_training(lambda: read(data / "headings/train.nbib.gz", *samples), vocabulary)
     return {
         name: from_method(Learned(fit_model(study, without), vocabulary))
         for name, without in (("with the graph", ()), ("without the graph", GRAPH_FEATURES))

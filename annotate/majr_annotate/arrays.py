@@ -14,7 +14,7 @@ Array = NDArray[Any]
 Columns = Mapping[str, Array]
 
 
-class Cells:
+class ArticlePairs:
     """A set of pairs of an article and a number below `width`, in order. A pair's key is `article * width + number`."""
 
     def __init__(self, keys: Array, articles: int, width: int) -> None:

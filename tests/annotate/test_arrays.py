@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from majr_annotate.arrays import Cells, best_of_each
+from majr_annotate.arrays import ArticlePairs, best_of_each
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.sampled_from([0, 1e-9, 0.25, 0.5, 7]))), st.integers(1, 4))
@@ -14,6 +14,6 @@ def test_the_best_of_each_group_are_those_of_a_stable_sort(pairs, count):
 
 
 def test_cells_are_found_by_article_and_number():
-    cells = Cells(np.array([23, 4, 23, 1]), articles=3, width=10)
+    cells = ArticlePairs(np.array([23, 4, 23, 1]), articles=3, width=10)
     assert cells.bounds.tolist() == [0, 2, 2, 3]
     assert cells.find(np.array([2, 0, 1]), np.array([3, 4, 4])).tolist() == [2, 1, 3]

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain, islice
 
-from majr_annotate.entities.candidates import Candidates
-from majr_annotate.entities.linker import Choice, choose, finder_for, link_genes
-from majr_annotate.entities.species import find_owners
+from majr_annotate.entities.candidates import SpanSenses
+from majr_annotate.entities.linker import PartlyLinked, choose, finder_for, link_genes
+from majr_annotate.entities.species import find_gene_species
 from majr_annotate.text.abbreviations import find_abbreviations, uses
 from majr_annotate.text.passage import Passage, read_passages
 from majr_catalog.record.annotation import Kind, Mention
@@ -30,10 +30,10 @@ _REAGENT = re.compile(r" (?:serum|anti[- ]|monoclonal|polyclonal|IgG)")
 
 
 @dataclass(frozen=True, slots=True)
-class _Piece:
+class _BodyPiece:
     """The piece's own text starts at `start` in its passage, and `shift` turns an offset into one in `full_text`."""
 
-    choice: Choice
+    choice: PartlyLinked
     start: int
     shift: int
 
@@ -50,9 +50,9 @@ def link_body(article: Article, head: Passage, vocabulary: Vocabulary) -> tuple[
     organisms += (one for piece in others for one in _own(piece, piece.choice.mentions.values()) if _is_organism(one))
     symbols = dict(chain(of_head.symbols.items(), *(piece.choice.symbols.items() for piece in others)))
     words = chain.from_iterable(piece.choice.passage.words.codes.data for piece in others)
-    owners = find_owners(head, organisms, symbols, vocabulary, words)
+    gene_species = find_gene_species(head, organisms, symbols, vocabulary, words)
     linked = (
-        _own(piece, link_genes(piece.choice, replace(owners, text=piece.choice.passage.text), vocabulary))
+        _own(piece, link_genes(piece.choice, replace(gene_species, text=piece.choice.passage.text), vocabulary))
         for piece in pieces
     )
     return tuple(chain.from_iterable(linked))
@@ -62,14 +62,14 @@ def _is_organism(mention: Mention) -> bool:
     return mention.kind == Kind.ORGANISM
 
 
-def _own(piece: _Piece, mentions: Iterable[Mention]) -> list[Mention]:
+def _own(piece: _BodyPiece, mentions: Iterable[Mention]) -> list[Mention]:
     shift = piece.shift
     return [
         Mention(one.start + shift, one.end + shift, one.kind, one.id) for one in mentions if one.start >= piece.start
     ]
 
 
-def _pieces(article: Article, of_head: Choice, vocabulary: Vocabulary) -> Iterator[_Piece]:
+def _pieces(article: Article, of_head: PartlyLinked, vocabulary: Vocabulary) -> Iterator[_BodyPiece]:
     # No name runs from one of a table's cells into the next.
     text = article.full_text.replace(" | ", ";  ")
     seams = list(accumulate((len(section.text) + 1 for section in article.body), initial=len(article.text) + 1))
@@ -82,7 +82,7 @@ def _pieces(article: Article, of_head: Choice, vocabulary: Vocabulary) -> Iterat
         own_start = len(before) + 1
         choice = choose(passage, _usable(finder.find(passage), passage.text, seams, start - own_start), vouched)
         vouched.update(choice.symbols)
-        yield _Piece(choice, own_start, start - own_start)
+        yield _BodyPiece(choice, own_start, start - own_start)
 
 
 def _spans(text: str, seams: Sequence[int]) -> Iterator[tuple[int, int]]:
@@ -118,13 +118,13 @@ def _context(piece: str, definitions: Mapping[str, str], species: Mapping[tuple[
     return "".join(f"{one}; " for one in (*(f"{definitions[short]} ({short})" for short in used), *names))
 
 
-def _usable(candidates: Candidates, text: str, seams: Sequence[int], shift: int) -> Candidates:
+def _usable(candidates: SpanSenses, text: str, seams: Sequence[int], shift: int) -> SpanSenses:
     def is_reagent(start: int, end: int) -> bool:
         return text.endswith("anti-", 0, start) or _REAGENT.match(text, end) is not None
 
     return {
-        (start, end): reading
-        for (start, end), reading in candidates.items()
+        (start, end): sense
+        for (start, end), sense in candidates.items()
         if bisect_right(seams, start + shift) == bisect_right(seams, end + shift - 1)
-        if not (reading.kind == Kind.ORGANISM and is_reagent(start, end))
+        if not (sense.kind == Kind.ORGANISM and is_reagent(start, end))
     }

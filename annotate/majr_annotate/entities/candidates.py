@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from majr_annotate.entities.exceptions import NOT_ENTITIES
 from majr_annotate.entities.organisms import COMMON_NAMES
-from majr_annotate.entities.senses import NO_ENTITY, Reading, Senses
-from majr_annotate.entities.usage import Usage
+from majr_annotate.entities.senses import NO_ENTITY, Sense, SenseInventory
+from majr_annotate.entities.usage import CorpusUsage
 from majr_annotate.entities.wordings import HEADS, nouns_for
 from majr_annotate.text.abbreviations import Abbreviation, uses
 from majr_annotate.text.passage import Passage
@@ -19,7 +19,7 @@ from majr_catalog.vocabulary.spelling import BREAK, Words, fold, word_code
 from majr_catalog.vocabulary.word_cache import WordCache
 
 Span = tuple[int, int]
-Candidates = dict[Span, Reading]
+SpanSenses = dict[Span, Sense]
 
 # What a token can be, as bits. The last two are the first and the second word of a listed phrase.
 _ENTITY, _HEAD, _SYMBOL, _INITIAL, _FIRST, _SECOND = 1, 2, 4, 8, 16, 32
@@ -31,17 +31,17 @@ _NUMBERED = re.compile(r"(?:/-?|,? (?:and |or )?-)(\d{1,2}(?:[A-Za-zα-ω]|alpha
 _LAST_NUMBER = re.compile(r"\d+(?:[A-Za-zα-ω]|alpha|beta)?$")
 _AFTER_BRACKET = re.compile(r" \((\w+)\)(-?(?:\d{1,2}[A-Za-zα-ω]?|[α-ω]\d?|alpha|beta|gamma))\b")
 # The one common verb that is also a common compound.
-_LEAD = Reading(Kind.COMPOUND, "D007854")
+_LEAD = Sense(Kind.COMPOUND, "D007854")
 _LEAD_AS_METAL = re.compile(
     r"\b[Ll]ead(?= (?:\(Pb|exposure|level|concentration|contamin|toxicity|ions?\b|and (?:cadmium|mercury|arsenic)))"
 )
 
 
-class Finder:
+class SpanFinder:
     """Adds to the vocabulary's own matches those that depend on usage, wording or the article's definitions."""
 
-    def __init__(self, vocabulary: Vocabulary, usage: Usage) -> None:
-        self.senses = Senses(vocabulary, usage)
+    def __init__(self, vocabulary: Vocabulary, usage: CorpusUsage) -> None:
+        self.senses = SenseInventory(vocabulary, usage)
         keys = {key.lower() for key in (*usage.genes, *usage.entities, *COMMON_NAMES, *NOT_ENTITIES)}
         self._phrases = {key for key in keys if " " in key}
         self._words = keys - self._phrases
@@ -50,7 +50,7 @@ class Finder:
         self._starts = {key[:at] for key in self._phrases for at, letter in enumerate(key) if letter == " "}
         self._roles = WordCache(self._roles_of)
 
-    def find(self, passage: Passage) -> Candidates:
+    def find(self, passage: Passage) -> SpanSenses:
         if "‐" in passage.text or "‑" in passage.text:
             passage = replace(passage, text=passage.text.replace("‐", "-").replace("‑", "-"))
         text, words, read = passage.text, passage.words, self.senses.read
@@ -63,18 +63,18 @@ class Finder:
                 others += self._phrases_at(words, at)
         spans = {(match.start, match.end) for match in passage.matches}
         spans.update(span for span in others if span not in spans and stands_free(text, *span))
-        found = {span: reading for span in spans if (reading := read(text[span[0] : span[1]]))}
+        found = {span: sense for span in spans if (sense := read(text[span[0] : span[1]]))}
         for at, role in marked:
             if role & _INITIAL:
                 self._add_species(passage, at, found)
-        for start in [span[0] for span, reading in found.items() if reading.kind is Kind.DISEASE]:
+        for start in [span[0] for span, sense in found.items() if sense.kind is Kind.DISEASE]:
             if text.endswith((" and ", " or "), 0, start):
                 self._add_coordinated(passage, bisect_left(words.starts, start) - 1, found)
         if "ead " in text:
             found.update({lead.span(): _LEAD for lead in _LEAD_AS_METAL.finditer(text)})
         for abbreviation in passage.abbreviations:
             self._add_defined(text, abbreviation, found)
-        for span in [span for span, reading in found.items() if reading.genes or reading.kind is Kind.PROTEIN]:
+        for span in [span for span, sense in found.items() if sense.genes or sense.kind is Kind.PROTEIN]:
             self._add_numbered(text, span, found)
         return found
 
@@ -125,21 +125,21 @@ class Finder:
                 if phrase[-1] != "the" and self.senses.reworded(" ".join(phrase)):
                     yield words.starts[at], words.ends[last]
 
-    def _add_species(self, passage: Passage, at: int, found: Candidates) -> None:
+    def _add_species(self, passage: Passage, at: int, found: SpanSenses) -> None:
         """An initial, as in "E. coli", stands for a genus that the article spells out, if it has one that fits."""
         text = passage.text
         if short := _EPITHET.match(text, passage.words.starts[at]):
             genera = re.findall(r"\b[A-Z][a-z]{2,}(?= [a-z])", text)
             names = [f"{genus} {short[1]}" for genus in genera if genus[0] == short[0][0]]
             for name in sorted(names, key=lambda name: name not in text):
-                reading = self.senses.read(name)
-                if name in text and not reading and name.split()[0].lower() not in self.senses.usage.words:
-                    reading = self.senses.read(name.split()[0]) or NO_ENTITY
-                if reading and reading.kind in (Kind.ORGANISM, None):
-                    found[short.span()] = reading
+                sense = self.senses.read(name)
+                if name in text and not sense and name.split()[0].lower() not in self.senses.usage.words:
+                    sense = self.senses.read(name.split()[0]) or NO_ENTITY
+                if sense and sense.kind in (Kind.ORGANISM, None):
+                    found[short.span()] = sense
                     break
 
-    def _add_coordinated(self, passage: Passage, at: int, found: Candidates) -> None:
+    def _add_coordinated(self, passage: Passage, at: int, found: SpanSenses) -> None:
         """In "breast, colon and ovarian cancer", each site takes the last word."""
         words = passage.words
         last = next(
@@ -156,18 +156,18 @@ class Finder:
         site = at - 2 if words.tokens[at - 1] == "," else at - 1
         while site >= 0 and fold(words.tokens[site]) != BREAK:
             span = (words.starts[site], words.ends[site])
-            reading = self.senses.read(f"{words.tokens[site]} {head}")
-            if not reading or not _is_disease(reading) or span in found:
+            sense = self.senses.read(f"{words.tokens[site]} {head}")
+            if not sense or not _is_disease(sense) or span in found:
                 break
-            found[span] = reading
+            found[span] = sense
             site = site - 2 if words.tokens[site - 1] == "," else -1
 
-    def _add_defined(self, text: str, abbreviation: Abbreviation, found: Candidates) -> None:
+    def _add_defined(self, text: str, abbreviation: Abbreviation, found: SpanSenses) -> None:
         long_span = (abbreviation.start, abbreviation.end)
-        reading = self.senses.defined(abbreviation.short, text[abbreviation.start : abbreviation.end])
-        if reading.concept or reading.genes:
-            if reading.kind != Kind.DISEASE or long_span in found:
-                found[long_span] = reading
+        sense = self.senses.defined(abbreviation.short, text[abbreviation.start : abbreviation.end])
+        if sense.concept or sense.genes:
+            if sense.kind != Kind.DISEASE or long_span in found:
+                found[long_span] = sense
         else:
             # "Idiopathic dilated cardiomyopathy (IDC)" is still a cardiomyopathy.
             heads = [
@@ -175,22 +175,22 @@ class Finder:
                 for span in found
                 if span[1] == abbreviation.end and found[span].kind in (Kind.DISEASE, Kind.ORGANISM)
             ]
-            reading = found[min(heads)] if heads else NO_ENTITY
-        found.update(dict.fromkeys(uses(abbreviation.short, text), reading))
+            sense = found[min(heads)] if heads else NO_ENTITY
+        found.update(dict.fromkeys(uses(abbreviation.short, text), sense))
         numbered = _AFTER_BRACKET.match(text, abbreviation.end)
         if numbered and (member := self.senses.read(numbered[1] + numbered[2])):
             found[abbreviation.start, numbered.end()] = member
 
-    def _add_numbered(self, text: str, span: Span, found: Candidates) -> None:
+    def _add_numbered(self, text: str, span: Span, found: SpanSenses) -> None:
         """Both "BRCA1/2" and "MMP-2 and -9" name two genes."""
         start, end = span
         while other := _NUMBERED.match(text, end):
             stem, replaced = _LAST_NUMBER.subn("", text[start : span[1]])
-            reading = self.senses.read(stem + other[1]) if replaced else None
-            if reading and reading.genes:
-                found[other.span(1)] = reading
+            sense = self.senses.read(stem + other[1]) if replaced else None
+            if sense and sense.genes:
+                found[other.span(1)] = sense
             end = other.end()
 
 
-def _is_disease(reading: Reading | None) -> bool:
-    return reading is not None and reading.kind == Kind.DISEASE
+def _is_disease(sense: Sense | None) -> bool:
+    return sense is not None and sense.kind == Kind.DISEASE

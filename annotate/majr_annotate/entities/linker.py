@@ -6,11 +6,11 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from majr_annotate.entities.candidates import Candidates, Finder, Span
-from majr_annotate.entities.senses import Genes, Reading, in_mesh
-from majr_annotate.entities.species import Owners, find_owners
+from majr_annotate.entities.candidates import Span, SpanFinder, SpanSenses
+from majr_annotate.entities.senses import Genes, Sense, in_mesh
+from majr_annotate.entities.species import GeneSpecies, find_gene_species
 from majr_annotate.entities.symbols import Trust
-from majr_annotate.entities.usage import Usage, starter_usage
+from majr_annotate.entities.usage import CorpusUsage, starter_usage
 from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.vocabulary.compiled import Vocabulary
@@ -32,50 +32,50 @@ _REST_OF_CODE = re.compile(r"[-‐‑](?:[A-Z]{2}[-‐‑]?)?\d")
 _JOINS = (", ", " and ", ", and ", "/")
 _BINDS = re.compile("receptor|channel|transporter", re.IGNORECASE)
 
-_finder = lru_cache(maxsize=4)(Finder)
+_finder = lru_cache(maxsize=4)(SpanFinder)
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class PartlyLinked:
     """A passage's mentions but for its genes, and the words that name genes once their species is known."""
 
     passage: Passage
     mentions: dict[Span, Mention]
-    as_genes: list[tuple[Span, Reading]]
+    as_genes: list[tuple[Span, Sense]]
     symbols: dict[str, Genes]
 
 
-def finder_for(vocabulary: Vocabulary, usage: Usage | None = None) -> Finder:
+def finder_for(vocabulary: Vocabulary, usage: CorpusUsage | None = None) -> SpanFinder:
     return _finder(vocabulary, usage or starter_usage())
 
 
 def link_entities(
-    passages: Sequence[Passage], vocabulary: Vocabulary, usage: Usage | None = None
+    passages: Sequence[Passage], vocabulary: Vocabulary, usage: CorpusUsage | None = None
 ) -> list[tuple[Mention, ...]]:
     """Each passage's mentions in text order. Only a compound within a protein's name overlaps another."""
     finder = finder_for(vocabulary, usage)
     return [_mentions(choose(passage, finder.find(passage)), vocabulary) for passage in passages]
 
 
-def choose_spans(passage: Passage, candidates: Candidates) -> list[tuple[Span, Reading]]:
+def choose_spans(passage: Passage, candidates: SpanSenses) -> list[tuple[Span, Sense]]:
     """From left to right the longest, except that MeSH wins over a longer name from another maker."""
-    kept: list[tuple[Span, Reading]] = []
+    kept: list[tuple[Span, Sense]] = []
     reached = 0
     for start, end in sorted(candidates, key=lambda span: (span[0], -span[1])):
-        reading = candidates[start, end]
+        sense = candidates[start, end]
         if start < reached or start < passage.title_end < end:
             continue
-        if reading.kind in (Kind.DISEASE, Kind.COMPOUND) and not (reading.is_own or in_mesh(reading.concept)):
+        if sense.kind in (Kind.DISEASE, Kind.COMPOUND) and not (sense.is_own or in_mesh(sense.concept)):
             inside = (one for (left, right), one in candidates.items() if start <= left and right <= end)
-            if any(one.kind == reading.kind and in_mesh(one.concept) for one in inside):
+            if any(one.kind == sense.kind and in_mesh(one.concept) for one in inside):
                 continue
-        if reading.kind != Kind.COMPOUND or not _is_fragment(passage.text, start, end):
-            kept.append(((start, end), reading))
+        if sense.kind != Kind.COMPOUND or not _is_fragment(passage.text, start, end):
+            kept.append(((start, end), sense))
         reached = end
-    if any(reading.without_drugs for _, reading in kept) and (
-        _HARM_WORDS.isdisjoint(passage.words.codes.data) or all(reading.kind != Kind.COMPOUND for _, reading in kept)
+    if any(sense.without_drugs for _, sense in kept) and (
+        _HARM_WORDS.isdisjoint(passage.words.codes.data) or all(sense.kind != Kind.COMPOUND for _, sense in kept)
     ):
-        return [(span, reading.without_drugs or reading) for span, reading in kept]
+        return [(span, sense.without_drugs or sense) for span, sense in kept]
     return kept
 
 
@@ -86,35 +86,35 @@ def _is_fragment(text: str, start: int, end: int) -> bool:
     return text[start - 1] in "-)]" and _SUBSTITUENT.search(text, max(start - 10, 0), start) is not None
 
 
-def _mentions(choice: Choice, vocabulary: Vocabulary) -> tuple[Mention, ...]:
+def _mentions(choice: PartlyLinked, vocabulary: Vocabulary) -> tuple[Mention, ...]:
     organisms = (mention for mention in choice.mentions.values() if mention.kind == Kind.ORGANISM)
-    owners = find_owners(choice.passage, organisms, choice.symbols, vocabulary) if choice.symbols else None
-    return link_genes(choice, owners, vocabulary)
+    gene_species = find_gene_species(choice.passage, organisms, choice.symbols, vocabulary) if choice.symbols else None
+    return link_genes(choice, gene_species, vocabulary)
 
 
-def choose(passage: Passage, candidates: Candidates, vouched: Container[str] = ()) -> Choice:
+def choose(passage: Passage, candidates: SpanSenses, vouched: Container[str] = ()) -> PartlyLinked:
     """`vouched` holds the symbols that another part of the article has shown to be genes."""
     chosen = choose_spans(passage, candidates)
-    mentions = {span: Mention(*span, reading.kind, reading.concept) for span, reading in chosen if reading.kind}
+    mentions = {span: Mention(*span, sense.kind, sense.concept) for span, sense in chosen if sense.kind}
     as_genes = _believed(passage, [one for one in chosen if one[1].genes], vouched)
-    symbols = {passage.text[start:end]: reading.genes for (start, end), reading in as_genes}
+    symbols = {passage.text[start:end]: sense.genes for (start, end), sense in as_genes}
     ligands: dict[Span, Mention] = {}
-    for (start, end), reading in chosen:
-        if (reading.genes or reading.kind == Kind.PROTEIN) and _BINDS.search(passage.text, start, end):
+    for (start, end), sense in chosen:
+        if (sense.genes or sense.kind == Kind.PROTEIN) and _BINDS.search(passage.text, start, end):
             ligands |= _ligands(candidates, start, end)
-    return Choice(passage, mentions | ligands, as_genes, symbols)
+    return PartlyLinked(passage, mentions | ligands, as_genes, symbols)
 
 
-def link_genes(choice: Choice, owners: Owners | None, vocabulary: Vocabulary) -> tuple[Mention, ...]:
-    """All the mentions, with each gene taken from the species that `owners` picks."""
+def link_genes(choice: PartlyLinked, gene_species: GeneSpecies | None, vocabulary: Vocabulary) -> tuple[Mention, ...]:
+    """All the mentions, with each gene taken from the species that `gene_species` picks."""
     mentions = dict(choice.mentions)
-    if owners:
+    if gene_species:
         organisms = {mention.end + 1: mention for mention in mentions.values() if mention.kind == Kind.ORGANISM}
         choices = {}
-        for (start, end), reading in choice.as_genes:
+        for (start, end), sense in choice.as_genes:
             # In "human p53" the word before decides.
-            own = reading.genes.get(species_of(organisms[start].id)) if start in organisms else None
-            choices[start, end] = own or owners.choose(choice.passage.text[start:end], reading.genes, vocabulary)
+            own = sense.genes.get(species_of(organisms[start].id)) if start in organisms else None
+            choices[start, end] = own or gene_species.choose(choice.passage.text[start:end], sense.genes, vocabulary)
         certain = {genes[0] for genes in choices.values() if len(genes) == 1}
         for span, genes in choices.items():
             if genes:
@@ -122,20 +122,20 @@ def link_genes(choice: Choice, owners: Owners | None, vocabulary: Vocabulary) ->
     return tuple(mentions[span] for span in sorted(mentions))
 
 
-def _ligands(candidates: Candidates, start: int, end: int) -> dict[Span, Mention]:
+def _ligands(candidates: SpanSenses, start: int, end: int) -> dict[Span, Mention]:
     """An article on "dopamine receptors" or "calcium channels" is about the compound too."""
     inside = [
         span
-        for span, reading in candidates.items()
-        if start <= span[0] and span[1] < end and reading.kind == Kind.COMPOUND and in_mesh(reading.concept)
+        for span, sense in candidates.items()
+        if start <= span[0] and span[1] < end and sense.kind == Kind.COMPOUND and in_mesh(sense.concept)
     ]
     span = max(inside, key=lambda span: span[1] - span[0], default=None)
     return {span: Mention(*span, Kind.COMPOUND, candidates[span].concept)} if span else {}
 
 
 def _believed(
-    passage: Passage, chosen: Sequence[tuple[Span, Reading]], known: Container[str]
-) -> list[tuple[Span, Reading]]:
+    passage: Passage, chosen: Sequence[tuple[Span, Sense]], known: Container[str]
+) -> list[tuple[Span, Sense]]:
     """Those that the article gives enough reason to take for genes. One use of a symbol vouches for all."""
     if not chosen:
         return []
@@ -144,11 +144,11 @@ def _believed(
     is_molecular = any(one.trust == Trust.SURE for _, one in chosen) or not _GENE_WORDS.isdisjoint(codes)
     enough = Trust.LIKELY if is_molecular else Trust.SURE
     vouched, cell_lines = set(), set()
-    sure = [span for span, reading in chosen if reading.trust <= enough]
-    for (start, end), reading in chosen:
-        if reading.trust != Trust.SURE and text.startswith(" cell", end):
+    sure = [span for span, sense in chosen if sense.trust <= enough]
+    for (start, end), sense in chosen:
+        if sense.trust != Trust.SURE and text.startswith(" cell", end):
             cell_lines.add(text[start:end])
-        elif reading.trust > enough:
+        elif sense.trust > enough:
             first, after = bisect_left(words.starts, start), bisect_left(words.starts, end)
             before = first - 2 if fold(words.tokens[first - 1]) in ("of", "in") else first - 1
             beside = (*codes[max(before, 0) : first], *codes[after : after + 1])

@@ -41,29 +41,33 @@ COMMON_NAMES = {term_key(word).rstrip(): name for name, words in _CALLED.items()
 _FORMS = ("B01.050.050", "B01.650", "B05")
 
 
-class Group(Enum):
+class OrganismGroup(Enum):
     VIRUS = auto()
     PROKARYOTE = auto()
     VERTEBRATE = auto()
     OTHER = auto()
 
 
-_BRANCHES = [(("B04",), Group.VIRUS), (("B02", "B03"), Group.PROKARYOTE), (("B01.050.150.900",), Group.VERTEBRATE)]
+_BRANCHES = [
+    (("B04",), OrganismGroup.VIRUS),
+    (("B02", "B03"), OrganismGroup.PROKARYOTE),
+    (("B01.050.150.900",), OrganismGroup.VERTEBRATE),
+]
 
 
 @lru_cache(maxsize=1 << 14)
-def group_of(organism: str, vocabulary: Vocabulary) -> Group:
+def group_of(organism: str, vocabulary: Vocabulary) -> OrganismGroup:
     """By its place in the MeSH tree or, for a species that MeSH lacks, by that of its genus."""
     concept = vocabulary.concepts.get(organism)
     if concept is None:
-        return Group.OTHER
+        return OrganismGroup.OTHER
     places = [vocabulary.concepts.get(heading) for heading in concept.headings]
     places = places or [vocabulary.descriptor(concept.name), vocabulary.descriptor(concept.name.partition(" ")[0])]
     trees = [tree for place in places if place for tree in place.trees]
     for branches, group in _BRANCHES:
         if any(tree.startswith(branches) for tree in trees):
             return group
-    return Group.VIRUS if "virus" in concept.name or "phage" in concept.name else Group.OTHER
+    return OrganismGroup.VIRUS if "virus" in concept.name or "phage" in concept.name else OrganismGroup.OTHER
 
 
 def is_organism(concept: Concept, vocabulary: Vocabulary) -> bool:

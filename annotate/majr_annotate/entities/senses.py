@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from majr_annotate.entities.exceptions import NOT_ENTITIES, TOO_GENERAL
 from majr_annotate.entities.organisms import COMMON_NAMES, is_organism
 from majr_annotate.entities.symbols import GENE_PRODUCT, Trust, is_name, latinised, trust_in
-from majr_annotate.entities.usage import Tally, Usage, usage_key
+from majr_annotate.entities.usage import CorpusUsage, MeaningCount, usage_key
 from majr_annotate.entities.wordings import rewordings
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
@@ -31,11 +31,11 @@ _MEMBER = re.compile(r"\d|\b[A-Z]{1,2}\b|alpha|beta|gamma|[α-ω]")
 Genes = Mapping[str, tuple[str, ...]]
 
 
-class Reading(msgspec.Struct, frozen=True, gc=False):
+class Sense(msgspec.Struct, frozen=True, gc=False):
     """`genes` has the candidates of each species, best first. `concept` is the meaning if none of them fits.
 
     With neither, the words are known to be something other than an entity.
-    `without_drugs` takes the place of this reading in an article that is not about the harm that compounds do.
+    `without_drugs` takes the place of this sense in an article that is not about the harm that compounds do.
     One that `is_own` comes from the user's own table.
     """
 
@@ -43,19 +43,19 @@ class Reading(msgspec.Struct, frozen=True, gc=False):
     concept: str = ""
     genes: Genes = {}
     trust: Trust = Trust.SURE
-    without_drugs: "Reading | None" = None
+    without_drugs: "Sense | None" = None
     is_own: bool = False
 
 
-NO_ENTITY = Reading()
-_UNLISTED = Reading()
-_RULED_OUT = Reading()
+NO_ENTITY = Sense()
+_UNLISTED = Sense()
+_RULED_OUT = Sense()
 
 
-class Senses:
+class SenseInventory:
     """A vocabulary, read in the light of how its terms are used."""
 
-    def __init__(self, vocabulary: Vocabulary, usage: Usage) -> None:
+    def __init__(self, vocabulary: Vocabulary, usage: CorpusUsage) -> None:
         self.vocabulary = vocabulary
         self.usage = usage
         self._ruled_out = NOT_ENTITIES | {key.rstrip() for key in vocabulary.stopped}
@@ -66,7 +66,7 @@ class Senses:
         self.reworded = lru_cache(1 << 14)(self._reworded)
         self._name_stems = lru_cache(1 << 11)(self._stems_of_names)
 
-    def _read(self, surface: str) -> Reading | None:
+    def _read(self, surface: str) -> Sense | None:
         """The entities that words name if the article does not define them."""
         if (
             surface.endswith(" protein")
@@ -75,25 +75,25 @@ class Senses:
             and self.read(symbol)
         ):
             return None
-        reading = self._listed(surface)
-        if reading is _RULED_OUT:
-            return None if surface.isalpha() else reading
-        if reading and reading.is_own:
-            return reading
+        sense = self._listed(surface)
+        if sense is _RULED_OUT:
+            return None if surface.isalpha() else sense
+        if sense and sense.is_own:
+            return sense
         usual = self.usage.long_forms.get(surface) or self.usage.long_forms.get(surface.removesuffix("s"))
         if usual and len(surface) > 2:
             long_form, share = usual
             meaning = self.defined(surface, long_form)
-            if share >= _USUAL or (reading and (meaning.concept, meaning.genes) == (reading.concept, reading.genes)):
-                reading = meaning
-            elif reading and reading.genes:
+            if share >= _USUAL or (sense and (meaning.concept, meaning.genes) == (sense.concept, sense.genes)):
+                sense = meaning
+            elif sense and sense.genes:
                 is_known = meaning.genes or usage_key(surface) in self.usage.genes
-                reading = Reading(genes=reading.genes, trust=Trust.LIKELY if is_known else Trust.DOUBTFUL)
+                sense = Sense(genes=sense.genes, trust=Trust.LIKELY if is_known else Trust.DOUBTFUL)
             else:
-                reading = None
-        return reading if reading and (reading.concept or reading.genes) else None
+                sense = None
+        return sense if sense and (sense.concept or sense.genes) else None
 
-    def _defined(self, short: str, long_form: str) -> Reading:
+    def _defined(self, short: str, long_form: str) -> Sense:
         """The meaning of a short form that stands for `long_form`."""
         long = self._listed(long_form)
         if (
@@ -118,7 +118,7 @@ class Senses:
         if long or genes:
             return replace(long or NO_ENTITY, genes=genes, trust=Trust.SURE)
         if listed and listed.concept and self._sounds_like(listed, long_form):
-            return Reading(listed.kind, listed.concept)
+            return Sense(listed.kind, listed.concept)
         return NO_ENTITY
 
     def _called(self, genes: Sequence[str], short: str, long_form: str) -> tuple[str, ...]:
@@ -143,11 +143,11 @@ class Senses:
         terms = self.vocabulary.spellings.get(concept) or ()
         return [" ".join(_stems(term.text)) for term in terms if is_name(term.text)]
 
-    def _sounds_like(self, listed: Reading, long_form: str) -> bool:
+    def _sounds_like(self, listed: Sense, long_form: str) -> bool:
         is_formula = any(len(word) > 8 and word not in self.usage.words for word in term_key(long_form).split())
         return (listed.kind == Kind.COMPOUND and is_formula) or self._share(listed.concept, long_form) >= 0.5
 
-    def _look_up(self, surface: str) -> Reading | None:
+    def _look_up(self, surface: str) -> Sense | None:
         """None for words that nothing lists, and `NO_ENTITY` for those listed only as something else."""
         terms = terms_spelled(surface, self.vocabulary)
         usual = self._usual(surface, terms)
@@ -157,45 +157,41 @@ class Senses:
         if not own:
             return usual
         if own[0].kind != Kind.GENE:
-            return Reading(own[0].kind, own[0].id, is_own=True)
+            return Sense(own[0].kind, own[0].id, is_own=True)
         genes = {one.taxon: (one.id,) for one in reversed(own) if one.kind == Kind.GENE}
-        return Reading(genes={**(usual or NO_ENTITY).genes, **genes}, is_own=True)
+        return Sense(genes={**(usual or NO_ENTITY).genes, **genes}, is_own=True)
 
-    def _usual(self, surface: str, terms: Sequence[Term]) -> Reading | None:
+    def _usual(self, surface: str, terms: Sequence[Term]) -> Sense | None:
         folded = term_key(surface)
         if folded[:-1] in self._ruled_out:
             return _RULED_OUT
         key = usage_key(surface)
-        as_entity, as_gene = self._tally(self.usage.entities, key), self._tally(self.usage.genes, key)
-        reading = self._entity(surface, folded, terms)
-        if not reading.concept and not any(self.vocabulary[term.concept].is_descriptor for term in terms):
-            reading = (None if as_entity and as_entity.refutes else self.reworded(folded[:-1])) or _UNLISTED
-        elif reading.kind == Kind.DISEASE and not in_mesh(reading.concept):
-            reading = self.reworded(folded[:-1]) or reading
-        reading = self._as_used(reading, as_entity, surface)
-        if reading.concept and self.vocabulary.name(reading.concept) in TOO_GENERAL:
+        as_entity, as_gene = self._usage_of(self.usage.entities, key), self._usage_of(self.usage.genes, key)
+        sense = self._entity(surface, folded, terms)
+        if not sense.concept and not any(self.vocabulary[term.concept].is_descriptor for term in terms):
+            sense = (None if as_entity and as_entity.refutes else self.reworded(folded[:-1])) or _UNLISTED
+        elif sense.kind == Kind.DISEASE and not in_mesh(sense.concept):
+            sense = self.reworded(folded[:-1]) or sense
+        sense = self._as_used(sense, as_entity, surface)
+        if sense.concept and self.vocabulary.name(sense.concept) in TOO_GENERAL:
             return NO_ENTITY
-        genes, trust = self._genes(surface, self._gene_terms(surface, reading))
+        genes, trust = self._genes(surface, self._gene_terms(surface, sense))
         uses = as_entity.meant if as_entity and as_entity.holds else 0
-        if (
-            as_gene
-            and as_gene.holds
-            and as_gene.meant >= max(uses, self._articles_needed(as_gene, genes, reading, key))
-        ):
-            return replace(reading, genes=genes | self._with_orthologues(as_gene.concept))
+        if as_gene and as_gene.holds and as_gene.meant >= max(uses, self._articles_needed(as_gene, genes, sense, key)):
+            return replace(sense, genes=genes | self._with_orthologues(as_gene.concept))
         if HUMAN in genes:
             for taxon, (orthologue,) in self._with_orthologues(genes[HUMAN][0]).items():
                 listed = genes.get(taxon, (orthologue,))
                 genes[taxon] = tuple(sorted(listed, key=lambda gene: gene != orthologue))
         if genes and not (as_gene and as_gene.refutes):
-            if reading.kind in (None, Kind.PROTEIN) or not (uses or is_name(surface)):
-                return replace(reading, genes=genes, trust=trust)
-            return replace(reading, genes=genes, trust=Trust.DOUBTFUL) if surface.isupper() else reading
-        return None if reading is _UNLISTED else reading
+            if sense.kind in (None, Kind.PROTEIN) or not (uses or is_name(surface)):
+                return replace(sense, genes=genes, trust=trust)
+            return replace(sense, genes=genes, trust=Trust.DOUBTFUL) if surface.isupper() else sense
+        return None if sense is _UNLISTED else sense
 
-    def _articles_needed(self, tally: Tally, listed: Genes, otherwise: Reading, key: str) -> int:
+    def _articles_needed(self, used: MeaningCount, listed: Genes, otherwise: Sense, key: str) -> int:
         """Annotators link a family's name to the member that one article is about, which says little of the next."""
-        if tally.concept in listed.get(HUMAN, ()):
+        if used.concept in listed.get(HUMAN, ()):
             return 1
         return 3 if otherwise.concept else 2 if self.usage.words.issuperset(key.split()) else 1
 
@@ -205,38 +201,38 @@ class Senses:
         namesakes = (self.vocabulary[term.concept] for term in terms if term.standing == Standing.NAME)
         return {one.taxon: (one.id,) for one in namesakes if one.taxon in (MOUSE, RAT)} | {HUMAN: (gene,)}
 
-    def _as_used(self, listed: Reading, tally: Tally | None, surface: str) -> Reading:
+    def _as_used(self, listed: Sense, used: MeaningCount | None, surface: str) -> Sense:
         """Usage overrules the vocabulary, but not on the word of one article, nor on a descriptor's own name."""
-        if tally is None or listed.kind == Kind.ORGANISM:
+        if used is None or listed.kind == Kind.ORGANISM:
             return listed
         is_own_name = in_mesh(listed.concept) and self.vocabulary.name(listed.concept).lower() == surface.lower()
-        if tally.refutes and not is_own_name:
+        if used.refutes and not is_own_name:
             is_wrong = listed.kind == Kind.COMPOUND or (listed.kind == Kind.DISEASE and " " not in surface)
             return _UNLISTED if is_wrong else listed
-        if not tally.holds or (tally.meant == 1 and listed is not _UNLISTED and in_mesh(listed.concept)):
+        if not used.holds or (used.meant == 1 and listed is not _UNLISTED and in_mesh(listed.concept)):
             return listed
         # One corpus is all about the harm that drugs do, so there "hepatitis" is drug-induced liver injury.
-        if any(tree.startswith(_CHEMICALLY_INDUCED) for tree in self.vocabulary[tally.concept].trees):
-            return Reading(tally.kind, tally.concept, without_drugs=listed)
-        return listed if is_own_name and tally.concept != listed.concept else Reading(tally.kind, tally.concept)
+        if any(tree.startswith(_CHEMICALLY_INDUCED) for tree in self.vocabulary[used.concept].trees):
+            return Sense(used.kind, used.concept, without_drugs=listed)
+        return listed if is_own_name and used.concept != listed.concept else Sense(used.kind, used.concept)
 
-    def _tally(self, tallies: Mapping[str, Tally], key: str) -> Tally | None:
-        tally = tallies.get(key)
-        if tally and len(key) <= 2 and tally.meant < 2:
+    def _usage_of(self, usages: Mapping[str, MeaningCount], key: str) -> MeaningCount | None:
+        used = usages.get(key)
+        if used and len(key) <= 2 and used.meant < 2:
             return None
-        return tally if tally and (not tally.holds or self.vocabulary.concepts.get(tally.concept)) else None
+        return used if used and (not used.holds or self.vocabulary.concepts.get(used.concept)) else None
 
-    def _reworded(self, key: str) -> Reading | None:
+    def _reworded(self, key: str) -> Sense | None:
         for other in rewordings(key.split()) if key else ():
-            tally = self._tally(self.usage.entities, other)
-            if tally and tally.holds and tally.kind == Kind.DISEASE:
-                return Reading(Kind.DISEASE, tally.concept)
-            for term in () if tally and tally.refutes else self.vocabulary.terms.get(f"{other} ") or ():
+            used = self._usage_of(self.usage.entities, other)
+            if used and used.holds and used.kind == Kind.DISEASE:
+                return Sense(Kind.DISEASE, used.concept)
+            for term in () if used and used.refutes else self.vocabulary.terms.get(f"{other} ") or ():
                 if in_mesh(term.concept) and self.vocabulary[term.concept].kind == Kind.DISEASE:
-                    return Reading(Kind.DISEASE, term.concept)
+                    return Sense(Kind.DISEASE, term.concept)
         return None
 
-    def _entity(self, surface: str, folded: str, terms: Iterable[Term]) -> Reading:
+    def _entity(self, surface: str, folded: str, terms: Iterable[Term]) -> Sense:
         """The best meaning other than a gene."""
         if name := COMMON_NAMES.get(folded[:-1]):
             terms = terms_spelled(name, self.vocabulary) if not surface.isupper() or len(surface) > 4 else terms
@@ -252,8 +248,8 @@ class Senses:
             return NO_ENTITY
         best = min(ranked)[-1]
         if is_organism(best, self.vocabulary):
-            return Reading(Kind.ORGANISM, best.id)
-        return Reading(best.kind, best.id) if best.kind else NO_ENTITY
+            return Sense(Kind.ORGANISM, best.id)
+        return Sense(best.kind, best.id) if best.kind else NO_ENTITY
 
     def _is_ordinary(self, surface: str, term: Term, concept: Concept) -> bool:
         """A trade name, a genus or a code that is spelled like an everyday word: Advance, Lead, "at 10".
@@ -276,7 +272,7 @@ class Senses:
             return latinised(surface) != latinised(term.text) or surface.islower() or len(latinised(surface)) < 4
         return word in self.usage.words and term.standing != Standing.NAME and not term.text.islower()
 
-    def _gene_terms(self, surface: str, otherwise: Reading) -> list[Term]:
+    def _gene_terms(self, surface: str, otherwise: Sense) -> list[Term]:
         """A plural, or an alias that MeSH has as a protein's name, is a family's name that one member goes by."""
         terms = [*terms_spelled(surface, self.vocabulary)]
         if not is_name(surface):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from majr_annotate.entities.organisms import Group, group_of
+from majr_annotate.entities.organisms import OrganismGroup, group_of
 from majr_annotate.entities.senses import Genes
 from majr_annotate.entities.symbols import BACTERIAL_GENE, BACTERIAL_PROTEIN, is_name
 from majr_annotate.text.passage import Passage
@@ -44,7 +44,7 @@ _RODENT_STYLE = re.compile(r"[A-Z][a-z]+\d+[a-z]?\d*|[A-Z][a-z]{3,}")
 
 
 @dataclass(frozen=True, slots=True)
-class Owners:
+class GeneSpecies:
     """`hosts` are the eukaryotes whose genes the article may mean, likeliest first.
 
     `bacterium` is the prokaryote that it names most, and `is_bacterial` says that no host is named more.
@@ -79,22 +79,26 @@ class Owners:
         return genes[listed[0]] if listed else ()
 
 
-def find_owners(
+def find_gene_species(
     passage: Passage,
     organisms: Iterable[Mention],
     symbols: Mapping[str, Genes],
     vocabulary: Vocabulary,
     more_words: Iterable[int] = (),
-) -> Owners:
+) -> GeneSpecies:
     """Work out whose genes a passage means. `symbols` name genes in it, and `more_words` are a body's word codes."""
     named: Counter[str] = Counter()
     for mention in organisms:
         named[species_of(mention.id)] += 2 if mention.start < passage.title_end else 1
     hinted = Counter(filter(None, map(_HINTS.get, chain(passage.words.codes.data, more_words))))
-    by_group = {group: Counter[str]() for group in Group}
+    by_group = {group: Counter[str]() for group in OrganismGroup}
     for species, count in named.items():
         by_group[group_of(species, vocabulary)][species] = count
-    bacteria, vertebrates, others = by_group[Group.PROKARYOTE], by_group[Group.VERTEBRATE], by_group[Group.OTHER]
+    bacteria, vertebrates, others = (
+        by_group[OrganismGroup.PROKARYOTE],
+        by_group[OrganismGroup.VERTEBRATE],
+        by_group[OrganismGroup.OTHER],
+    )
     if hinted[HUMAN]:
         vertebrates[HUMAN] += hinted[HUMAN]
     # Sox4 is a rodent's gene where SOX4 is a human one, though articles also write human proteins so.
@@ -109,8 +113,8 @@ def find_owners(
     bacterium, most = (bacteria.most_common(1) or [("", 0)])[0]
     is_bacterial = most > 0 and bacteria.total() >= max(eukaryotes.values(), default=0)
     hosts = _hosts(eukaryotes, vocabulary) if eukaryotes or bacteria else (HUMAN,)
-    is_viral = bool(by_group[Group.VIRUS] or hinted[_SOME_VIRUS])
-    return Owners(hosts, bacterium, is_bacterial, is_viral, passage.text)
+    is_viral = bool(by_group[OrganismGroup.VIRUS] or hinted[_SOME_VIRUS])
+    return GeneSpecies(hosts, bacterium, is_bacterial, is_viral, passage.text)
 
 
 def _is_rodent_symbol(symbol: str, genes: Genes, vocabulary: Vocabulary) -> bool:
@@ -131,7 +135,7 @@ def species_without_genes(mentions: Iterable[Mention], vocabulary: Vocabulary) -
     named = Counter(
         species_of(mention.id)
         for mention in mentions
-        if mention.kind == Kind.ORGANISM and group_of(mention.id, vocabulary) != Group.VIRUS
+        if mention.kind == Kind.ORGANISM and group_of(mention.id, vocabulary) != OrganismGroup.VIRUS
     )
     most = max(named, key=lambda species: (named[species], species in vocabulary.gene_taxa), default=None)
     return None if most in vocabulary.gene_taxa else most

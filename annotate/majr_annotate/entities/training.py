@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from majr_annotate.entities.candidates import Finder
+from majr_annotate.entities.candidates import SpanFinder
 from majr_annotate.entities.examples import Example
 from majr_annotate.entities.linker import choose_spans, link_entities
 from majr_annotate.entities.senses import in_mesh
 from majr_annotate.entities.symbols import is_name, latinised
-from majr_annotate.entities.usage import Tally, Usage, usage_key
+from majr_annotate.entities.usage import CorpusUsage, MeaningCount, usage_key
 from majr_annotate.text.abbreviations import find_abbreviations
 from majr_annotate.text.passage import Passage, read_passages
 from majr_catalog.record.annotation import Kind, Mention
@@ -27,7 +27,7 @@ _WORD = re.compile(r"(?<![.?!:] )(?<![\w-])[A-Za-z]{2,}(?![\w-])")
 Meanings = defaultdict[str, Counter[tuple[Kind, str]]]
 
 
-def count_words(texts: Iterable[str]) -> Usage:
+def count_words(texts: Iterable[str]) -> CorpusUsage:
     """What unannotated abstracts show: which words are ordinary, and what short forms usually stand for."""
     spellings: Counter[str] = Counter()
     definitions: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -42,7 +42,7 @@ def count_words(texts: Iterable[str]) -> Usage:
     )
     verbs = frozenset(word for word in words if _is_verb(word, spellings))
     usual = {short: _usual(forms) for short, forms in definitions.items() if forms.total() >= _MIN_DEFINITIONS}
-    return Usage(long_forms=usual, words=words, verbs=verbs)
+    return CorpusUsage(long_forms=usual, words=words, verbs=verbs)
 
 
 def _is_verb(word: str, spellings: Counter[str]) -> bool:
@@ -59,7 +59,7 @@ def _usual(long_forms: Counter[str]) -> tuple[str, int]:
     return best.most_common(1)[0][0], 100 * best.total() // long_forms.total()
 
 
-def count_meanings(examples: Sequence[Example], vocabulary: Vocabulary, words: Usage) -> Usage:
+def count_meanings(examples: Sequence[Example], vocabulary: Vocabulary, words: CorpusUsage) -> CorpusUsage:
     """Add what annotated articles show: terms that vocabularies lack, and terms that seldom mean what is listed."""
     passages = read_passages([example.article for example in examples], vocabulary)
     genes: Meanings = defaultdict(Counter)
@@ -68,16 +68,16 @@ def count_meanings(examples: Sequence[Example], vocabulary: Vocabulary, words: U
         for key, kind, concept in _annotated_terms(example, passage, vocabulary):
             (genes if kind == Kind.GENE else entities)[key][kind, concept] += 1
     hopeful = replace(words, genes=_best(genes), entities=_best(entities))
-    finder = Finder(vocabulary, hopeful)
+    finder = SpanFinder(vocabulary, hopeful)
     misses: Counter[tuple[bool, str]] = Counter()
     for example, passage in zip(examples, passages, strict=True):
         misses.update(_misses(example, passage, finder))
-    tallies = {True: dict(hopeful.genes), False: dict(hopeful.entities)}
+    usages = {True: dict(hopeful.genes), False: dict(hopeful.entities)}
     for (is_gene, key), missed in misses.items():
-        tally = tallies[is_gene].get(key) or Tally(Kind.GENE if is_gene else Kind.COMPOUND, "", 0, 0)
-        if tally.meant or missed > 1:
-            tallies[is_gene][key] = replace(tally, seen=tally.meant + missed)
-    usage = replace(words, genes=tallies[True], entities=tallies[False])
+        used = usages[is_gene].get(key) or MeaningCount(Kind.GENE if is_gene else Kind.COMPOUND, "", 0, 0)
+        if used.meant or missed > 1:
+            usages[is_gene][key] = replace(used, seen=used.meant + missed)
+    usage = replace(words, genes=usages[True], entities=usages[False])
     return replace(usage, in_ncbi=_rodent_numbers(examples, link_entities(passages, vocabulary, usage), vocabulary))
 
 
@@ -140,12 +140,12 @@ def _is_of_kind(concept: Concept, kind: Kind) -> bool:
     return concept.taxon == HUMAN if kind == Kind.GENE else kind != Kind.ORGANISM
 
 
-def _best(meanings: Meanings) -> dict[str, Tally]:
+def _best(meanings: Meanings) -> dict[str, MeaningCount]:
     best = {key: max(sorted(counts.items()), key=lambda one: one[1]) for key, counts in meanings.items()}
-    return {key: Tally(kind, concept, uses, uses) for key, ((kind, concept), uses) in best.items()}
+    return {key: MeaningCount(kind, concept, uses, uses) for key, ((kind, concept), uses) in best.items()}
 
 
-def _misses(example: Example, passage: Passage, finder: Finder) -> set[tuple[bool, str]]:
+def _misses(example: Example, passage: Passage, finder: SpanFinder) -> set[tuple[bool, str]]:
     """The keys that would be linked, as genes or not, to something that the article's annotators did not find."""
     defined = {one.short.removesuffix("s") for one in passage.abbreviations}
     annotated = {mention.id for mention in example.mentions}
@@ -153,19 +153,17 @@ def _misses(example: Example, passage: Passage, finder: Finder) -> set[tuple[boo
     vocabulary = finder.senses.vocabulary
     retired = [one for one in example.mentions if in_mesh(one.id) and not vocabulary.concepts.get(one.id)]
     missed = set()
-    for (start, end), reading in choose_spans(passage, finder.find(passage)):
+    for (start, end), sense in choose_spans(passage, finder.find(passage)):
         surface = passage.text[start:end]
         # An annotation with an id that MeSH has since retired says nothing against the present one.
         if surface.removesuffix("s") in defined or any(one.start < end and start < one.end for one in retired):
             continue
-        if reading.genes and Kind.GENE in example.kinds:
+        if sense.genes and Kind.GENE in example.kinds:
             here = [vocabulary.concepts.get(one.id) for one in genes if one.start < end and start < one.end]
             # Another species' gene says nothing on which human gene the words name.
-            if all(gene and gene.taxon == HUMAN for gene in here) and annotated.isdisjoint(
-                reading.genes.get(HUMAN, ())
-            ):
+            if all(gene and gene.taxon == HUMAN for gene in here) and annotated.isdisjoint(sense.genes.get(HUMAN, ())):
                 missed.add((True, usage_key(surface)))
-        is_scored = reading.kind in example.kinds & {Kind.COMPOUND, Kind.DISEASE} and in_mesh(reading.concept)
-        if is_scored and reading.concept not in annotated:
+        is_scored = sense.kind in example.kinds & {Kind.COMPOUND, Kind.DISEASE} and in_mesh(sense.concept)
+        if is_scored and sense.concept not in annotated:
             missed.add((False, usage_key(surface)))
     return missed

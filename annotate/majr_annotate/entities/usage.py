@@ -11,7 +11,7 @@ from majr_catalog.vocabulary.spelling import term_key
 STARTER_USAGE = Path(__file__).with_name("starter_usage.json")
 
 
-class Tally(msgspec.Struct, frozen=True, array_like=True, gc=False):
+class MeaningCount(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """Of `seen` annotated articles that use a term, `meant` use it for `concept`, its most frequent meaning."""
 
     kind: Kind
@@ -29,7 +29,7 @@ class Tally(msgspec.Struct, frozen=True, array_like=True, gc=False):
         return not self.holds and self.seen > 1
 
 
-class Usage(msgspec.Struct, frozen=True, eq=False):
+class CorpusUsage(msgspec.Struct, frozen=True, eq=False):
     """`genes` and `entities` (compounds and diseases) are under `usage_key`.
 
     `long_forms` has the most frequent meaning of each short form that articles define, with its share in percent.
@@ -38,8 +38,8 @@ class Usage(msgspec.Struct, frozen=True, eq=False):
     """
 
     credit: str = ""
-    genes: dict[str, Tally] = {}
-    entities: dict[str, Tally] = {}
+    genes: dict[str, MeaningCount] = {}
+    entities: dict[str, MeaningCount] = {}
     long_forms: dict[str, tuple[str, int]] = {}
     in_ncbi: dict[str, str] = {}
     words: frozenset[str] = frozenset()
@@ -55,5 +55,5 @@ def usage_key(surface: str) -> str:
 
 
 @cache
-def starter_usage() -> Usage:
-    return msgspec.json.decode(STARTER_USAGE.read_bytes(), type=Usage)
+def starter_usage() -> CorpusUsage:
+    return msgspec.json.decode(STARTER_USAGE.read_bytes(), type=CorpusUsage)

@@ -42,11 +42,11 @@ def rank_graphs(confidences: Sequence[Floats], edges: Sequence[Edges]) -> list[F
     targets = np.concatenate([one.targets + start for one, start in zip(edges, starts, strict=False)])
     weights = np.concatenate([one.weights for one in edges])
 
-    scores = settle(np.concatenate(confidences), Edges(sources, targets, weights))
+    scores = solve_pagerank(np.concatenate(confidences), Edges(sources, targets, weights))
     return np.split(scores / np.bincount(graph_of, scores)[graph_of], starts[1:-1])
 
 
-def settle(jump: Floats, edges: Edges, steps: int = _STEPS) -> Floats:
+def solve_pagerank(jump: Floats, edges: Edges, steps: int = _STEPS) -> Floats:
     """The scores of one or more graphs that share a numbering of nodes, each graph's to a scale of its own.
 
     What leaves a dead end comes back in proportion to `jump`, which only rescales a graph's scores. So it is enough

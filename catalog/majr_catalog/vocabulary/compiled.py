@@ -15,7 +15,7 @@ from majr_catalog.vocabulary.concepts import Concept, Term
 from majr_catalog.vocabulary.phrases import PhraseFilter, write_phrases
 from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS, Qualifier, Qualifiers
 from majr_catalog.vocabulary.spelling import term_key
-from majr_catalog.vocabulary.table import Table, write_table
+from majr_catalog.vocabulary.table import DiskTable, write_table
 from majr_catalog.vocabulary.tree import CATEGORIES, Tree
 
 # Bounds the time that a completion takes for a start as common as "pro".
@@ -45,11 +45,15 @@ class Vocabulary:
         self.gene_taxa = summary.gene_taxa
         self.stopped = summary.stopped
         self.qualifiers = Qualifiers(summary.qualifiers or OWN_QUALIFIERS)
-        self.concepts: Table[Concept] = Table(folder / "concepts", Concept, base.concepts if base else None)
+        self.concepts: DiskTable[Concept] = DiskTable(folder / "concepts", Concept, base.concepts if base else None)
         terms = tuple[Term, ...]
-        self.spellings: Table[tuple[Term, ...]] = Table(folder / "spellings", terms, base.spellings if base else None)
-        self.all_terms: Table[tuple[Term, ...]] = Table(folder / "terms", terms, base.all_terms if base else None)
-        self.terms = Table(folder / "stopped", terms, self.all_terms) if summary.stopped else self.all_terms
+        self.spellings: DiskTable[tuple[Term, ...]] = DiskTable(
+            folder / "spellings", terms, base.spellings if base else None
+        )
+        self.all_terms: DiskTable[tuple[Term, ...]] = DiskTable(
+            folder / "terms", terms, base.all_terms if base else None
+        )
+        self.terms = DiskTable(folder / "stopped", terms, self.all_terms) if summary.stopped else self.all_terms
         self.phrases: PhraseFilter = PhraseFilter(folder, base.phrases if base else None)
 
     def __getitem__(self, concept_id: str) -> Concept:

@@ -27,10 +27,10 @@ def write_table(stem: Path, rows: Mapping[str, object]) -> None:
     np.save(stem.with_suffix(".npy"), np.cumsum([0, *sizes]))
 
 
-class Table(Generic[Value]):
+class DiskTable(Generic[Value]):
     """Rows by key. A key that this table lacks is looked up in the table `below`."""
 
-    def __init__(self, stem: Path, value_type: type[Value], below: "Table[Value] | None" = None) -> None:
+    def __init__(self, stem: Path, value_type: type[Value], below: "DiskTable[Value] | None" = None) -> None:
         self._keys = marisa_trie.Trie()
         self._keys.mmap(f"{stem}.keys")
         self._offsets = np.load(stem.with_suffix(".npy"), mmap_mode="r").data

@@ -1,5 +1,5 @@
 from majr_annotate.entities.training import count_meanings, count_words
-from majr_annotate.entities.usage import Tally, Usage
+from majr_annotate.entities.usage import CorpusUsage, MeaningCount
 from majr_catalog.record.annotation import Kind
 from majr_ingest.readers.pubtator_corpus import read_corpus
 
@@ -20,6 +20,6 @@ def test_meanings_are_counted_where_they_hold_and_where_they_fail(tmp_path, voca
         "3|t|No sore head.\n3|a|\n\n"
         "4|t|Stat3 in mice.\n4|a|\n4\t0\t5\tStat3\tGene\t20848\n"
     )
-    usage = count_meanings(read_corpus(corpus), vocabulary, Usage())
-    assert usage.entities == {"sore head": Tally(Kind.DISEASE, "D006261", meant=2, seen=3)}
+    usage = count_meanings(read_corpus(corpus), vocabulary, CorpusUsage())
+    assert usage.entities == {"sore head": MeaningCount(Kind.DISEASE, "D006261", meant=2, seen=3)}
     assert usage.in_ncbi == {"MGI:103038": "NCBIGene:20848"}

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from majr_catalog.vocabulary.table import Table, write_table
+from majr_catalog.vocabulary.table import DiskTable, write_table
 from tests.support.lexicons import ids
 
 KEYS = st.text("abé ", min_size=1, max_size=3)
@@ -45,7 +45,7 @@ def test_a_table_over_another_acts_as_their_merged_dictionary(tmp_path_factory, 
     folder = tmp_path_factory.mktemp("tables")
     write_table(folder / "lower", lower)
     write_table(folder / "upper", upper)
-    table = Table(folder / "upper", int, Table(folder / "lower", int))
+    table = DiskTable(folder / "upper", int, DiskTable(folder / "lower", int))
     merged = {key: value for key, value in (lower | upper).items() if value is not None}
     assert sorted((key, table.get(key)) for key in table.keys()) == sorted(merged.items())  # noqa: SIM118
     assert (len(table), table.get(text)) == (len(merged), merged.get(text))

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from majr_annotate.arrays import Array, Cells, Columns, best_of_each, highest
-from majr_annotate.headings.learned.reading import Reading
+from majr_annotate.arrays import Array, ArticlePairs, Columns, best_of_each, highest
+from majr_annotate.headings.learned.reading import TextFeatures
 from majr_annotate.headings.learned.space import Space
 from majr_annotate.headings.learned.statistics import CHANCES, PRIORS, SIGN_RATES, Rates
 from majr_annotate.headings.learned.thesaurus import TRAITS, Thesaurus
@@ -21,7 +21,7 @@ _RUNS = ("words", "concepts", "title_words", "title_concepts")
 
 @dataclass(frozen=True, slots=True)
 class Associations:
-    """Pairs of an entry of `Reading.cues` and a candidate of its article, with the chance that the cue gives it."""
+    """Pairs of an entry of `TextFeatures.cues` and a candidate of its article, with the cue's chance for it."""
 
     entries: Array
     candidates: Array
@@ -32,7 +32,7 @@ class Associations:
 class Candidates:
     """`features` has a column for each of `cells`. `known` has the blank descriptor for each that the model lacks."""
 
-    cells: Cells
+    cells: ArticlePairs
     known: Array
     terms: Array
     names: tuple[str, ...]
@@ -40,7 +40,7 @@ class Candidates:
     associations: Associations
 
 
-def list_candidates(reading: Reading, rates: Rates, space: Space, in_use: Array) -> Candidates:
+def list_candidates(reading: TextFeatures, rates: Rates, space: Space, in_use: Array) -> Candidates:
     """`in_use` says which descriptors the vocabulary has."""
     thesaurus, regression, width = rates.thesaurus, rates.statistics.regression, len(in_use)
     present = reading.cues.sign()
@@ -54,7 +54,7 @@ def list_candidates(reading: Reading, rates: Rates, space: Space, in_use: Array)
     read_articles = reading.articles.astype(np.intp)
     articles = np.concatenate([read_articles, votes.row[voted], rows[expected]])
     descriptors = np.concatenate([reading.descriptors, votes.col[voted], regression.descriptors[columns[expected]]])
-    cells = Cells((articles * width + descriptors)[in_use[descriptors]], len(reading), width)
+    cells = ArticlePairs((articles * width + descriptors)[in_use[descriptors]], len(reading), width)
     size, articles, known = len(cells), cells.articles, np.minimum(cells.numbers, len(thesaurus.descriptors) - 1)
     # The spare last place takes whatever belongs to no candidate.
     sources = np.full(size + 1, -1)
@@ -104,7 +104,7 @@ def list_candidates(reading: Reading, rates: Rates, space: Space, in_use: Array)
     return Candidates(cells, known, terms, names, features, associated)
 
 
-def _associations(cues: sparse.csr_array, table: sparse.csr_array, cells: Cells) -> Associations:
+def _associations(cues: sparse.csr_array, table: sparse.csr_array, cells: ArticlePairs) -> Associations:
     articles = np.arange(cues.shape[0]).repeat(np.diff(cues.indptr))
     entries, candidates, values = cells.among(table, articles, cues.indices)
     return Associations(entries, candidates, CHANCES.take(values))

@@ -7,7 +7,7 @@ from majr_annotate.headings.concepts import CONFIDENCE
 from majr_annotate.headings.learned.matched import Hits, Route
 from majr_annotate.headings.learned.words import Text
 from majr_annotate.headings.medrank import edges_in_window
-from majr_annotate.headings.textrank import settle
+from majr_annotate.headings.textrank import solve_pagerank
 from majr_catalog.vocabulary.concepts import Standing
 
 GRAPH_FEATURES = ("medrank", "medrank_share", "medrank_from_title")
@@ -28,7 +28,7 @@ def describe_centrality(text: Text, hits: Hits, places: Array, size: int) -> Col
     confidence = highest(nodes, _CONFIDENCES[hits.standings[listed]], len(candidates))
     pull = np.where(np.bincount(nodes, hits.in_title[listed]) > 0, _TITLE_PULL, 1)
     edges = edges_in_window(nodes, text.sentence_starts.searchsorted(hits.starts[listed], side="right"))
-    plain, from_title = settle(np.column_stack([confidence, confidence * pull]), edges, _STEPS).T
+    plain, from_title = solve_pagerank(np.column_stack([confidence, confidence * pull]), edges, _STEPS).T
     scores = np.zeros((len(GRAPH_FEATURES), size), np.float32)
     scores[:, candidates] = (
         plain / highest(articles, plain, len(text))[articles],

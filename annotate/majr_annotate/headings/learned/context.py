@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from majr_annotate.arrays import Array, Cells, Columns, best_of_each, entries, from_cells, highest, ranked
+from majr_annotate.arrays import Array, ArticlePairs, Columns, best_of_each, entries, from_cells, highest, ranked
 from majr_annotate.headings.learned.candidates import Candidates
 from majr_annotate.headings.learned.network import Network, to_chances
 from majr_annotate.headings.learned.statistics import CHANCES, Rates
@@ -26,7 +26,7 @@ _Relation = tuple[str, Array, Array, Array]
 class Shortlist:
     """`features` has a column for each of `cells`."""
 
-    cells: Cells
+    cells: ArticlePairs
     terms: Array
     names: tuple[str, ...]
     features: Array
@@ -37,7 +37,7 @@ def shortlist(candidates: Candidates, first: Network, rates: Rates, length: int 
     heading, major = to_chances(logits)
     kept = np.sort(best_of_each(candidates.cells.articles, heading + 4 * major, length))
     count = len(candidates.cells.bounds) - 1
-    cells = Cells(candidates.cells.keys[kept], count, candidates.cells.width)
+    cells = ArticlePairs(candidates.cells.keys[kept], count, candidates.cells.width)
     size, articles, known, terms = len(kept), cells.articles, candidates.known[kept], candidates.terms[kept]
     heading, major = heading[kept], major[kept]
 
@@ -68,7 +68,7 @@ def shortlist(candidates: Candidates, first: Network, rates: Rates, length: int 
     return Shortlist(cells, terms, (*candidates.names, *columns), features)
 
 
-def _nearness(cells: Cells, known: Array, heading: Array, major: Array, rates: Rates) -> Columns:
+def _nearness(cells: ArticlePairs, known: Array, heading: Array, major: Array, rates: Rates) -> Columns:
     """The chances of the other candidates, weighted by how near they lie in the latent space."""
     centroids = rates.statistics.centroids.take(known, axis=0) * rates.centroid_scales[known, None]
     chances = np.column_stack([heading, major])
@@ -88,7 +88,7 @@ def _nearness(cells: Cells, known: Array, heading: Array, major: Array, rates: R
     }
 
 
-def _relations(cells: Cells, known: Array, terms: Array, rates: Rates) -> Iterator[_Relation]:
+def _relations(cells: ArticlePairs, known: Array, terms: Array, rates: Rates) -> Iterator[_Relation]:
     thesaurus = rates.thesaurus
     for name, reverse, matrix in (
         ("ancestors", "descendants", thesaurus.ancestors),
@@ -112,7 +112,9 @@ def _relations(cells: Cells, known: Array, terms: Array, rates: Rates) -> Iterat
     yield "words_taken", ones, others, (shared > 0.99).astype(np.float32)
 
 
-def _sharing(cells: Cells, owners: Array, members: Array, weights: Array, width: int) -> tuple[Array, Array, Array]:
+def _sharing(
+    cells: ArticlePairs, owners: Array, members: Array, weights: Array, width: int
+) -> tuple[Array, Array, Array]:
     """Pairs of one article's candidates that have members in common, with the first one's weight for those."""
     keys, columns = np.unique(cells.articles[owners] * width + members, return_inverse=True)
     weighted = from_cells(owners, columns, weights, (len(cells), len(keys)))

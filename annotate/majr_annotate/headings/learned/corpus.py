@@ -14,7 +14,7 @@ from majr_annotate.entities.linker import link_entities
 from majr_annotate.headings.gold import nlm_descriptors
 from majr_annotate.headings.learned.balance import Balance, find_balance
 from majr_annotate.headings.learned.counts import Examples
-from majr_annotate.headings.learned.reading import READ_AT_ONCE, Reader
+from majr_annotate.headings.learned.reading import READ_AT_ONCE, FeatureReader
 from majr_annotate.headings.learned.thesaurus import Thesaurus, build_thesaurus
 from majr_annotate.headings.learned.words import stems
 from majr_annotate.text.passage import read_passages
@@ -27,15 +27,15 @@ MIN_RECORDS = 200
 
 
 @dataclass(frozen=True)
-class Survey:
+class TrainingSample:
     """What a first pass over the records finds.
 
-    `sample` has every text whose `lot` is at most `last_lot`, in a random order that favours the important ones.
+    `sample` has every text whose `text_hash` is at most `last_hash`, in a random order that favours the important ones.
     """
 
     records: int
     sample: Sequence[Article]
-    last_lot: int
+    last_hash: int
     thesaurus: Thesaurus
     balance: Balance
 
@@ -44,26 +44,26 @@ def is_indexed(article: Article) -> bool:
     return bool(article.nlm_headings and article.text.strip())
 
 
-def lot(article: Article) -> int:
+def text_hash(article: Article) -> int:
     """A random number drawn from the text. Copies of a record get the same, and so cannot fall in two folds."""
     return int.from_bytes(hashlib.blake2b(article.text.encode(), digest_size=8).digest())
 
 
-def survey(articles: Iterable[Article], vocabulary: Vocabulary, sample_size: int) -> Survey:
+def draw_sample(articles: Iterable[Article], vocabulary: Vocabulary, sample_size: int) -> TrainingSample:
     sample: dict[int, Article] = {}
-    # Negated, so that the highest lot is the next to go.
-    lots: list[int] = []
+    # Negated, so that the highest hash is the next to go.
+    hashes: list[int] = []
     records = 0
     for article in filter(is_indexed, articles):
         records += 1
-        drawn = lot(article)
+        drawn = text_hash(article)
         if drawn not in sample:
-            heapq.heappush(lots, -drawn)
+            heapq.heappush(hashes, -drawn)
         sample[drawn] = Article(
             title=article.title, abstract=article.abstract, date=article.date, nlm_headings=article.nlm_headings
         )
         if len(sample) > sample_size:
-            del sample[-heapq.heappop(lots)]
+            del sample[-heapq.heappop(hashes)]
     if len(sample) < MIN_RECORDS:
         raise InputError(
             f"Training needs at least {MIN_RECORDS} different records with text and NLM's headings, and found "
@@ -73,10 +73,10 @@ def survey(articles: Iterable[Article], vocabulary: Vocabulary, sample_size: int
     thesaurus = build_thesaurus(vocabulary, articles_with, len(sample))
     balance = find_balance(list(sample.values()))
     order = sorted(sample, key=lambda drawn: (-balance.importance(sample[drawn]) * (1000 + drawn % 1000), drawn))
-    return Survey(records, [sample[drawn] for drawn in order], max(sample), thesaurus, balance)
+    return TrainingSample(records, [sample[drawn] for drawn in order], max(sample), thesaurus, balance)
 
 
-def read_examples(articles: Iterable[Article], reader: Reader, balance: Balance) -> Iterator[Examples]:
+def read_examples(articles: Iterable[Article], reader: FeatureReader, balance: Balance) -> Iterator[Examples]:
     def matrix(rows: Iterable[Iterable[str]]) -> sparse.csr_array:
         numbers = [np.array(sorted(reader.numbers[ui] for ui in row if ui in reader.numbers)) for row in rows]
         return from_rows(numbers, len(reader.ids))

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import linalg, sparse
 
 from majr_annotate.arrays import Array, best_of_each, to_bytes, top
-from majr_annotate.headings.learned.reading import SIGNS, Reading
+from majr_annotate.headings.learned.reading import SIGNS, TextFeatures
 from majr_annotate.headings.learned.space import Space
-from majr_annotate.headings.learned.statistics import Regression, Statistics, to_chance_bytes
+from majr_annotate.headings.learned.statistics import HeadingStatistics, Regression, to_chance_bytes
 from majr_annotate.headings.learned.thesaurus import Thesaurus
 
 _REGRESSION_CUES = 3500
@@ -29,7 +29,7 @@ class Examples:
     A record counts as its `weights` in the statistics, and as its `importance` for the networks. Neither is over 1.
     """
 
-    reading: Reading
+    reading: TextFeatures
     headings: sparse.csr_array
     majors: sparse.csr_array
     weights: Array
@@ -66,7 +66,7 @@ class Counts:
         return replace(self, cue_headings=_above(self.cue_headings, 1), cue_majors=_above(self.cue_majors, 1))
 
 
-class Tally:
+class ExampleCounter:
     """Counts examples, and turns counts into statistics. The `sample` decides what the regression covers."""
 
     def __init__(self, thesaurus: Thesaurus, space: Space, sample: Sequence[Examples]) -> None:
@@ -123,12 +123,12 @@ class Tally:
                 np.add.at(words[at].ravel(), word_cells, outcome[spelled])
         return signs, terms, words
 
-    def summarise(self, counts: Counts) -> Statistics:
+    def summarise(self, counts: Counts) -> HeadingStatistics:
         records, headings, majors = _rounded(counts.outcomes)
         others = counts.heading_pairs - sparse.diags_array(counts.heading_pairs.diagonal())
         # What one record alone shows is left out, so that no record's headings can be read back from the model.
         attested = headings > 1
-        return Statistics(
+        return HeadingStatistics(
             outcomes=np.array([records, headings * attested, majors * attested]),
             sign_outcomes=_attested(_rounded(counts.sign_outcomes)),
             term_outcomes=_attested(_rounded(counts.term_outcomes)),

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from majr_annotate.arrays import Array, Cells, best_of_each, entries, highest, runs
+from majr_annotate.arrays import Array, ArticlePairs, best_of_each, entries, highest, runs
 from majr_annotate.headings.learned.candidates import Candidates
 from majr_annotate.headings.learned.matched import Hits
-from majr_annotate.headings.learned.reading import Reading
+from majr_annotate.headings.learned.reading import TextFeatures
 from majr_annotate.headings.learned.scattered import with_substitutes
 from majr_annotate.headings.learned.statistics import Rates
 from majr_annotate.headings.learned.words import Text
@@ -20,7 +20,7 @@ _MIN_PULL = 0.4
 
 
 def find_evidence(
-    chosen: Cells, candidates: Candidates, reading: Reading, text: Text, hits: Hits, rates: Rates
+    chosen: ArticlePairs, candidates: Candidates, reading: TextFeatures, text: Text, hits: Hits, rates: Rates
 ) -> list[Spans]:
     """Return the spans of each chosen candidate: in order, not overlapping, and counted from its passage's start."""
     thesaurus, size = rates.thesaurus, len(chosen)
@@ -43,7 +43,7 @@ def find_evidence(
     return _spans(owners[which], starts[order[at]], ends[order[at]], chosen, text)
 
 
-def _spans(owners: Array, starts: Array, ends: Array, chosen: Cells, text: Text) -> list[Spans]:
+def _spans(owners: Array, starts: Array, ends: Array, chosen: ArticlePairs, text: Text) -> list[Spans]:
     # Each heading gets a stretch of its own, so that one running maximum finds the overlaps of all.
     shifts = owners * text.bases[-1]
     order = ((shifts + starts) * 1024 - np.minimum(ends - starts, 1023)).argsort()
@@ -57,7 +57,7 @@ def _spans(owners: Array, starts: Array, ends: Array, chosen: Cells, text: Text)
 
 
 def _strongest_cues(
-    chosen: Cells, wanted: Array, candidates: Candidates, reading: Reading, rates: Rates
+    chosen: ArticlePairs, wanted: Array, candidates: Candidates, reading: TextFeatures, rates: Rates
 ) -> tuple[Array, Array]:
     """Return pairs of a `wanted` heading and a cue. The regression speaks where no association does."""
     associations, cues = candidates.associations, reading.cues

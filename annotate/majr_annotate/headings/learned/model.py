@@ -13,7 +13,7 @@ from scipy import sparse
 from majr_annotate.arrays import Array
 from majr_annotate.headings.learned.network import Network
 from majr_annotate.headings.learned.space import Space
-from majr_annotate.headings.learned.statistics import Statistics
+from majr_annotate.headings.learned.statistics import HeadingStatistics
 from majr_annotate.headings.learned.thesaurus import Thesaurus
 from majr_catalog.errors import InputError
 from majr_catalog.home.files import atomically
@@ -27,7 +27,7 @@ FORMAT = 2
 class Model:
     thesaurus: Thesaurus
     space: Space
-    statistics: Statistics
+    statistics: HeadingStatistics
     first: Network
     second: Network
     # The weights, out of 1000, that gave the best F1 on held-out records: for major headings, and for all.

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from majr_annotate.arrays import Array, Cells, best_of_each
+from majr_annotate.arrays import Array, ArticlePairs, best_of_each
 from majr_annotate.headings.defaults import LIST_LENGTH
 from majr_annotate.headings.learned.candidates import list_candidates
 from majr_annotate.headings.learned.context import SHORTLIST, shortlist
 from majr_annotate.headings.learned.evidence import find_evidence
 from majr_annotate.headings.learned.model import Model, load_model
 from majr_annotate.headings.learned.network import to_chances
-from majr_annotate.headings.learned.reading import Reader
+from majr_annotate.headings.learned.reading import FeatureReader
 from majr_annotate.headings.learned.statistics import Rates
 from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Heading, Mention
@@ -33,7 +33,7 @@ class Learned:
     def __init__(self, model: Model, vocabulary: Vocabulary, major_above: int | None = None) -> None:
         self.model = model
         self.major_above = model.major_above if major_above is None else major_above
-        self.reader = Reader(model.thesaurus, vocabulary)
+        self.reader = FeatureReader(model.thesaurus, vocabulary)
         self._rates = Rates(model.statistics, model.thesaurus)
         self._name = cache(vocabulary.name)
 
@@ -60,7 +60,7 @@ class Learned:
         order = order[has_words[cells.articles[order]]]
 
         kept = np.sort(order)
-        chosen = Cells(cells.keys[kept], len(reading), cells.width)
+        chosen = ArticlePairs(cells.keys[kept], len(reading), cells.width)
         evidence = find_evidence(chosen, candidates, reading, text, hits, self._rates)
         headings: list[list[Heading]] = [[] for _ in passages]
         columns = (cells.articles[order], cells.numbers[order], weights[order], likely[order], kept.searchsorted(order))

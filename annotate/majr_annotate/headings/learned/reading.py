@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from majr_annotate.arrays import Array, Cells, entries, from_cells
+from majr_annotate.arrays import Array, ArticlePairs, entries, from_cells
 from majr_annotate.headings.learned.centrality import describe_centrality
 from majr_annotate.headings.learned.matched import HitFinder, Hits, Route, describe_hits
 from majr_annotate.headings.learned.scattered import find_scattered
@@ -25,7 +25,7 @@ SIGNS = ("whole_count", "whole_in_title", "covered", "title_covered", "cover", "
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class TextFeatures:
     """A candidate is an article and a descriptor. `features`, `signs` and `found` have a column for each.
 
     `terms` are the candidates' best covered terms, or -1, and `found` says which of their words the text has.
@@ -52,7 +52,7 @@ def cue_count(thesaurus: Thesaurus) -> int:
     return 2 * (len(thesaurus.words) + len(thesaurus.descriptors))
 
 
-class Reader:
+class FeatureReader:
     """`ids` numbers the descriptors: the thesaurus's own, and then those that only the vocabulary has."""
 
     def __init__(self, thesaurus: Thesaurus, vocabulary: Vocabulary) -> None:
@@ -66,7 +66,9 @@ class Reader:
         word_numbers = {word: number for number, word in enumerate(thesaurus.words)}
         self._word_numbers = WordCache(lambda word: word_numbers.get(stem(word), 0))
 
-    def read(self, passages: Sequence[Passage], mentions: Sequence[Sequence[Mention]]) -> tuple[Reading, Text, Hits]:
+    def read(
+        self, passages: Sequence[Passage], mentions: Sequence[Sequence[Mention]]
+    ) -> tuple[TextFeatures, Text, Hits]:
         thesaurus, width = self.thesaurus, len(self.ids)
         text = read_text(passages, self._word_numbers)
         hits = self._hits.find(passages, mentions, text)
@@ -80,7 +82,9 @@ class Reader:
             (scattered.articles, scattered.descriptors),
             (hits.articles[children], parents),
         ]
-        cells = Cells(np.concatenate([articles * width + numbers for articles, numbers in sources]), len(text), width)
+        cells = ArticlePairs(
+            np.concatenate([articles * width + numbers for articles, numbers in sources]), len(text), width
+        )
         size = len(cells)
         hit, spread, above = (cells.search(*source) for source in sources)
         columns = {
@@ -103,7 +107,7 @@ class Reader:
         lengths = (text.starts.searchsorted(text.title_ends) - firsts[:-1], np.diff(firsts))
         cues = self._cues(text, hits.starts[named], hits.descriptors[named])
         articles, descriptors = cells.articles.astype(np.int16), cells.numbers.astype(np.int32)
-        return Reading(articles, descriptors, terms, found, names, features, signs, cues, *lengths), text, hits
+        return TextFeatures(articles, descriptors, terms, found, names, features, signs, cues, *lengths), text, hits
 
     def _cues(self, text: Text, starts: Array, descriptors: Array) -> sparse.csr_array:
         """Each cue's value is the log of one more than its count."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from majr_annotate.arrays import Array, Cells, Columns, entries, highest, ranked, runs
+from majr_annotate.arrays import Array, ArticlePairs, Columns, entries, highest, ranked, runs
 from majr_annotate.headings.learned.thesaurus import Thesaurus
 from majr_annotate.headings.learned.words import Text
 from majr_catalog.vocabulary.concepts import Standing
@@ -41,7 +41,7 @@ def find_scattered(text: Text, thesaurus: Thesaurus) -> Scattered:
     strengths[: len(text.numbers)] = 1
     starts = text.starts[places]
     at = text.articles_at(starts)
-    words = Cells(at * len(thesaurus.words) + numbers, len(text), len(thesaurus.words))
+    words = ArticlePairs(at * len(thesaurus.words) + numbers, len(text), len(thesaurus.words))
     local, size = words.find(at, numbers), len(words) + 1
     in_text = highest(local, strengths, size)
     in_title = highest(local, strengths * (starts < text.title_ends[at]), size)
@@ -105,7 +105,7 @@ def find_scattered(text: Text, thesaurus: Thesaurus) -> Scattered:
     return Scattered(articles, descriptors, terms, found, features)
 
 
-def _anchored(words: Cells, enough: Array, thesaurus: Thesaurus) -> tuple[Array, Array]:
+def _anchored(words: ArticlePairs, enough: Array, thesaurus: Thesaurus) -> tuple[Array, Array]:
     """Articles and terms, where the article has an anchor and either its partner or `enough` of the term without."""
     anchors = thesaurus.anchors
     starts = anchors.bounds[words.numbers]

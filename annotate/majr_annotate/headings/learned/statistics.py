@@ -27,7 +27,7 @@ class Regression:
 
 
 @dataclass(frozen=True)
-class Statistics:
+class HeadingStatistics:
     """The first axis of each kind of `outcomes` counts all cases, those that were headings, and the major ones."""
 
     outcomes: Array
@@ -57,7 +57,7 @@ def to_chance_bytes(chances: Array) -> Array:
 class Rates:
     """The statistics as features. A descriptor with few records leans on its neighbours in the tree."""
 
-    def __init__(self, statistics: Statistics, thesaurus: Thesaurus) -> None:
+    def __init__(self, statistics: HeadingStatistics, thesaurus: Thesaurus) -> None:
         self.statistics = statistics
         self.thesaurus = thesaurus
         regression, associations = statistics.regression, statistics.associations

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from majr_annotate.arrays import Array, Cells
+from majr_annotate.arrays import Array, ArticlePairs
 from majr_annotate.headings.defaults import SAMPLE_SIZE
 from majr_annotate.headings.learned.calibration import best_threshold, calibrate
 from majr_annotate.headings.learned.candidates import Candidates, list_candidates
 from majr_annotate.headings.learned.context import SHORTLIST, shortlist
-from majr_annotate.headings.learned.corpus import MIN_RECORDS, is_indexed, lot, read_examples, survey
-from majr_annotate.headings.learned.counts import Examples, Tally
+from majr_annotate.headings.learned.corpus import MIN_RECORDS, draw_sample, is_indexed, read_examples, text_hash
+from majr_annotate.headings.learned.counts import ExampleCounter, Examples
 from majr_annotate.headings.learned.model import Model
 from majr_annotate.headings.learned.network import Network, Rows, fit_network, to_chances
-from majr_annotate.headings.learned.reading import READ_AT_ONCE, Reader
+from majr_annotate.headings.learned.reading import READ_AT_ONCE, FeatureReader
 from majr_annotate.headings.learned.space import Space, fit_space
-from majr_annotate.headings.learned.statistics import Rates, Statistics
+from majr_annotate.headings.learned.statistics import HeadingStatistics, Rates
 from majr_catalog.batches import batches
 from majr_catalog.errors import InputError
 from majr_catalog.record.article import Article
@@ -39,16 +39,16 @@ _HELD_OUT = 2000
 
 
 @dataclass(frozen=True)
-class Study:
+class TrainingSet:
     """All that the networks learn from. `examples[n]` is described by `folds[n % len(folds)]`, which never counted it.
 
     Leaving out only the record itself would not do: a count that is lower by one gives the answer away.
     """
 
     records: int
-    reader: Reader
+    reader: FeatureReader
     space: Space
-    statistics: Statistics
+    statistics: HeadingStatistics
     examples: Sequence[Examples]
     folds: Sequence[Rates]
 
@@ -60,14 +60,14 @@ class Study:
 
 def train_model(corpus: Corpus, vocabulary: Vocabulary, sample_size: int = SAMPLE_SIZE) -> Model:
     """`corpus` is called once, and again if it holds more than `sample_size` indexed records."""
-    return fit_model(study_corpus(corpus, vocabulary, sample_size))
+    return fit_model(prepare_training(corpus, vocabulary, sample_size))
 
 
-def study_corpus(corpus: Corpus, vocabulary: Vocabulary, sample_size: int = SAMPLE_SIZE) -> Study:
+def prepare_training(corpus: Corpus, vocabulary: Vocabulary, sample_size: int = SAMPLE_SIZE) -> TrainingSet:
     log.info("Reading the records.")
-    found = survey(corpus(), vocabulary, sample_size)
+    found = draw_sample(corpus(), vocabulary, sample_size)
     log.info(f"Finding candidates in {len(found.sample):,} of {found.records:,} records with NLM's headings.")
-    reader = Reader(found.thesaurus, vocabulary)
+    reader = FeatureReader(found.thesaurus, vocabulary)
     examples = list(read_examples(found.sample, reader, found.balance))
     if (starred := sum(np.count_nonzero(np.diff(one.majors.indptr)) for one in examples)) < MIN_RECORDS // 2:
         raise InputError(
@@ -77,47 +77,56 @@ def study_corpus(corpus: Corpus, vocabulary: Vocabulary, sample_size: int = SAMP
 
     log.info("Counting words and headings.")
     space = fit_space(sparse.vstack([one.reading.cues for one in examples], format="csr"), found.thesaurus)
-    tally = Tally(found.thesaurus, space, examples)
-    total = tally.count(examples)
+    counter = ExampleCounter(found.thesaurus, space, examples)
+    total = counter.count(examples)
     if len(found.sample) == sample_size < found.records:
-        rest = (article for article in corpus() if is_indexed(article) and lot(article) > found.last_lot)
+        rest = (article for article in corpus() if is_indexed(article) and text_hash(article) > found.last_hash)
         counted = sample_size
         for batch in batches(read_examples(rest, reader, found.balance), _COUNTED_AT_ONCE // READ_AT_ONCE):
-            total += tally.count(batch)
+            total += counter.count(batch)
             counted += sum(len(one.reading) for one in batch)
             log.info(f"Counted {counted:,} of {found.records:,} records.")
     total = total.without_single_pairs()
     count = min(_FOLDS, len(examples))
-    folds = [Rates(tally.summarise(total - tally.count(examples[at::count])), found.thesaurus) for at in range(count)]
-    return Study(found.records, reader, space, tally.summarise(total), examples, folds)
+    folds = [
+        Rates(counter.summarise(total - counter.count(examples[at::count])), found.thesaurus) for at in range(count)
+    ]
+    return TrainingSet(found.records, reader, space, counter.summarise(total), examples, folds)
 
 
-def fit_model(study: Study, without: Collection[str] = ()) -> Model:
+def fit_model(prepared: TrainingSet, without: Collection[str] = ()) -> Model:
     """`without` names features to leave out, for an ablation."""
     log.info("Fitting the networks.")
-    useful = [place for place, one in enumerate(study.examples) if one.importance.any()]
+    useful = [place for place, one in enumerate(prepared.examples) if one.importance.any()]
     drawn = useful[: _SECOND_RECORDS // READ_AT_ONCE]
     step = max(4, len(drawn) * READ_AT_ONCE // _HELD_OUT)
     held_out, taught = drawn[::step], [place for at, place in enumerate(drawn) if at % step]
-    first = fit_network(_first_rows(study, taught[: _FIRST_RECORDS // READ_AT_ONCE]), (48,), 6, without)
-    second = fit_network(_second_rows(study, taught, first), (128, 32), 6, without)
+    first = fit_network(_first_rows(prepared, taught[: _FIRST_RECORDS // READ_AT_ONCE]), (48,), 6, without)
+    second = fit_network(_second_rows(prepared, taught, first), (128, 32), 6, without)
 
-    rows = _second_rows(study, held_out, first)
+    rows = _second_rows(prepared, held_out, first)
     second = calibrate(second, rows)
     heading, major = to_chances(second.logits(rows.features.astype(np.float32)))
-    answers = [study.examples[place] for place in held_out]
+    answers = [prepared.examples[place] for place in held_out]
     majors = sum((one.importance @ one.majors).sum() for one in answers)
     headings = sum((one.importance @ one.headings).sum() for one in answers)
     major_above = best_threshold(major, rows.labels[:, 1], rows.weights, majors)
     likely_above = best_threshold(heading, rows.labels[:, 0], rows.weights, headings)
     return Model(
-        study.reader.thesaurus, study.space, study.statistics, first, second, major_above, likely_above, study.records
+        prepared.reader.thesaurus,
+        prepared.space,
+        prepared.statistics,
+        first,
+        second,
+        major_above,
+        likely_above,
+        prepared.records,
     )
 
 
-def _first_rows(study: Study, places: Sequence[int]) -> Rows:
+def _first_rows(prepared: TrainingSet, places: Sequence[int]) -> Rows:
     random, parts = np.random.default_rng(0), []
-    for examples, candidates, _ in study.candidates(places):
+    for examples, candidates, _ in prepared.candidates(places):
         labels, weights = _answers(examples, candidates.cells)
         kept = labels[:, 0] | (random.random(len(labels)) < _NEGATIVES)
         weights = weights[kept] * np.where(labels[kept, 0], _NEGATIVES, 1)
@@ -125,9 +134,9 @@ def _first_rows(study: Study, places: Sequence[int]) -> Rows:
     return Rows(candidates.names, *map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _second_rows(study: Study, places: Sequence[int], first: Network) -> Rows:
+def _second_rows(prepared: TrainingSet, places: Sequence[int], first: Network) -> Rows:
     features, answers, filled = np.zeros(0), [], 0
-    for examples, candidates, rates in study.candidates(places):
+    for examples, candidates, rates in prepared.candidates(places):
         listed = shortlist(candidates, first, rates)
         if not filled:
             # Filled in place, since joining the parts would hold them twice.
@@ -138,5 +147,5 @@ def _second_rows(study: Study, places: Sequence[int], first: Network) -> Rows:
     return Rows(listed.names, features[:filled], *map(np.concatenate, zip(*answers, strict=True)))
 
 
-def _answers(examples: Examples, cells: Cells) -> tuple[Array, Array]:
+def _answers(examples: Examples, cells: ArticlePairs) -> tuple[Array, Array]:
     return examples.labels(cells.articles, cells.numbers), examples.importance[cells.articles]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from majr_annotate.headings.learned.reading import Reader
+from majr_annotate.headings.learned.reading import FeatureReader
 from majr_annotate.headings.learned.thesaurus import build_thesaurus
 from majr_annotate.headings.learned.words import read_text, stem
 from majr_annotate.text.passage import read_passages
@@ -16,7 +16,7 @@ from majr_catalog.vocabulary.word_cache import WordCache
 @pytest.fixture(scope="module")
 def features(tiny):
     """Each candidate's features, by its name. All words are equally rare."""
-    reader = Reader(build_thesaurus(tiny, Counter(), 100), tiny)
+    reader = FeatureReader(build_thesaurus(tiny, Counter(), 100), tiny)
 
     def read(title, abstract=""):
         reading, _, _ = reader.read(read_passages([Article(title=title, abstract=(Section(abstract),))], tiny), [()])

@@ -9,7 +9,7 @@ from majr_annotate.annotator import Annotator
 from majr_annotate.headings.learned import counts
 from majr_annotate.headings.learned.model import load_model, save_model
 from majr_annotate.headings.learned.ranker import Learned
-from majr_annotate.headings.learned.training import fit_model, study_corpus, train_model
+from majr_annotate.headings.learned.training import fit_model, prepare_training, train_model
 from majr_annotate.headings.methods import load_method
 from majr_catalog.errors import InputError
 from majr_catalog.record.article import Article, NlmHeading
@@ -22,7 +22,7 @@ LONER = Article(title="Quixotic gills and the liver.", nlm_headings=(NlmHeading(
 
 @pytest.fixture(scope="module")
 def study(tiny):
-    return study_corpus(lambda: [*indexed_articles(1000), LONER], tiny)
+    return prepare_training(lambda: [*indexed_articles(1000), LONER], tiny)
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +76,7 @@ def test_each_fold_is_described_without_its_own_records(study, tiny):
 
 
 def test_records_beyond_the_sample_are_counted_and_not_kept(tiny):
-    study = study_corpus(lambda: indexed_articles(230), tiny, sample_size=200)
+    study = prepare_training(lambda: indexed_articles(230), tiny, sample_size=200)
     assert (study.records, sum(len(one.reading) for one in study.examples)) == (230, 200)
     # No heading is common enough here to be discounted by more than a tenth.
     assert 210 < study.statistics.outcomes[0, 0] <= 230
