@@ -43,6 +43,8 @@ def list_(view: str, collection: str, page: int, size: int, as_json: bool) -> No
             name = side.article if side.record is None else f"record {side.record}"
             cells = (name, ", ".join(side.collections), side.title, side.authors, side.source, side.pmid, side.doi)
             click.echo("  " + "\t".join(cells).rstrip())
+        if case.more:
+            click.echo(f"  and {case.more:,} more")
     merged, near, apart = (f"{listed.totals[one]:,}" for one in View)
     totals = f"Merged: {merged}. Near misses: {near}. Kept apart: {apart}."
     click.echo(f"Page {listed.page:,} of {listed.pages:,}. {totals}", err=True)
