@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from majr_catalog.index.store import Failure, Recipe
-from majr_catalog.library.intake import as_list
 from majr_catalog.state.store import State
 
 _PAGE = 250
@@ -26,8 +25,8 @@ def note_refusals(state: State, index: str, job: int, sent: Sequence[str], failu
     """Record that of the articles that were `sent` to the index with this name, just the `failures` are refused."""
     if failures or state.value("SELECT 1 FROM refusals WHERE index_name = ? LIMIT 1", index):
         with state.transaction():
-            query = "DELETE FROM refusals WHERE index_name = ? AND article IN (SELECT value FROM json_each(?))"
-            state.sql.execute(query, (index, as_list(sent)))
+            query = "DELETE FROM refusals WHERE index_name = ? AND article = ?"
+            state.sql.executemany(query, [(index, article) for article in sent])
             state.sql.executemany("INSERT INTO refusals VALUES (?, ?, ?)", [(index, one.id, job) for one in failures])
 
 

@@ -1,17 +1,16 @@
 """An index of articles behind an alias, and what it records about itself."""
 
-import re
 import secrets
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import msgspec
 
 from majr_catalog.engine.bulk import send_bulk
 from majr_catalog.engine.client import Engine, Json, RefusedError
-from majr_catalog.errors import EngineError, NotFoundError, QueryError
+from majr_catalog.errors import EngineError, NotFoundError
+from majr_catalog.index.clause_limit import clause_limit_explained
 from majr_catalog.index.formats import FORMAT, read_definition
 from majr_catalog.wording import advice, for_operator
 
@@ -68,22 +67,6 @@ class NoIndexError(NotFoundError):
         )
 
 
-class TooManyClausesError(QueryError):
-    """A request has passed the engine's limit on clauses."""
-
-    def __init__(self, engine: Engine) -> None:
-        # Elasticsearch has ignored the setting since version 8, and works the limit out from its heap.
-        limit = (
-            "give the engine more heap, on which its limit depends"
-            if engine.server.startswith("Elasticsearch")
-            else "raise the engine's indices.query.bool.max_clause_count"
-        )
-        super().__init__(
-            "The query is too large for this engine. Use fewer terms or longer wildcard stems"
-            + advice(terminal=f", or {limit}.", site=".")
-        )
-
-
 class Index:
     """An index of articles in the engine. `alias` is the name by which it was found or made, if it has one."""
 
@@ -96,11 +79,11 @@ class Index:
     def search(self, request: Json) -> Json:
         # Otherwise a failed shard gives status 200 and a total that is too small.
         params = {"allow_partial_search_results": "false"}
-        with _limits_explained(self.engine):
+        with clause_limit_explained(self.engine):
             return self.engine.request("POST", f"/{self.name}/_search", request, params)
 
     def count(self, query: Json | None = None) -> int:
-        with _limits_explained(self.engine):
+        with clause_limit_explained(self.engine):
             reply = self.engine.request("POST", f"/{self.name}/_count", {"query": query or {"match_all": {}}})
         if failed := reply["_shards"]["total"] - reply["_shards"]["successful"]:
             raise EngineError(f"{failed} of the index's shards did not answer, so it cannot be counted. Try again.")
@@ -185,19 +168,6 @@ class Index:
 
     def drop(self) -> None:
         self.engine.request("DELETE", f"/{self.name}")
-
-
-@contextmanager
-def _limits_explained(engine: Engine) -> Iterator[None]:
-    """Turn a refusal for too many clauses into a query's error, since only a user's query can have so many."""
-    try:
-        yield
-    except RefusedError as error:
-        # Some replies give only a general type, such as `illegal_argument_exception`, and the cause in words.
-        is_worded = re.search("maxClauseCount|too many clauses", error.reason)
-        if is_worded or error.kinds & {"too_many_clauses", "too_many_nested_clauses"}:
-            raise TooManyClausesError(engine) from error
-        raise
 
 
 def put(document: Json, change: int = 0) -> bytes:

@@ -16,7 +16,7 @@ MAX_LENGTH = 100_000
 
 @dataclass(frozen=True)
 class Question:
-    """`concepts` are the ids of what `text` names."""
+    """Plain text as a search. `concepts` are the ids of what `text` names."""
 
     text: str
     clause: Json
@@ -24,7 +24,7 @@ class Question:
 
 
 def named_concepts(text: str, vocabulary: Vocabulary) -> dict[str, str]:
-    """The id of each concept, with the words that name it.
+    """Return the id of each concept, with the words that name it.
 
     A name stands for all its senses, since a query is too short to tell a human gene from a mouse's.
     """
@@ -36,7 +36,7 @@ def named_concepts(text: str, vocabulary: Vocabulary) -> dict[str, str]:
 
 
 def read_question(text: str, headings: HeadingSource, corpus: Corpus) -> Question:
-    """An article matches by any word, entity or heading. That takes three clauses, however long the text."""
+    """Read a text so that an article matches by any word, entity or heading. That takes only three clauses."""
     if len(text) > MAX_LENGTH:
         raise QueryError(f"The text is longer than the limit of {MAX_LENGTH:,} characters. Search with a part of it.")
     concepts = [corpus.vocabulary[one] for one in named_concepts(text, corpus.vocabulary)]

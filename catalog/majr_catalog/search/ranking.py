@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from majr_catalog.engine.client import Json
-from majr_catalog.index.store import TooManyClausesError
+from majr_catalog.index.clause_limit import TooManyClausesError
 from majr_catalog.search import feedback
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import facet_filters, known_topic

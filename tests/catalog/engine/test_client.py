@@ -7,7 +7,8 @@ import pytest
 from majr_catalog.engine.client import Engine, RefusedError
 from majr_catalog.engine.embedded import connect
 from majr_catalog.errors import EngineError
-from majr_catalog.index.store import Index, Recipe, Stamp, TooManyClausesError, create_index, find_index, put
+from majr_catalog.index.clause_limit import TooManyClausesError
+from majr_catalog.index.store import Index, Recipe, Stamp, create_index, find_index, put
 from tests.support.proxy import Proxy, error_body
 
 RECIPE = Recipe("starter", "window")

@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from majr_catalog.errors import QueryError
-from majr_catalog.index.store import TooManyClausesError
+from majr_catalog.index.clause_limit import TooManyClausesError
 from majr_catalog.index.words import words
 from majr_catalog.query.strategy import expand_references, read_strategy
 from majr_catalog.query.tags import TAGS
