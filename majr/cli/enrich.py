@@ -93,7 +93,7 @@ def enrich(
     from majr_ingest.enrich.removal import RemoveFields
     from majr_ingest.enrich.reports import EnrichReport, RemovalReport
     from majr_ingest.indexing.recipes import Choice
-    from majr_ingest.jobs.runner import run_task
+    from majr_ingest.jobs.runner import Task, run_task
 
     arguments = (target, title, abstract, body, key, query, rate, keep_versions, Choice(method, model, major_above))
     task: Enrich | RemoveFields
@@ -103,9 +103,9 @@ def enrich(
         task = Follow(*arguments, workers, interval or Follow.interval)
     else:
         task = Enrich(*arguments, workers)
-    report: EnrichReport | RemovalReport
+    job: Task[EnrichReport | RemovalReport] = task
     with progress_bar() as watcher:
-        report = task.dry_run(settings(), watcher) if dry_run else run_task(settings(), task, watcher)
+        report = task.dry_run(settings(), watcher) if dry_run else run_task(settings(), job, watcher)
     if as_json:
         print_json(report)
     else:

@@ -1,4 +1,4 @@
-"""One small class in front of the two engine clients."""
+"""One small class in front of the Elasticsearch and OpenSearch clients."""
 
 import json
 import logging
@@ -85,7 +85,7 @@ class Engine:
     def request_once(
         self, method: str, path: str, body: Json | bytes | None = None, params: Mapping[str, object] | None = None
     ) -> Json:
-        """Do as `request`, with no second try even if the engine is a patient one."""
+        """Send a request with no second try, even if the engine is a patient one."""
         target = f"{path}?{urlencode(params)}" if params else path
         content_type = "application/x-ndjson" if isinstance(body, bytes) else "application/json"
         content = msgspec.json.encode(body) if isinstance(body, dict) else body

@@ -57,6 +57,7 @@ def connect(settings: Settings) -> Engine:
 
 
 def connect_if_running(settings: Settings) -> Engine:
+    """Return the engine as `connect` does, but raise instead of starting it."""
     url = settings.url or running_url(settings)
     if not url:
         raise DiedError if should_run(settings) else StoppedError
@@ -88,7 +89,7 @@ def start_engine(settings: Settings) -> str:
 
 
 def revive_engine(settings: Settings, check: Callable[[], None] = lambda: None) -> str:
-    """Do as `start_engine`, but only for an engine that should be running, and only a few times in a row.
+    """Start an engine that should be running and is not, only a few times in a row, and return its address.
 
     `check` is called during the wait, and ends it by raising.
     """
@@ -163,7 +164,10 @@ def _wait_until_ready(
 
 
 def _is_ready(engine: Engine, home: Path, process: psutil.Process) -> bool:
-    """Red is served too, once nothing more is being opened: the unreadable index is then not this library's."""
+    """Say whether the engine has opened all that it can. This library's unreadable indexes are dropped on the way.
+
+    A red engine counts as ready once it opens nothing more, since the unreadable index is then someone else's.
+    """
     try:
         health = engine.request("GET", "/_cluster/health")
         if health["status"] != "red":

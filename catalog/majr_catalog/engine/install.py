@@ -38,7 +38,7 @@ class _PackedFile(msgspec.Struct):
 
 
 def install_engine(cache: Path, version: str = VERSION) -> Path:
-    """The folder that holds the engine, installed first if need be.
+    """Return the folder that holds the engine, installed first if need be.
 
     Conda packages have their folder written into them, so it cannot be renamed into place. A mark says that it
     is whole.
@@ -82,11 +82,12 @@ def _first_damaged(prefix: Path) -> Path | None:
 
 
 def _install_apart(prefix: Path, version: str) -> None:
-    """In a process of its own, with a umask that lets the engine's user read the files."""
+    """Install the engine in a process of its own, with a umask that lets the engine's user read the files."""
     log.info("Downloading the search engine (about 360 MB). This is done once.")
     with tempfile.TemporaryDirectory(dir=prefix.parent, prefix=".part-") as downloads:
         command = [sys.executable, "-P", "-m", __name__, str(prefix), downloads, version]
         run = subprocess.run(command, capture_output=True, text=True, umask=0o022)
+    # Rattler has no typed error for a full disk.
     if "No space left" in run.stderr:
         raise disk_full(f"the engine could not be installed in {prefix}")
     if run.returncode:

@@ -20,7 +20,10 @@ OTHER_USER = "other_user_exception"
 
 
 class RefusedError(EngineError):
-    """The engine answered with an error. `kind` is its name for the first cause, and `kinds` has all of them."""
+    """The engine answered with an error. `kind` is its name for the first cause, and `kinds` has all of them.
+
+    `is_passing` says that the same request may succeed after a wait.
+    """
 
     def __init__(self, status: int, reply: object) -> None:
         error = reply.get("error", reply) if isinstance(reply, dict) else reply
@@ -31,7 +34,8 @@ class RefusedError(EngineError):
         self.is_block = self.kind == "cluster_block_exception"
         is_busy = status == 429 and not self.is_block
         self.is_passing = is_busy or status in (502, 503, 504) or self.kind in _RESTARTING
-        self.is_disk_full = "flood-stage" in self.reason or "No space left" in self.reason
+        # Only the block for a full disk has that status. Java gives the system's own error no type.
+        self.is_disk_full = (self.is_block and status == 429) or "No space left" in self.reason
         if self.is_disk_full:
             message = f"The engine's disk is full. It takes up to a minute to notice new room. {free_space_advice()}"
         elif status in (401, 403) and not self.is_block and self.kind != OTHER_USER:
@@ -60,5 +64,6 @@ def _kinds(part: object) -> Iterator[str]:
     """Yield the type of every cause, however deep it stands under `caused_by` or `failed_shards`."""
     if isinstance(part, dict) and isinstance(part.get("type"), str):
         yield part["type"]
-    for inner in part.values() if isinstance(part, dict) else part if isinstance(part, list) else ():
-        yield from _kinds(inner)
+    if isinstance(part, dict | list):
+        for inner in part.values() if isinstance(part, dict) else part:
+            yield from _kinds(inner)

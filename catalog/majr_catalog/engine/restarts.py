@@ -20,7 +20,7 @@ class KeepsDyingError(EngineError):
 
 @dataclass(frozen=True)
 class Starts:
-    """`memory` is the heap that a user started the engine with, and `restarts` has the times of those since."""
+    """The heap with which a user last started the engine, and the times at which majr has restarted it since."""
 
     memory: str
     restarts: tuple[float, ...] = ()
@@ -49,6 +49,7 @@ def count_restart(home: Path, memory: str) -> Starts:
 
 
 def last_output(home: Path) -> str:
+    """Return the log of the engine's latest run."""
     try:
         return (home / "engine.log").read_text(encoding="utf-8", errors="replace")
     except FileNotFoundError:

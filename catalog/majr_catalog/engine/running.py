@@ -1,4 +1,4 @@
-"""The embedded engine's process: how it is found, told to be whole, and ended."""
+"""Finds the embedded engine's process, checks its folder, and ends it."""
 
 import time
 from contextlib import suppress
@@ -57,5 +57,5 @@ def address(folder: Path) -> str | None:
 
 
 def is_intact(folder: Path) -> bool:
-    """Say whether the folder of a live engine is as that needs it. One that is starting has no address yet."""
+    """Say whether a live engine still has the files that it needs. One that is starting has no address yet."""
     return (folder / STARTING).exists() or address(folder) is not None

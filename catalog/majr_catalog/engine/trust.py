@@ -22,10 +22,10 @@ def trust_options(url: str, settings: Settings) -> dict[str, Any]:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
         return {"ssl_context": context, "ssl_assert_fingerprint": fingerprint}
-    return {"ssl_context": _trusting(settings.ca_file)} if settings.ca_file else {}
+    return {"ssl_context": _context_trusting(settings.ca_file)} if settings.ca_file else {}
 
 
-def _trusting(ca_file: str) -> ssl.SSLContext:
+def _context_trusting(ca_file: str) -> ssl.SSLContext:
     try:
         context = ssl.create_default_context(cafile=ca_file)
     except ssl.SSLError as error:

@@ -7,7 +7,7 @@ import time
 import psutil
 import pytest
 
-from majr_catalog.engine import embedded, install
+from majr_catalog.engine import embedded, install, patient
 from majr_catalog.engine.client import Engine, RefusedError
 from majr_catalog.engine.embedded import StoppedError, revive_engine, running_url, start_engine, stop_engine
 from majr_catalog.engine.guard import can_tell_users
@@ -22,6 +22,8 @@ from majr_ingest.indexing.recipes import Choice
 from majr_ingest.jobs.runner import run_job
 from majr_webui.app import create_app
 from tests.support.engine import once_at, own_engine
+from tests.support.following import follow
+from tests.support.foreign import ASTHMA, GOUT, Cluster, titled
 from tests.support.records import record, write_xml
 
 
@@ -45,6 +47,29 @@ def check_others_are_refused(settings):
     users.write_text(listed)
 
 
+def check_a_follower_outlives_a_long_stop_and_reads_nothing_again(settings):
+    """The engine stays away for more tries than other jobs make, and comes back on another port."""
+    pause, is_time_to_start = patient.PatientEngine.pause, []
+
+    def start_in_the_end(self, seconds):
+        if is_time_to_start and is_time_to_start.pop():
+            Cluster(start_engine(settings), "users").put("2", {"title": "Asthma."})
+        pause(self, seconds)
+
+    def script():
+        yield
+        stop_engine(settings)
+        is_time_to_start.extend([True, *[False] * 10])
+        yield
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(patient, "BACK_OFF", (0.01,) * 2)
+        patch.setattr(patient.PatientEngine, "pause", start_in_the_end)
+        report = follow(settings, script(), Cluster(running_url(settings), "users").create(titled("Gout.")))
+    assert Cluster(running_url(settings), "users").diseases() == {"1": [GOUT], "2": [ASTHMA]}
+    assert (report.read, report.enriched) == (2, 2)
+
+
 def test_the_engine_starts_when_needed_and_its_loss_loses_nothing(majr, settings, tmp_path, no_model):
     """Pytest's folders are closed to other users, so as root this also covers a home out of the engine's reach."""
     with own_engine(settings.home):
@@ -66,6 +91,7 @@ def test_the_engine_starts_when_needed_and_its_loss_loses_nothing(majr, settings
         with run_job(settings, "ingest", {}, once_at("Indexing", lose_everything)) as job:
             ingest_files(job, [write_xml(tmp_path / "b.xml", record(2, "Asthma again."))], None, Choice())
         assert json.loads(majr("search", "asthma", "--json").stdout)["total"] == 2
+        check_a_follower_outlives_a_long_stop_and_reads_nothing_again(settings)
 
         assert majr("engine", "stop").exit_code == 0
         assert "Ask whoever runs this site to start it" in create_app(settings).test_client().get("/").text

@@ -1,4 +1,4 @@
-"""`majr enrich --follow`."""
+"""`majr enrich --follow`. Its restart of a real engine is in `tests/catalog/engine/test_embedded.py`."""
 
 import signal
 import subprocess
@@ -7,14 +7,11 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from majr_catalog.engine import patient
-from majr_catalog.engine.embedded import start_engine, stop_engine
 from majr_catalog.errors import CancelledError, InputError
 from majr_catalog.state.jobs import cancel_job, find_job, latest_job
 from majr_catalog.state.store import State
-from tests.support.engine import own_engine
 from tests.support.following import follow
-from tests.support.foreign import ASTHMA, BULK, GOUT, STRICT, Cluster, counts, titled
+from tests.support.foreign import ASTHMA, BULK, GOUT, STRICT, counts, titled
 from tests.support.proxy import Proxy, error_body
 
 NEVER_REFRESHED = {"number_of_shards": 3, "refresh_interval": -1}
@@ -135,29 +132,6 @@ def test_an_account_that_may_not_read_statistics_is_told_the_right_to_give(clust
 
     with Proxy(engine.url, interfere=deny) as proxy, pytest.raises(InputError, match="`monitor` on the index"):
         follow(replace(engine, url=proxy.url), iter([None]), cluster.create({}))
-
-
-def test_it_outlives_a_restart_that_is_longer_than_other_jobs_wait_and_reads_nothing_again(settings, monkeypatch):
-    """The engine stays away for more tries than other jobs make, and comes back on another port."""
-    monkeypatch.setattr(patient, "BACK_OFF", (0.01,) * 2)
-    pause, pauses = patient.PatientEngine.pause, []
-
-    def start_in_the_end(self, seconds):
-        if pauses and pauses.pop():
-            Cluster(start_engine(own), "restart").put("2", {"title": "Asthma."})
-        pause(self, seconds)
-
-    def script():
-        yield
-        stop_engine(own)
-        pauses.extend([True, *[False] * 10])
-        yield
-
-    monkeypatch.setattr(patient.PatientEngine, "pause", start_in_the_end)
-    with own_engine(settings.home) as own:
-        report = follow(own, script(), Cluster(start_engine(own), "restart").create(titled("Gout.")))
-        assert Cluster(start_engine(own), "restart").diseases() == {"1": [GOUT], "2": [ASTHMA]}
-    assert counts(asdict(report)) == {"read": 2, "enriched": 2}
 
 
 def test_sigterm_ends_it_with_its_report_as_a_job_that_is_done(cluster, engine):

@@ -83,7 +83,7 @@ class Obstacles:
         return all(shard["active_shards"] >= copies for shard in shards.values())
 
     def _to_account(self, definition: Definition) -> Iterator[str]:
-        """Send requests that change nothing, since only some servers can be asked for an account's rights."""
+        """Yield the obstacle of missing rights. Few servers list those, so an absent document is updated."""
         absent = {"update": {"_index": definition.name, "_id": secrets.token_hex(16), "routing": "0"}}
         if self._is_denied("POST", "/_bulk", msgspec.json.Encoder().encode_lines([absent, {"doc": {}}])):
             yield "has documents that this account may not update"
