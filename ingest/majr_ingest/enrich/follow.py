@@ -11,6 +11,7 @@ from majr_catalog.engine.foreign.changes import ChangeFeed, Shard
 from majr_catalog.engine.foreign.definition import Definition
 from majr_catalog.engine.foreign.index import ForeignIndex
 from majr_catalog.errors import EXPECTED, CancelledError, EngineError, InputError, explain
+from majr_catalog.state.job_outcomes import dismiss_failures, failed_jobs
 from majr_catalog.state.jobs import active_jobs
 from majr_catalog.wording import counted, for_operator
 from majr_ingest.enrich.checks import check_enrichable
@@ -42,6 +43,10 @@ class Follow(Enrich):
         """Follow the index until Ctrl-C or SIGTERM, which are this job's normal end."""
         job.report(f"Checking {self.index}")
         follower = _Follower(self, job)
+        # This job may never end, so its start is what makes up for an earlier one that failed or was killed.
+        for earlier in failed_jobs(job.state, job.settings.index):
+            if earlier.kind == self.kind:
+                dismiss_failures(job.state, earlier.id)
         with suppress(KeyboardInterrupt):
             log.info("Following %s. To stop: Ctrl-C, or `majr jobs cancel %d`.", self.index, job.number)
             while True:
@@ -180,8 +185,10 @@ class _Follower:
         is_read = definition.name in self._checked or self._prepare(definition, list(parts.values()))
         before = self.stale.counts["written"]
         total = sum(part.count() for part in parts.values())
-        pool = local_pool(self._job, 1, total) if total < SMALL_JOB else self._task.pool(self._job, total)
-        rewriter = self._task.rewriter(self._job, self.stale, pool, total)
+        if total < SMALL_JOB:
+            rewriter = self._task.rewriter(self._job, self.stale, local_pool(self._job, 1, total), 0)
+        else:
+            rewriter = self._task.rewriter(self._job, self.stale, self._task.pool(self._job, total), total)
         for shard, part in parts.items():
             # A document that is edited meanwhile is among the next round's changes.
             for written in rewriter.rewrite(part) if is_read else ():

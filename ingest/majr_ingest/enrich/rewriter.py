@@ -21,7 +21,7 @@ AddValues = Callable[[Iterable[list[Write]]], Iterator[list[Write]]]
 
 
 class Rewriter:
-    """A pass over `total` documents, with only a few pages in memory.
+    """A pass over `total` documents, with only a few pages in memory. With a total of 0 it shows no share done.
 
     `add_values` gives the writes their values, a page at a time. A write with no value removes the key.
     """
@@ -88,7 +88,7 @@ class Rewriter:
 
     def _show(self) -> None:
         done = self._selection.counts.total() - self._done_before
-        self._job.report(self._step, min(done / max(self._total, 1), 0.99), done)
+        self._job.report(self._step, min(done / self._total, 0.99) if self._total else None, done)
 
 
 def rehearse(selection: Selection, watcher: Watcher) -> list[Hit]:

@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 import pytest
 
 from majr_catalog.errors import CancelledError, InputError
+from majr_catalog.state.job_outcomes import failed_jobs
 from majr_catalog.state.jobs import cancel_job, find_job, latest_job
 from majr_catalog.state.store import State
 from tests.support.following import follow
@@ -126,12 +127,20 @@ def test_it_keeps_no_job_waiting_but_bars_a_removal_and_a_second_follower(cluste
         assert majr("enrich", name, "--title", "title", *options).exit_code == 2
 
 
-def test_an_account_that_may_not_read_statistics_is_told_the_right_to_give(cluster, engine):
+def test_a_missing_right_is_named_and_the_failure_stands_only_until_the_next_start(cluster, engine):
+    name = cluster.create({})
+
+    def script():
+        yield
+        with State(engine.home) as state:
+            assert (find_job(state, 1).status, failed_jobs(state, engine.index)) == ("failed", [])
+
     def deny(method, path, body):
         return (403, error_body("security_exception", "no permissions")) if "/_stats" in path else None
 
     with Proxy(engine.url, interfere=deny) as proxy, pytest.raises(InputError, match="`monitor` on the index"):
-        follow(replace(engine, url=proxy.url), iter([None]), cluster.create({}))
+        follow(replace(engine, url=proxy.url), iter([None]), name)
+    follow(engine, script(), name)
 
 
 def test_sigterm_ends_it_with_its_report_as_a_job_that_is_done(cluster, engine):
