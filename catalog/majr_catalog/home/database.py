@@ -45,16 +45,18 @@ class _Cursor(sqlite3.Cursor):
 
 
 class _Connection(sqlite3.Connection):
+    """Its cursors come from `cursor`, since only that makes a connection forget those that have ended."""
+
     file: Path
 
     def execute(self, *arguments: Any) -> Any:
-        return _Cursor(self).execute(*arguments)
+        return self.cursor(_Cursor).execute(*arguments)
 
     def executemany(self, *arguments: Any) -> Any:
-        return _Cursor(self).executemany(*arguments)
+        return self.cursor(_Cursor).executemany(*arguments)
 
     def executescript(self, *arguments: Any) -> Any:
-        return _Cursor(self).executescript(*arguments)
+        return self.cursor(_Cursor).executescript(*arguments)
 
 
 class Database:
