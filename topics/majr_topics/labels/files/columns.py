@@ -11,7 +11,7 @@ from majr_catalog.tables.rows import column_name
 from majr_catalog.wording import advice
 from majr_ingest.readers.citations import EMPTY
 from majr_topics.labels.files.rayyan import is_rayyans
-from majr_topics.labels.files.tables import NAMING_FIELDS, OTHER_NOTES, Table, field_of, listed_names
+from majr_topics.labels.files.tables import NAMING_FIELDS, OTHER_NOTES, LabelTable, field_of, listed_names
 from majr_topics.labels.files.words import LABEL_COLUMNS, time_of, verdict_of
 from majr_topics.labels.store import Verdict
 
@@ -100,7 +100,7 @@ class WhichColumnError(InputError):
 class ColumnRoles:
     """The role of each column of one table. `rivals` are the columns that look like labels too, and are not read."""
 
-    def __init__(self, table: Table, choices: ColumnChoices) -> None:
+    def __init__(self, table: LabelTable, choices: ColumnChoices) -> None:
         self._table = table
         self._keys = {name: column_name(name) for name in table.names}
         self._values: dict[str, dict[str, None]] = defaultdict(dict)

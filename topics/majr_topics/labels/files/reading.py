@@ -23,7 +23,7 @@ from majr_topics.labels.files.columns import ABSTRACKR, ColumnChoices, ColumnRol
 from majr_topics.labels.files.export import BETWEEN_NOTES, joined_notes
 from majr_topics.labels.files.notes import make_note
 from majr_topics.labels.files.rayyan import rayyan_labels
-from majr_topics.labels.files.tables import GUARD, Entry, Table, listed_names, read_tables
+from majr_topics.labels.files.tables import GUARD, LabelEntry, LabelTable, listed_names, read_tables
 from majr_topics.labels.files.words import UNCLEAR, time_of, verdict_of
 from majr_topics.labels.store import Label, Verdict, reviewer_key
 
@@ -91,7 +91,7 @@ def read_label_file(
     return file
 
 
-def _read_table(file: LabelFile, table: Table, layout: ColumnRoles, reviewer: str) -> None:
+def _read_table(file: LabelFile, table: LabelTable, layout: ColumnRoles, reviewer: str) -> None:
     known = {(one.name, one.role) for one in file.columns}
     file.columns += [one for one in layout.columns if (one.name, one.role) not in known]
     file.warnings += layout.doubts()
@@ -122,7 +122,7 @@ def _read_table(file: LabelFile, table: Table, layout: ColumnRoles, reviewer: st
 class _Row:
     """An entry, read by the roles of its table's columns. `missing` are the words that stand for an empty cell."""
 
-    entry: Entry
+    entry: LabelEntry
     layout: ColumnRoles
     missing: set[str]
 

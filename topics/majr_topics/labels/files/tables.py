@@ -1,4 +1,4 @@
-"""Reads a file of labels as tables of named cells, whether it is CSV, TSV, XLSX, RIS or Rayyan's ZIP."""
+"""Reads a file of labels as tables of named cells. `majr_catalog.tables` reads the rows, and `ris` the records."""
 
 import json
 import re
@@ -41,7 +41,7 @@ _NOTED_FIELD = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LabelEntry:
     """A row or a RIS record. `cells` has those that are filled, by their column's name. RIS has its own `record`."""
 
     place: str
@@ -50,12 +50,12 @@ class Entry:
 
 
 @dataclass
-class Table:
-    """`place` is its header's. `problems` are the records that could not be read."""
+class LabelTable:
+    """One table of a file. `place` is its header's, and `problems` are the records that could not be read."""
 
     place: str
     names: list[str]
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[LabelEntry] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
 
@@ -66,7 +66,7 @@ def field_of(name: str) -> str:
     return key if key in NAMING_FIELDS else next(iter(find_columns([name])), "")
 
 
-def read_tables(path: Path, name: str, is_telling: HeaderTest, on_doubt: Callable[[str], None]) -> list[Table]:
+def read_tables(path: Path, name: str, is_telling: HeaderTest, on_doubt: Callable[[str], None]) -> list[LabelTable]:
     """Return the file's tables: those whose header passes `is_telling`, or else all that name articles.
 
     `on_doubt` is given a warning if the file's encoding is not sure.
@@ -85,7 +85,7 @@ def _opens_as_ris(path: Path, name: str, on_doubt: Callable[[str], None]) -> boo
         return ris.recognises(as_utf8(file, on_doubt).read(_HEAD_BYTES)[: 1 << 16])
 
 
-def _tables(path: Path, name: str, is_telling: HeaderTest) -> list[Table]:
+def _tables(path: Path, name: str, is_telling: HeaderTest) -> list[LabelTable]:
     with suppress(NoHeaderError):
         return list(_row_tables(path, name, lambda keys: is_telling(keys) and _names_articles(keys)))
     try:
@@ -110,17 +110,17 @@ def _names_articles(keys: Sequence[str]) -> bool:
     return any(len(key) <= 40 and field_of(key) in NAMING_FIELDS for key in keys)
 
 
-def _row_tables(path: Path, name: str, is_header: HeaderTest) -> Iterator[Table]:
+def _row_tables(path: Path, name: str, is_header: HeaderTest) -> Iterator[LabelTable]:
     count = 0
     for header, rows in groupby(whole_rows(path, is_header, name), lambda row: row.header):
-        table = Table(header.place, _distinct_names(header.names))
+        table = LabelTable(header.place, _distinct_names(header.names))
         # Abstracts are most of an export's size, and no label needs them.
         kept = [(at, one) for at, one in enumerate(table.names) if field_of(one) not in ("abstract", "authors")]
         for row in rows:
             count += 1
             _check_size(count, name)
             cells = {one: GUARD.sub("", row.cells[at]) for at, one in kept if row.cells[at]}
-            table.entries.append(Entry(row.place, cells))
+            table.entries.append(LabelEntry(row.place, cells))
         yield table
 
 
@@ -140,8 +140,8 @@ def _check_size(count: int, name: str) -> None:
         raise InputError(f"{name} has more than {MAX_ROWS:,} rows. Import it in parts.")
 
 
-def _ris_table(path: Path, name: str) -> Table:
-    table = Table(name, [])
+def _ris_table(path: Path, name: str) -> LabelTable:
+    table = LabelTable(name, [])
     with open_unpacked(path, name) as file:
         for count, item in enumerate(ris.read_noted(as_utf8(file)), 1):
             _check_size(count, name)
@@ -154,7 +154,7 @@ def _ris_table(path: Path, name: str) -> Table:
             except InputError as error:
                 table.problems.append(f"{place}: {error}")
                 continue
-            table.entries.append(Entry(place, cells, replace(item.article, id=cells.get("majr_id", ""))))
+            table.entries.append(LabelEntry(place, cells, replace(item.article, id=cells.get("majr_id", ""))))
     names = dict.fromkeys(one for entry in table.entries for one in entry.cells)
     if not (names.keys() & {"asreview_label", RAYYAN_NOTE} or table.problems):
         raise InputError(
