@@ -39,7 +39,7 @@ _BLOCKS = {block: number << _BITS for number, block in enumerate(SHARES)}
 _SHARES = np.array(list(SHARES.values()))
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 15)
 def stem(token: str) -> str:
     """Return a token's stem. All whole numbers are one word, and all fractions another."""
     if token[0].isdigit():
@@ -63,12 +63,12 @@ def paired(first: Array, second: Array) -> Array:
     return hashes
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 15)
 def _word(token: str) -> int:
     return hash_of(stem(token))
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 15)
 def _opening(token: str) -> int:
     """Return the hash of a word's first letters, or 0 for a word that means little."""
     is_slight = len(stem(token)) < MIN_LETTERS or token.lower() in STOP_WORDS
@@ -101,7 +101,7 @@ def _features(annotated: Annotated, learning: Learning, vocabulary: Vocabulary, 
     return keys.astype(np.int32), np.minimum(np.bincount(inverse, values), 1).astype(np.float32)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def _heading_keys(heading: str, vocabulary: Vocabulary) -> Array:
     """Return the keys of a heading, of its branch, and of its group if it says who was studied.
 

@@ -78,8 +78,8 @@ def clear_seen(state: State, topic: Topic, corpus: Corpus, seen: SeenInbox) -> b
     If the inbox may hold others by now, nothing is cleared and the answer is False.
     """
     arrived = {"range": {"arrival": {"lte": seen.through}}}
-    query = {"bool": {"filter": [_new_articles(state, topic), in_topic(topic.id, seen.threshold), arrived]}}
-    articles = [document["id"] for document in corpus.index.scan(query, ["id"])]
+    counted = {"bool": {"filter": [_new_articles(state, topic), in_topic(topic.id, seen.threshold), arrived]}}
+    articles = [document["id"] for document in corpus.index.scan(counted, ["id"])]
     if seen.model not in (None, topic.model) or (seen.total is not None and len(articles) > seen.total):
         return False
     with state.transaction():

@@ -21,9 +21,9 @@ _REST = 4
 
 
 class _Inputs(NamedTuple):
-    """What a pool is made from: the state of the `index`, and the topic's `definition` of its search and its model."""
+    """What a pool is made from: the index as it stands, and the topic's `definition` of its search and model."""
 
-    index: tuple[str, int]
+    index_state: tuple[str, int]
     definition: tuple[object, ...]
 
 
