@@ -8,6 +8,7 @@ from majr.cli.topic import evaluate as topic_evaluate
 from majr.cli.topic import labels as topic_labels
 from majr.cli.topic import models as topic_models
 from majr.cli.topic import simulate as topic_simulate
+from majr.cli.topic.opening import healed_corpus, opened_topic
 
 
 @click.group(
@@ -70,18 +71,13 @@ def create(
 def pool(name: str, accept: bool, as_json: bool) -> None:
     """Show how an upgrade, or another MeSH, would change the topic's pool. It stays as it was until you accept."""
     from majr_catalog.pool.members import accept_shift
-    from majr_catalog.search.corpus import open_corpus
-    from majr_catalog.state.store import State
-    from majr_catalog.state.topics import find_topic, list_topics
-    from majr_ingest.indexing.healing import connect_and_heal
     from majr_ingest.indexing.upkeep import UpdateIndex
     from majr_ingest.jobs.queue import wait_for_empty_line
     from majr_ingest.jobs.runner import run_task
     from majr_topics.screening.pool_change import read_pool_change
 
-    with State(settings().home) as state:
-        found = find_topic(list_topics(state, archived=True), name)
-        corpus = open_corpus(settings(), connect_and_heal(settings()))
+    with opened_topic(name) as (state, found):
+        corpus = healed_corpus()
         change = read_pool_change(state, found, corpus)
         patient = wait_for_empty_line(settings(), UpdateIndex.kind) if accept and found.model else settings()
         if accept and accept_shift(state, found, corpus) and found.model:

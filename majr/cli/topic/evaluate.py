@@ -10,6 +10,7 @@ import click
 from majr.cli.options import FILE, json_option, plot_option, print_json, setting_options, settings
 from majr.cli.topic.labels import column_option
 from majr.cli.topic.models import chosen_learning, learning_options, shown
+from majr.cli.topic.opening import healed_corpus, opened_topic
 
 if TYPE_CHECKING:
     from majr_catalog.vocabulary.compiled import Vocabulary
@@ -99,18 +100,15 @@ def _in_file(path: Path, label_column: str | None, watcher: Watcher) -> tuple[La
 
 def _of_topic(name: str) -> tuple[LabelledArticles, Vocabulary]:
     """Return a topic's labelled articles, except the disputed ones, which have no class to be measured against."""
-    from majr_catalog.search.corpus import open_corpus
-    from majr_catalog.state.store import State
-    from majr_catalog.state.topics import Learning, find_topic, list_topics
-    from majr_ingest.indexing.healing import connect_and_heal
+    from majr_catalog.state.topics import Learning
     from majr_topics.evaluation.cross_validation import LabelledArticles
     from majr_topics.labels.decisions import JUDGED
     from majr_topics.labels.snapshots import read_decisions
     from majr_topics.screening.pool import read_annotated
 
-    with State(settings().home) as state:
-        decisions = read_decisions(state, find_topic(list_topics(state, archived=True), name))
-    corpus = open_corpus(settings(), connect_and_heal(settings()))
+    with opened_topic(name) as (state, topic):
+        decisions = read_decisions(state, topic)
+    corpus = healed_corpus()
     clear = sorted(article for article, decision in decisions.items() if decision.leaning in JUDGED)
     annotated = list(read_annotated(clear, corpus, Learning(text="full")))
     return LabelledArticles(annotated, [decisions[one.article.id].is_included for one in annotated]), corpus.vocabulary

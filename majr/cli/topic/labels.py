@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from majr.cli.options import FILE, json_option, opened_output, output_option, print_json, setting_options, settings
+from majr.cli.topic.opening import healed_corpus, opened_topic
 from majr_catalog.wording import counted
 
 if TYPE_CHECKING:
@@ -53,10 +54,6 @@ def label(
     **named: tuple[str, ...],
 ) -> None:
     """Label articles. FILE is a table or a RIS file with labels: your own, or from majr, ASReview or Rayyan."""
-    from majr_catalog.search.corpus import open_corpus
-    from majr_catalog.state.store import State
-    from majr_catalog.state.topics import find_topic, list_topics
-    from majr_ingest.indexing.healing import connect_and_heal
     from majr_topics.labels.files.columns import ColumnChoices
     from majr_topics.labels.files.importing import ImportChoices, ImportPlan
     from majr_topics.labels.files.reading import LabelFile, read_label_file
@@ -66,12 +63,11 @@ def label(
         raise click.UsageError("Give a FILE of labels, or --relevant, --maybe and --irrelevant.")
     who = reviewer_name(reviewer or default_reviewer())
     choices = ImportChoices(who, own_names, left_out, keep_site_labels, pool_only)
-    with State(settings().home) as state:
-        topic = find_topic(list_topics(state), name)
+    with opened_topic(name, archived=False) as (state, topic):
         file = read_label_file(path, who, ColumnChoices(label_column, notes)) if path else LabelFile("")
         file.name = path.name if path else "the command line"
         file.judgements += _named_judgements(named, who)
-        plan = ImportPlan(state, topic, file, choices, lambda: open_corpus(settings(), connect_and_heal(settings())))
+        plan = ImportPlan(state, topic, file, choices, healed_corpus)
         report = plan.preview() if dry_run else plan.carry_out()
     _print_report(report, topic.id, as_json)
     sys.exit(1 if report.problems else 0)
@@ -116,12 +112,10 @@ def _print_report(report: "LabelReport", topic_id: str, as_json: bool) -> None:
 @setting_options
 def imports(name: str, as_json: bool) -> None:
     """List a topic's imports of labels, the latest first."""
-    from majr_catalog.state.store import State
-    from majr_catalog.state.topics import find_topic, list_topics
     from majr_topics.labels.files.imports import list_imports
 
-    with State(settings().home) as state:
-        found = list_imports(state, find_topic(list_topics(state, archived=True), name))
+    with opened_topic(name) as (state, topic):
+        found = list_imports(state, topic)
     if as_json:
         print_json(found)
         return
@@ -140,14 +134,11 @@ def imports(name: str, as_json: bool) -> None:
 @setting_options
 def undo_import(name: str, number: int, reviewer: str | None, as_json: bool) -> None:
     """Undo a whole import. `majr topic imports` gives its NUMBER."""
-    from majr_catalog.state.store import State
-    from majr_catalog.state.topics import find_topic, list_topics
     from majr_topics.labels.files import imports
     from majr_topics.labels.files.report import undone_words
     from majr_topics.labels.store import default_reviewer
 
-    with State(settings().home) as state:
-        topic = find_topic(list_topics(state, archived=True), name)
+    with opened_topic(name) as (state, topic):
         undone = imports.undo_import(state, topic, number, reviewer or default_reviewer())
     if as_json:
         print_json(undone)
@@ -178,22 +169,17 @@ def export(
     """Write a topic's articles with their labels, and give the counts for a PRISMA diagram."""
     from majr_catalog.library.store import Library
     from majr_catalog.pool.members import pool_members
-    from majr_catalog.search.corpus import open_corpus
-    from majr_catalog.state.store import State
-    from majr_catalog.state.topics import find_topic, list_topics
-    from majr_ingest.indexing.healing import connect_and_heal
     from majr_topics.labels.blinding import seen_by
     from majr_topics.labels.files.export import export_remarks, exported_ids, write_labels, write_prisma
     from majr_topics.labels.prisma import count_prisma
     from majr_topics.labels.snapshots import read_decisions
 
     format = format or ("ris" if output.suffix.lower() == ".ris" else "csv")
-    with State(settings().home) as state, Library(state.home) as library:
-        topic = find_topic(list_topics(state, archived=True), name)
+    with opened_topic(name) as (state, topic), Library(state.home) as library:
         decisions = read_decisions(state, topic)
         # Labels alone come from the library, so they can be had whatever has become of the index.
         needs_pool = not only or as_json or format == "prisma"
-        members = pool_members(topic, open_corpus(settings(), connect_and_heal(settings()))) if needs_pool else {}
+        members = pool_members(topic, healed_corpus()) if needs_pool else {}
         prisma = count_prisma(topic, members, decisions, library)
     if reviewer is not None:
         decisions = seen_by(decisions, reviewer)

@@ -7,6 +7,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from pathlib import Path
 
 import pytest
 import urllib3
@@ -265,7 +266,7 @@ def test_a_slow_pool_shows_its_progress_and_one_past_the_limit_a_message(app, mo
 def test_confirmed_labels_of_two_browsers_survive_a_killed_server(app, review, monkeypatch):
     ann = Reviewer(app, "A", search="collections=bare")
     for name, value in asdict(review).items():
-        if value is not None:
+        if isinstance(value, str | Path):
             monkeypatch.setenv(f"MAJR_{name.upper()}", str(value))
     cookie, token = (
         ann.client.get_cookie(app.config["SESSION_COOKIE_NAME"]),
