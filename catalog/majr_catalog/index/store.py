@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from majr_catalog.engine.bulk import send_bulk
+from majr_catalog.engine.bulk import CONFLICT, TOO_LARGE, send_bulk
 from majr_catalog.engine.client import Engine, Json, RefusedError
 from majr_catalog.errors import EngineError, NotFoundError
 from majr_catalog.index.clause_limit import clause_limit_explained
@@ -17,7 +17,6 @@ from majr_catalog.wording import advice, for_operator
 _SCAN_PAGE = 1000
 # A patch raises a document's version by one, so the versions of two changes lie far apart.
 _VERSIONS_A_CHANGE = 1 << 20
-_CONFLICT = 409
 # What an index has while it is filled and serves no search.
 _WHILE_FILLING = {"refresh_interval": -1, "auto_expand_replicas": False, "number_of_replicas": 0}
 
@@ -125,8 +124,8 @@ class Index:
         for action, result in zip(actions, send_bulk(self.engine, self.name, actions), strict=True):
             if result is None:
                 (head,) = msgspec.json.decode(action.partition(b"\n")[0]).values()
-                failures.append(Failure(head["_id"], "it is larger than the engine's http.max_content_length"))
-            elif "error" in result and result["status"] != _CONFLICT:
+                failures.append(Failure(head["_id"], TOO_LARGE))
+            elif "error" in result and result["status"] != CONFLICT:
                 refusal = RefusedError(result["status"], result)
                 if refusal.status != 400 or refusal.kind == "index_closed_exception":
                     raise refusal
