@@ -11,7 +11,7 @@ from typing import ClassVar
 
 from majr_catalog.batches import batches
 from majr_catalog.engine.foreign.definition import values_at
-from majr_catalog.engine.foreign.index import Address, ForeignIndex, Hit
+from majr_catalog.engine.foreign.index import Address, ForeignHit, ForeignIndex
 from majr_catalog.errors import InputError
 from majr_catalog.home.settings import Settings
 from majr_catalog.library.collections import name_from
@@ -41,7 +41,7 @@ _ID = "_id"
 
 @dataclass(frozen=True)
 class IngestIndex:
-    """`columns` names the index's field for one of majr's."""
+    """An import of a user's index. `columns` maps each of majr's fields to the index's field that holds it."""
 
     kind: ClassVar[str] = "ingest-index"
 
@@ -85,7 +85,7 @@ class IngestIndex:
 
 @dataclass(frozen=True)
 class _Rejected(Rejection):
-    """A document is known by its id, which is in `file`, and not by its place."""
+    """A rejected document, which is known by its id, in `file`, and not by its place."""
 
     def __str__(self) -> str:
         return f"{self.file}: {self.cause}."
@@ -129,7 +129,7 @@ class _Reader:
         # Each citation gives one article or one rejection, in their order.
         addresses: deque[Address] = deque()
 
-        def citations(pages: Iterator[list[Hit]]) -> Iterator[Citation | Rejection]:
+        def citations(pages: Iterator[list[ForeignHit]]) -> Iterator[Citation | Rejection]:
             for number, hit in enumerate((hit for page in pages for hit in page), 1):
                 addresses.append(hit.address)
                 yield self._citation(hit, number)
@@ -145,12 +145,12 @@ class _Reader:
                     yield item if "source_id" in self._choice.names else replace(item, source_id=own_id)
 
     def _columns(self, names: list[str]) -> Columns:
-        """Names are compared by their letters and digits, but one that the user spelled exactly is taken alone."""
+        """Return the places of majr's fields. Names match loosely, but one that the user spelled exactly wins."""
         exact = {field: [names.index(name)] for field, name in self._choice.names.items() if name in names}
         own_id = {} if "source_id" in self._choice.names else {"source_id": [0]}
         return {**find_columns(names, self._choice), **own_id, **exact}
 
-    def _citation(self, hit: Hit, number: int) -> Citation | Rejection:
+    def _citation(self, hit: ForeignHit, number: int) -> Citation | Rejection:
         header = self.header
         if new := [key for key in hit.source if key not in self._known]:
             header = Header(0, [*header.names, *new], self._columns([*header.names, *new]))
@@ -166,7 +166,7 @@ class _Reader:
             Rejection(TOO_LARGE, number) if size > MAX_RECORD_BYTES else row_citation(cells, header.columns, number, 0)
         )
 
-    def _cell(self, hit: Hit, path: str) -> str:
+    def _cell(self, hit: ForeignHit, path: str) -> str:
         text = json_cell(list(values_at(hit.source, path)))
         definition = self._index.definitions.get(hit.address.index)
         mapped = definition.fields.get(path, {}) if definition else {}

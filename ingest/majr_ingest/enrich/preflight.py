@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from majr_catalog.engine.foreign.definition import Definition
-from majr_catalog.engine.foreign.index import ForeignIndex, Hit
+from majr_catalog.engine.foreign.index import ForeignHit, ForeignIndex
 from majr_catalog.engine.foreign.obstacles import Obstacles
 from majr_catalog.errors import InputError
 from majr_catalog.wording import counted
@@ -91,7 +91,7 @@ def check_removing(enriched: EnrichedDocuments) -> None:
     _warn_of_closed_indexes(enriched)
 
 
-def _has(parts: Iterable[ForeignIndex], is_wanted: Callable[[Hit], bool]) -> bool:
+def _has(parts: Iterable[ForeignIndex], is_wanted: Callable[[ForeignHit], bool]) -> bool:
     return any(part.find(is_wanted) for part in parts)
 
 

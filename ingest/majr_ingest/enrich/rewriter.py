@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 
 from majr_catalog.batches import batches
-from majr_catalog.engine.foreign.index import PAGE, Address, ForeignIndex, Hit
+from majr_catalog.engine.foreign.index import PAGE, Address, ForeignHit, ForeignIndex
 from majr_catalog.engine.foreign.writes import Write, Written, write
 from majr_catalog.state.job_progress import JobProgress
 from majr_ingest.enrich.selection import Selection
@@ -58,7 +58,7 @@ class Rewriter:
         with closing(documents.pages(self._page_size)) as pages:
             yield from self._write(pages)
 
-    def _write(self, pages: Iterable[list[Hit]]) -> Iterator[Written]:
+    def _write(self, pages: Iterable[list[ForeignHit]]) -> Iterator[Written]:
         selection = self._selection
         for writes in self._add_values(self._selected(pages)):
             for part in batches(writes, max(1, int(min(PAGE, self._rate)))):
@@ -71,7 +71,7 @@ class Rewriter:
                 yield written
                 self._show()
 
-    def _selected(self, pages: Iterable[list[Hit]]) -> Iterator[list[Write]]:
+    def _selected(self, pages: Iterable[list[ForeignHit]]) -> Iterator[list[Write]]:
         for page in pages:
             yield self._selection.select(page)
             self._show()
@@ -91,10 +91,10 @@ class Rewriter:
         self._job.report(self._step, min(done / self._total, 0.99) if self._total else None, done)
 
 
-def rehearse(selection: Selection, watcher: Watcher) -> list[Hit]:
+def rehearse(selection: Selection, watcher: Watcher) -> list[ForeignHit]:
     """Read and count every document as a run would, with no write, and return the first few that it would write."""
     total = selection.index.count()
-    first: list[Hit] = []
+    first: list[ForeignHit] = []
     for page in selection.index.pages():
         writes = selection.select(page)
         selection.counts["written"] += len(writes)

@@ -9,7 +9,7 @@ from typing import Literal
 
 from majr_catalog.engine.foreign.definition import Definition, values_at
 from majr_catalog.engine.foreign.exact import Number
-from majr_catalog.engine.foreign.index import Address, ForeignIndex, Hit
+from majr_catalog.engine.foreign.index import Address, ForeignHit, ForeignIndex
 from majr_catalog.engine.foreign.writes import Way, Write, has_external_version, way_to_write
 from majr_catalog.errors import InputError
 from majr_catalog.record.article import Article
@@ -37,10 +37,10 @@ class Selection(ABC):
         self._on_failure = on_failure
 
     @abstractmethod
-    def _reason_to_skip(self, hit: Hit, definition: Definition) -> Fate | None:
+    def _reason_to_skip(self, hit: ForeignHit, definition: Definition) -> Fate | None:
         """Return why the document needs no writing, or None if it does."""
 
-    def select(self, hits: Sequence[Hit]) -> list[Write]:
+    def select(self, hits: Sequence[ForeignHit]) -> list[Write]:
         """Return a write with no value for each document that needs one, and count the others."""
         writes = []
         for hit in hits:
@@ -53,7 +53,7 @@ class Selection(ABC):
                 self.fail(hit.address, str(error))
         return writes
 
-    def is_due(self, hit: Hit) -> bool:
+    def is_due(self, hit: ForeignHit) -> bool:
         """Say whether the document needs writing. It is not counted."""
         with suppress(InputError):
             return self._examine(hit) is None
@@ -73,7 +73,7 @@ class Selection(ABC):
             if len(self.warnings) < REPORTED:
                 self.warnings.append(warning)
 
-    def _examine(self, hit: Hit) -> Fate | None:
+    def _examine(self, hit: ForeignHit) -> Fate | None:
         definition = self.index.definitions.get(hit.address.index)
         if definition is None:
             raise InputError("its index is newer than this run, so run the command again")
@@ -81,7 +81,7 @@ class Selection(ABC):
             raise InputError(f"it has a field {self.key!r} that majr did not write")
         return self._reason_to_skip(hit, definition)
 
-    def _way(self, hit: Hit) -> Way:
+    def _way(self, hit: ForeignHit) -> Way:
         definition = self.index.definitions[hit.address.index]
         way = way_to_write(hit, definition, self._keep_versions)
         if way is Way.UPDATE and has_external_version(hit):
@@ -95,7 +95,7 @@ class Selection(ABC):
 class EnrichedDocuments(Selection):
     """The documents that have majr's fields."""
 
-    def _reason_to_skip(self, hit: Hit, definition: Definition) -> Fate | None:
+    def _reason_to_skip(self, hit: ForeignHit, definition: Definition) -> Fate | None:
         return None if hit.source.get(self.key) else "unchanged"
 
 
@@ -119,10 +119,10 @@ class StaleDocuments(Selection):
         self.empty_paths = dict.fromkeys(path for part in paths for path in part)
         self._paths = paths
 
-    def article(self, hit: Hit) -> Article:
+    def article(self, hit: ForeignHit) -> Article:
         return article_from(*(list(self._texts(hit, part)) for part in self._paths))
 
-    def _reason_to_skip(self, hit: Hit, definition: Definition) -> Fate | None:
+    def _reason_to_skip(self, hit: ForeignHit, definition: Definition) -> Fate | None:
         article, earlier = self.article(hit), hit.source.get(self.key)
         if not earlier:
             return None if has_text(article) else "no_text"
@@ -130,7 +130,7 @@ class StaleDocuments(Selection):
         is_whole = format_of(definition, self.key) is not None and "tree_weights" in earlier
         return "unchanged" if is_whole and earlier["stamp"] == stamp(self.plan, article) else None
 
-    def _texts(self, hit: Hit, paths: Sequence[str]) -> Iterator[str]:
+    def _texts(self, hit: ForeignHit, paths: Sequence[str]) -> Iterator[str]:
         for path in dict.fromkeys(paths):
             for value in values_at(hit.source, path):
                 if isinstance(value, str) and not isinstance(value, Number):

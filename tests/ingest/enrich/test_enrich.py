@@ -273,7 +273,7 @@ def test_a_source_that_is_rebuilt_is_known_on_either_server(mapping, settings, s
 
 def test_an_index_whose_searches_may_hide_vectors_is_never_written_whole():
     mapping = {"properties": {"a": {"properties": {"b": {"type": "dense_vector"}}}}}
-    hit = reading.Hit(reading.Address("own", "1", None), 0, 1, 9, {"price": Number("1.50")})
+    hit = reading.ForeignHit(reading.Address("own", "1", None), 0, 1, 9, {"price": Number("1.50")})
     assert writes.way_to_write(hit, Definition("own", mapping, {}), False) is writes.Way.UPDATE
 
 

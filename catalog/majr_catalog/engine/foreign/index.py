@@ -39,7 +39,7 @@ class Address:
 
 
 @dataclass(frozen=True, slots=True)
-class Hit:
+class ForeignHit:
     """A document as it was read, with what a write needs to know that it is still the same."""
 
     address: Address
@@ -96,11 +96,11 @@ class ForeignIndex:
                 raise InputError(f"The engine cannot run the query on {self.name!r}: {error.reason}") from error
             raise
 
-    def first(self) -> list[Hit]:
+    def first(self) -> list[ForeignHit]:
         """Return the first page of documents."""
         return _hits(self._search({"size": self._largest_page, "sort": ["_doc"], **_METADATA}))
 
-    def pages(self, size: int = PAGE) -> Generator[list[Hit], None, None]:
+    def pages(self, size: int = PAGE) -> Generator[list[ForeignHit], None, None]:
         """Yield every document, as it was when the first page was asked for."""
         request = {"size": min(size, self._largest_page), "sort": ["_doc"], "track_total_hits": True, **_METADATA}
         reply = self._search(request, {"scroll": _KEEP_ALIVE})
@@ -121,12 +121,12 @@ class ForeignIndex:
                 f"The engine left out {counted(left, 'document')} of {self.name!r}. Run the command again."
             )
 
-    def find(self, is_wanted: Callable[[Hit], bool]) -> Hit | None:
+    def find(self, is_wanted: Callable[[ForeignHit], bool]) -> ForeignHit | None:
         """Return the first document that is wanted, and read no further."""
         with closing(self.pages()) as pages:
             return next((hit for page in pages for hit in page if is_wanted(hit)), None)
 
-    def read_again(self, addresses: Sequence[Address]) -> list[Hit]:
+    def read_again(self, addresses: Sequence[Address]) -> list[ForeignHit]:
         """Return these documents as they are now, without those that were deleted or no longer match."""
         self.refresh()
         named, wanted = self._narrowed({"ids": {"values": [address.id for address in addresses]}}), set(addresses)
@@ -208,11 +208,11 @@ def _parse_query(text: str) -> Json:
     return found
 
 
-def _hits(reply: Json) -> list[Hit]:
+def _hits(reply: Json) -> list[ForeignHit]:
     if reply["_shards"]["failed"] or reply["timed_out"]:
         raise EngineError("A shard of the index did not answer. Run the command again.")
     return [
-        Hit(
+        ForeignHit(
             Address(hit["_index"], hit["_id"], hit.get("_routing")),
             hit["_seq_no"],
             hit["_primary_term"],

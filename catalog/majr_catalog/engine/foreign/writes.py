@@ -13,7 +13,7 @@ from majr_catalog.engine.bulk import CONFLICT, TOO_LARGE, send_bulk
 from majr_catalog.engine.client import Json, RefusedError
 from majr_catalog.engine.foreign.definition import Definition, values_at
 from majr_catalog.engine.foreign.exact import exact_json, numbers_in
-from majr_catalog.engine.foreign.index import Address, ForeignIndex, Hit
+from majr_catalog.engine.foreign.index import Address, ForeignHit, ForeignIndex
 from majr_catalog.errors import InputError
 
 # A partial document would be merged into the old value, and keep keys that the new one lacks.
@@ -33,7 +33,7 @@ class Way(Enum):
 class Write:
     """A new value for one key of a document. With no value, the key is removed."""
 
-    hit: Hit
+    hit: ForeignHit
     way: Way
     key: str
     value: Json | None = None
@@ -73,12 +73,12 @@ class Written:
     refused: list[tuple[Address, str]] = field(default_factory=list)
 
 
-def has_external_version(hit: Hit) -> bool:
+def has_external_version(hit: ForeignHit) -> bool:
     """Say whether the version is higher than the engine's own could be. A low external one does not show."""
     return hit.version > hit.seq_no + 1
 
 
-def way_to_write(hit: Hit, definition: Definition, keep_version: bool) -> Way:
+def way_to_write(hit: ForeignHit, definition: Definition, keep_version: bool) -> Way:
     """Return the way that changes nothing else in the document, or raise if there is none."""
     respelled = [number for number in numbers_in(hit.source) if number.is_respelled]
     if not definition.bar_to_replacing:
