@@ -1,29 +1,18 @@
 """`majr user` and `majr token`."""
 
-from __future__ import annotations
-
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
-from majr.cli.options import json_option, setting_options, settings
+from majr.cli.opening import opened_state
+from majr.cli.options import json_option, setting_options
 from majr.cli.output import as_tsv, print_result
-
-if TYPE_CHECKING:
-    from majr_catalog.state.store import State
 
 _LONGEST_INPUT = 1 << 13
 
 _stdin_option = click.option(
     "--password-stdin", "from_stdin", is_flag=True, help="Read the password from standard input, and do not ask for it."
 )
-
-
-def _state() -> State:
-    from majr_catalog.state.store import State
-
-    return click.get_current_context().with_resource(State(settings().home))
 
 
 def _password(from_stdin: bool) -> str:
@@ -48,7 +37,7 @@ def add(name: str, from_stdin: bool) -> None:
     """Add an account. Its name is the reviewer's name on its labels."""
     from majr_catalog.state.accounts import add_account, free_name
 
-    state = _state()
+    state = opened_state()
     account = add_account(state, free_name(state, name), _password(from_stdin))
     click.echo(f"Added {account.name}.", err=True)
 
@@ -60,7 +49,7 @@ def list_users(as_json: bool) -> None:
     """List the accounts."""
     from majr_catalog.state.accounts import list_accounts
 
-    accounts = list_accounts(_state())
+    accounts = list_accounts(opened_state())
     print_result(accounts, as_json, as_tsv(("name", "added"), ((one.name, one.created[:10]) for one in accounts)))
 
 
@@ -72,7 +61,7 @@ def password(name: str, from_stdin: bool) -> None:
     """Give an account a new password, and sign it out everywhere."""
     from majr_catalog.state.accounts import find_account, set_password
 
-    state = _state()
+    state = opened_state()
     name = find_account(state, name).name
     set_password(state, name, _password(from_stdin))
     click.echo(f"{name} has a new password, and is signed out. The account's API tokens still work.", err=True)
@@ -85,7 +74,7 @@ def remove(name: str) -> None:
     """Remove an account, with its sessions, tokens and search history. Its labels stay."""
     from majr_catalog.state.accounts import has_accounts, remove_account
 
-    state = _state()
+    state = opened_state()
     remove_account(state, name)
     click.echo(f"Removed {name}. Every label stays.", err=True)
     if not has_accounts(state):
@@ -105,7 +94,7 @@ def create(owner: str, name: str) -> None:
     """Print a new token. NAME says what it is for."""
     from majr_catalog.state.credentials import create_token
 
-    click.echo(create_token(_state(), owner, name))
+    click.echo(create_token(opened_state(), owner, name))
     click.echo("It is shown only now. Send it in the header `Authorization: Bearer TOKEN`.", err=True)
 
 
@@ -117,7 +106,7 @@ def list_(owner: str | None, as_json: bool) -> None:
     """List the names of one account's tokens, or of everyone's."""
     from majr_catalog.state.credentials import list_tokens
 
-    tokens = list_tokens(_state(), owner)
+    tokens = list_tokens(opened_state(), owner)
     rows = ((one.user, one.name, one.created[:10]) for one in tokens)
     print_result(tokens, as_json, as_tsv(("user", "name", "created"), rows))
 
@@ -130,5 +119,5 @@ def revoke(owner: str, name: str) -> None:
     """End a token at once."""
     from majr_catalog.state.credentials import revoke_token
 
-    revoke_token(_state(), owner, name)
+    revoke_token(opened_state(), owner, name)
     click.echo(f"Revoked {name!r}.", err=True)

@@ -2,7 +2,8 @@
 
 import click
 
-from majr.cli.options import job_options, json_option, setting_options, settings
+from majr.cli.opening import opened_library, opened_state
+from majr.cli.options import job_options, json_option, setting_options
 from majr.cli.output import as_tsv, print_result
 
 
@@ -17,12 +18,10 @@ def collection() -> None:
 def list_(as_json: bool) -> None:
     """List the collections, the latest first."""
     from majr_catalog.library.collections import collection_names
-    from majr_catalog.library.store import Library
     from majr_catalog.pool.collections import describe
-    from majr_catalog.state.store import State
 
-    with Library(settings().home) as library, State(settings().home) as state:
-        found = describe(library, state, collection_names(library))
+    library = opened_library()
+    found = describe(library, opened_state(), collection_names(library))
     rows = ((one.name, one.created[:10], one.records, one.articles, one.only_here) for one in found)
     print_result(found, as_json, as_tsv(("name", "added", "records", "articles", "only here"), rows))
 
@@ -51,14 +50,12 @@ def remove(name: str, as_json: bool) -> None:
     """Take out the articles that only this collection brought. Every label stays."""
     from majr.cli.progress import run_watched
     from majr_catalog.query.topic_names import draws_on
-    from majr_catalog.state.store import State
     from majr_catalog.state.topics import list_topics
     from majr_ingest.indexing.upkeep import RemoveCollection
 
-    with State(settings().home) as state:
-        for topic in list_topics(state, archived=True):
-            if draws_on(topic, name):
-                click.echo(f"Warning: the topic {topic.id!r} names this collection, so its pool changes.", err=True)
+    for topic in list_topics(opened_state(), archived=True):
+        if draws_on(topic, name):
+            click.echo(f"Warning: the topic {topic.id!r} names this collection, so its pool changes.", err=True)
     report = run_watched(RemoveCollection(name))
     text = f"Removed {name!r}. Articles that left with it: {report.removed:,}. Every label stays."
     print_result(report, as_json, text)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from majr.cli.opening import opened_library, opened_state
 from majr.cli.options import job_options, json_option, print_json, setting_options, settings
 from majr.cli.output import print_result
 
@@ -30,10 +31,8 @@ def list_(view: str, collection: str, page: int, size: int, as_json: bool) -> No
     """List merged articles, near misses, or what was kept apart."""
     from majr_catalog.home.paging import Paging
     from majr_catalog.library.merges import View, list_duplicates
-    from majr_catalog.library.store import Library
 
-    with Library(settings().home) as library:
-        listed = list_duplicates(library, View(view), collection, Paging(page, size))
+    listed = list_duplicates(opened_library(), View(view), collection, Paging(page, size))
     if as_json:
         print_json(listed)
         return
@@ -91,15 +90,13 @@ def keep_apart(one: str, other: str, as_json: bool) -> None:
 
 def _decide(decision: Callable[[Library], list[str]], as_json: bool) -> None:
     from majr.cli.progress import progress_bar
-    from majr_catalog.state.store import State
     from majr_ingest.indexing.upkeep import UpdateIndex
     from majr_ingest.jobs.queue import wait_for_empty_line
     from majr_ingest.jobs.runner import run_task
     from majr_topics.labels.merges import change_merges
 
     patient = wait_for_empty_line(settings(), UpdateIndex.kind)
-    with State(settings().home) as state:
-        ids, consequences = change_merges(state, decision)
+    ids, consequences = change_merges(opened_state(), decision)
     for sentence in consequences:
         click.echo(sentence, err=True)
     noun = "article" if len(ids) == 1 else "articles"

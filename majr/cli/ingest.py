@@ -11,6 +11,7 @@ import click
 
 from majr.cli.enrich import query_option
 from majr.cli.messages import log
+from majr.cli.opening import opened_library
 from majr.cli.options import (
     FILE_OR_FOLDER,
     job_options,
@@ -103,11 +104,9 @@ def ingest(
 
 def _next_steps(report: IngestReport) -> Iterator[str]:
     from majr_catalog.library.merges import count_duplicates
-    from majr_catalog.library.store import Library
 
-    with Library(settings().home) as library:
-        if any(one.near for one in count_duplicates(library, report.collections)):
-            yield "Some articles look alike and were not merged. To decide on them: majr duplicates list --view near"
+    if any(one.near for one in count_duplicates(opened_library(), report.collections)):
+        yield "Some articles look alike and were not merged. To decide on them: majr duplicates list --view near"
     if any(file.bare for file in report.files):
         yield "Some records have a PMID and no abstract. To complete them from PubMed: majr fetch --fill"
 

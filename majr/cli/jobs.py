@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from majr.cli.opening import opened_state
 from majr.cli.options import job_options, json_option, print_json, scheduler_option, setting_options, settings
 from majr.cli.output import as_columns, as_facts, print_result
 from majr_catalog.wording import counted
@@ -28,14 +29,13 @@ def jobs(limit: int, as_json: bool) -> None:
     """List the jobs, or show, cancel or resume one."""
     from majr_catalog.home.paging import Paging
     from majr_catalog.state.jobs import list_jobs
-    from majr_catalog.state.store import State
     from majr_ingest.jobs.listing import asked_of
 
     if click.get_current_context().invoked_subcommand:
         return
-    with State(settings().home) as state:
-        listed = list_jobs(state, Paging(size=limit))
-        collections = [asked_of(state, job).collection or "" for job in listed]
+    state = opened_state()
+    listed = list_jobs(state, Paging(size=limit))
+    collections = [asked_of(state, job).collection or "" for job in listed]
     if as_json:
         print_json(listed)
     elif listed:
@@ -50,11 +50,9 @@ def jobs(limit: int, as_json: bool) -> None:
 @setting_options
 def show(number: int, as_json: bool) -> None:
     """Show one job, with its errors."""
-    from majr_catalog.state.store import State
     from majr_ingest.jobs.listing import find_addition
 
-    with State(settings().home) as state:
-        found = find_addition(state, number)
+    found = find_addition(opened_state(), number)
     if as_json:
         print_json(found)
         return
@@ -82,13 +80,12 @@ def show(number: int, as_json: bool) -> None:
 def cancel(number: int, as_json: bool) -> None:
     """Stop a job that is running or queued. What it has done is kept."""
     from majr_catalog.state.jobs import cancel_job, find_job
-    from majr_catalog.state.store import State
 
-    with State(settings().home) as state:
-        cancel_job(state, number)
-        deadline = time.monotonic() + _STOP_SECONDS
-        while (job := find_job(state, number)).is_active and time.monotonic() < deadline:
-            time.sleep(0.1)
+    state = opened_state()
+    cancel_job(state, number)
+    deadline = time.monotonic() + _STOP_SECONDS
+    while (job := find_job(state, number)).is_active and time.monotonic() < deadline:
+        time.sleep(0.1)
     text = f"Job {number} will stop at its next step." if job.is_active else f"Job {number} is {job.status}."
     print_result(job, as_json, text)
 

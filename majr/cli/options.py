@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn, TypeVar
@@ -37,19 +38,10 @@ text_option = click.option(
     "--text", "as_text", is_flag=True, help="Each file is one article in plain text, with its title on the first line."
 )
 
-_SETTINGS = {
-    "home": ("FOLDER", "Holds the library, labels and models."),
-    "cache": ("FOLDER", "Holds what can be downloaded or compiled again."),
-    "url": ("URL", "A cluster to use in place of the embedded engine."),
-    "index": ("NAME", "The alias that searches go through."),
-}
 
-
-def setting_options(command: Command) -> Command:
-    """Add the flags that may stand before or after a command's name. `settings()` gives their result."""
-    for name, (metavar, text) in reversed(_SETTINGS.items()):
-        command = setting_option(name, metavar, text)(command)
-    return command
+def stacked(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Return one decorator that adds all of these options, in this order."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
 def setting_option(name: str, metavar: str, text: str) -> Callable[[Command], Command]:
@@ -61,6 +53,29 @@ def setting_option(name: str, metavar: str, text: str) -> Callable[[Command], Co
 
     flag, text = f"--{name.replace('_', '-')}", f"{text} [env: MAJR_{name.upper()}]"
     return click.option(flag, metavar=metavar, help=text, callback=remember, expose_value=False)
+
+
+# These may stand before or after a command's name. `settings()` gives their result.
+setting_options = stacked(
+    setting_option("home", "FOLDER", "Holds the library, labels and models."),
+    setting_option("cache", "FOLDER", "Holds what can be downloaded or compiled again."),
+    setting_option("url", "URL", "A cluster to use in place of the embedded engine."),
+    setting_option("index", "NAME", "The alias that searches go through."),
+)
+scheduler_option = setting_option("scheduler", "ADDRESS", "Annotate on the Dask cluster with this scheduler.")
+worker_options = stacked(
+    click.option("--workers", type=click.IntRange(1, 512), help="Processes. [default: one a core]"), scheduler_option
+)
+# Each of these is None unless it is given.
+method_options = stacked(
+    click.option("--method", type=click.Choice(METHODS), help=f"How headings are ranked. [default: {DEFAULT_METHOD}]"),
+    click.option("--model", type=FILE, help="A model for learned, vectors for rri, a table for relations."),
+    click.option(
+        "--major-above",
+        type=click.IntRange(0, 1000),
+        help=f"The weight above which a heading is major. [default: the model's own for learned, else {MAJOR_ABOVE}]",
+    ),
+)
 
 
 def settings() -> Settings:
@@ -107,30 +122,6 @@ def ending_on_request() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGTERM, earlier)
-
-
-def scheduler_option(command: Command) -> Command:
-    return setting_option("scheduler", "ADDRESS", "Annotate on the Dask cluster with this scheduler.")(command)
-
-
-def worker_options(command: Command) -> Command:
-    """Add the argument `workers`, and the flag for the setting `scheduler`."""
-    command = scheduler_option(command)
-    return click.option("--workers", type=click.IntRange(1, 512), help="Processes. [default: one a core]")(command)
-
-
-def method_options(command: Command) -> Command:
-    """Add the arguments `method`, `model` and `major_above`, each None unless it is given."""
-    command = click.option(
-        "--major-above",
-        type=click.IntRange(0, 1000),
-        help=f"The weight above which a heading is major. [default: the model's own for learned, else {MAJOR_ABOVE}]",
-    )(command)
-    text = "A model for learned, vectors for rri, a table for relations."
-    command = click.option("--model", type=FILE, help=text)(command)
-    return click.option(
-        "--method", type=click.Choice(METHODS), help=f"How headings are ranked. [default: {DEFAULT_METHOD}]"
-    )(command)
 
 
 @contextmanager

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from majr.cli.options import Command, settings
+from majr.cli.opening import healed_corpus
+from majr.cli.options import stacked
 from majr_catalog.errors import QueryError
 from majr_catalog.wording import counted
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from majr_catalog.search.corpus import Corpus
     from majr_catalog.search.request import SearchRequest
 
-_OPTIONS = (
+query_options = stacked(
     click.argument("query", nargs=-1),
     click.option("--match", type=click.Choice(["all", "any"]), help="`any` takes plain text, with no operators."),
     click.option("--headings", type=click.Choice(["all", "nlm", "predicted", "add"]), help="Whose headings count."),
@@ -31,25 +32,17 @@ _OPTIONS = (
 )
 
 
-def query_options(command: Command) -> Command:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
-
-
 @contextmanager
 def searching(
     query: Sequence[str], filters: Sequence[str], options: Mapping[str, object]
 ) -> Iterator[tuple[SearchRequest, Corpus]]:
     """Yield the request and the index to search. A mistake in the query that the block meets is shown at its place."""
-    from majr_catalog.search.corpus import open_corpus
     from majr_catalog.search.request import read_request
-    from majr_ingest.indexing.healing import connect_and_heal
 
     text = query_text(query)
     pairs = filter_pairs(filters) + [(name, str(value)) for name, value in options.items() if value is not None]
     with showing_mistakes(text):
-        yield read_request([("q", text), *pairs]), open_corpus(settings(), connect_and_heal(settings()))
+        yield read_request([("q", text), *pairs]), healed_corpus()
 
 
 def filter_pairs(filters: Sequence[str]) -> list[tuple[str, str]]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from majr.cli.opening import opened_state
 from majr.cli.options import json_option, print_json, setting_options, settings
 from majr.cli.output import as_facts
 from majr_catalog.wording import counted
@@ -28,11 +29,9 @@ _CHECK_BYTES = 4 << 30
 def status(check: bool, dismiss: int | None, as_json: bool) -> None:
     """Show the home, the engine, the index, the jobs that failed and the last good sync."""
     from majr_catalog.state.job_outcomes import dismiss_failures
-    from majr_catalog.state.store import State
 
     if dismiss:
-        with State(settings().home) as state:
-            dismiss_failures(state, dismiss)
+        dismiss_failures(opened_state(), dismiss)
     problems = {one.kind for one in print_status(as_json, check).problems}
     is_unread = "database" in problems or ("engine" in problems and settings().url)
     sys.exit(1 if is_unread or (check and problems) else 0)

@@ -9,7 +9,7 @@ from majr_catalog.home.settings import Settings
 from majr_catalog.record.annotation import Kind
 from majr_catalog.search.facets import FACETS
 from majr_catalog.search.profile import CONCEPT_FACETS
-from majr_catalog.wording import counted
+from majr_catalog.wording import counted, on_site
 from majr_topics.screening.screen import Screening
 from majr_webui import context
 from majr_webui.account import login
@@ -55,23 +55,28 @@ def create_app(
     app.extensions.update(screening=Screening(settings), attempts=Attempts())
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     measure_requests(app)
-    app.before_request(context.enter_site)
-    app.teardown_request(context.leave_site)
+    app.before_request(_enter_site)
+    app.teardown_request(_leave_site)
     guard(app, settings.home, names)
     control_access(app, shared)
     # Last, since it reads the request's body.
     check_forms(app)
     handle_failures(app)
-    app.teardown_appcontext(context.close_state)
+    app.teardown_appcontext(context.close_databases)
     app.add_template_global(context.job, "latest_job")
-    app.add_template_global(context.corpus)
-    app.add_template_global(context.reviewer)
-    app.add_template_global(context.visitor)
-    app.add_template_global(context.may_change)
-    app.add_template_global(links.search_url)
+    for function in (context.corpus, context.reviewer, context.visitor, context.may_change, links.search_url):
+        app.add_template_global(function)
     app.jinja_env.globals.update(facets=FACETS, concept_facets=CONCEPT_FACETS, kinds=list(Kind))
     app.add_template_filter("{:,}".format, "number")
     app.add_template_filter(counted)
     for pages in _PAGES:
         app.register_blueprint(pages.blueprint)
     return app
+
+
+def _enter_site() -> None:
+    on_site.set(True)
+
+
+def _leave_site(error: BaseException | None) -> None:
+    on_site.set(False)

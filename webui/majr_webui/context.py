@@ -1,25 +1,31 @@
-"""The visitor, the settings, the state and the index of a request, each opened on first use."""
+"""The visitor, the settings, the databases and the index of a request, each opened on first use."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import msgspec
-from flask import Response, current_app, g, request, session
+from flask import Response, current_app, g, make_response, redirect, request, session, url_for
 
 from majr_catalog.engine.embedded import connect_if_running
-from majr_catalog.errors import EXPECTED
+from majr_catalog.errors import EXPECTED, InputError
 from majr_catalog.home.settings import Settings
+from majr_catalog.library.collections import collection_names
+from majr_catalog.library.store import Library
 from majr_catalog.search.corpus import Corpus, open_corpus
 from majr_catalog.search.request import SearchRequest, read_request
-from majr_catalog.state.jobs import JobRow, latest_job
+from majr_catalog.state.jobs import JobRow, active_jobs, latest_job
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import Topic, find_topic, list_topics
-from majr_catalog.wording import on_site
 from majr_ingest.indexing.healing import heal_in_background
 from majr_topics.labels.blinding import hidden_scores
 from majr_topics.labels.store import reviewer_name
 from majr_webui.routes import current_route
+
+_OFFERED_COLLECTIONS = 200
+
+_Body = TypeVar("_Body")
 
 
 @dataclass(frozen=True)
@@ -29,14 +35,6 @@ class Visitor:
     is_admitted: bool = False
     account: str | None = None
     has_token: bool = False
-
-
-def enter_site() -> None:
-    on_site.set(True)
-
-
-def leave_site(error: BaseException | None) -> None:
-    on_site.set(False)
 
 
 def visitor() -> Visitor:
@@ -79,9 +77,21 @@ def state() -> State:
     return found
 
 
-def close_state(error: BaseException | None) -> None:
-    if "state" in g:
-        g.pop("state").close()
+def library() -> Library:
+    if "library" not in g:
+        g.library = Library(settings().home)
+    found: Library = g.library
+    return found
+
+
+def close_databases(error: BaseException | None) -> None:
+    for name in {"state", "library"}.intersection(g):
+        g.pop(name).close()
+
+
+def offered_collections() -> list[str]:
+    """Return the names of the latest collections, as many as a form offers."""
+    return collection_names(library())[:_OFFERED_COLLECTIONS]
 
 
 def job() -> JobRow | None:
@@ -89,6 +99,11 @@ def job() -> JobRow | None:
     with suppress(*EXPECTED):
         return latest_job(state(), settings().index) if may_change() else None
     return None
+
+
+def active_job(*kinds: str) -> int | None:
+    """Return the number of the first job of these kinds that is running or queued on the index."""
+    return next((one.id for one in active_jobs(state()) if one.kind in kinds and one.index == settings().index), None)
 
 
 def topic_named(topic_id: str) -> Topic:
@@ -122,3 +137,16 @@ def wants_json() -> bool:
 
 def as_json(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, mimetype="application/json")
+
+
+def sent_json(kind: type[_Body], example: str) -> _Body:
+    """Return the request's body as this type, or refuse it and show the example."""
+    try:
+        return msgspec.json.decode(request.get_data(), type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"Send JSON such as {example}. {error}.") from error
+
+
+def see_other(endpoint: str, **values: Any) -> Response:
+    """Return the redirect that follows a form, so that reloading the next page sends nothing again."""
+    return make_response(redirect(url_for(endpoint, **values), 303))

@@ -23,7 +23,7 @@ from majr_catalog.index.store import NoIndexError
 from majr_ingest.indexing.healing import RefillingError
 from majr_webui.context import as_json, job, may_change, settings, state, wants_json
 from majr_webui.healer import healer_of
-from majr_webui.search.replies import Failure
+from majr_webui.routes import ErrorReply
 
 log = logging.getLogger("majr")
 
@@ -58,7 +58,7 @@ def _expected(error: Exception) -> ResponseReturnValue:
         return render_template("empty.html")
     if isinstance(error, EngineError | NoIndexError) and _is_first_run():
         if wants_json():
-            return as_json(Failure("majr is getting ready. Try again in a moment."), 503)
+            return as_json(ErrorReply("majr is getting ready. Try again in a moment."), 503)
         return render_template("empty.html")
     status = 400 if isinstance(error, InputError) else 404 if isinstance(error, NotFoundError) else 503
     position = error.position if isinstance(error, QueryError) else None
@@ -66,7 +66,7 @@ def _expected(error: Exception) -> ResponseReturnValue:
     is_temporary = isinstance(error, _TEMPORARY)
     headers = {"Retry-After": str(_RETRY_SECONDS)} if is_temporary else {}
     if wants_json():
-        return as_json(Failure(message, position), status), headers
+        return as_json(ErrorReply(message, position), status), headers
     if is_temporary and request.method == "GET":
         headers["Refresh"] = str(_RETRY_SECONDS)
     facts = {"message": message, "position": position, "status": status, "reloads": "Refresh" in headers}
@@ -111,6 +111,6 @@ def _http(error: HTTPException) -> ResponseReturnValue:
         return message, status, {"Content-Type": "text/plain; charset=utf-8"}
     headers = [(name, value) for name, value in error.get_headers() if name != "Content-Type"]
     if wants_json():
-        return as_json(Failure(message), status), headers
+        return as_json(ErrorReply(message), status), headers
     title = {401: "Please sign in", 403: "Not available here"}.get(status, error.name.capitalize())
     return render_template("failure.html", title=title, message=message, position=None, status=status), status, headers

@@ -52,6 +52,14 @@ class Operation:
     statuses: Mapping[int, str] | None = None
 
 
+@dataclass(frozen=True)
+class ErrorReply:
+    """The reply to a request that failed. `position` is the offset of a mistake in the query."""
+
+    error: str
+    position: int | None = None
+
+
 class DeclaredRoute(Rule):
     """A URL rule with its declarations. One that declares no `access` is treated as `Access.EDIT`.
 

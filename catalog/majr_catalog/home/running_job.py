@@ -24,17 +24,22 @@ def cancellable(call: Callable[[], Result]) -> Result:
     check = cancel_check.get()
     if check is None:
         return call()
+    check()
+    outcome = in_thread(call)
+    while not wait([outcome], _LOOK_EVERY).done:
+        check()
+    return outcome.result()
+
+
+def in_thread(call: Callable[[], Result]) -> Future[Result]:
+    """Start the call in a thread that, unlike an executor's, does not keep the process from ending."""
     outcome: Future[Result] = Future()
 
     def run() -> None:
         try:
             outcome.set_result(call())
-        except BaseException as error:  # noqa: BLE001 - `result` raises it in the job's thread.
+        except BaseException as error:  # noqa: BLE001 - `result` raises it in the thread that asks.
             outcome.set_exception(error)
 
-    check()
-    # The process would wait for an executor's thread before it ends.
     threading.Thread(target=run, daemon=True).start()
-    while not wait([outcome], _LOOK_EVERY).done:
-        check()
-    return outcome.result()
+    return outcome

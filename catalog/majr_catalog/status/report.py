@@ -60,8 +60,11 @@ class Status:
     index_format: int | None = None
 
 
-def read_status(settings: Settings, check_bytes: int = 0) -> Status:
-    """Report all that can be read. It starts no engine, and reads every page of a database of up to `check_bytes`."""
+def read_status(settings: Settings, check_bytes: int = 0, *, counts_waiting: bool = True) -> Status:
+    """Report all that can be read. It starts no engine, and reads every page of a database of up to `check_bytes`.
+
+    The waiting articles are counted one by one, which is slow during a large load, so `counts_waiting` can turn it off.
+    """
     status = Status(str(settings.home), settings.index, None, "")
     problems: list[Problem] = []
     for kind in (Library, State):
@@ -86,7 +89,9 @@ def read_status(settings: Settings, check_bytes: int = 0) -> Status:
             unfinished_index=found.unfinished.name if found.unfinished else None,
         )
         with Library(settings.home) as library, State(settings.home) as state:
-            status = _with_index(status, settings, found.serving, library, state)
+            status = _with_index(status, settings, found.serving, state)
+            if counts_waiting and found.serving and found.serving.stamp.library == library.id:
+                status = replace(status, waiting=library.count(found.serving.stamp.applied))
             drift = find_drift(state, library, engine, settings.index)
         problems += [index_problem(drift)] if drift else []
         problems += [refusal_problem(status.refused)] if status.refused else []
@@ -116,13 +121,12 @@ def _with_jobs(status: Status, state: State) -> Status:
     )
 
 
-def _with_index(status: Status, settings: Settings, index: Index | None, library: Library, state: State) -> Status:
+def _with_index(status: Status, settings: Settings, index: Index | None, state: State) -> Status:
     if index is None:
         return replace(status, articles=0, waiting=status.library_articles)
     return replace(
         status,
         articles=index.count(),
-        waiting=library.count(index.stamp.applied) if index.stamp.library == library.id else None,
         index_name=index.name,
         index_format=index.stamp.format,
         index_method=index.stamp.recipe.method,

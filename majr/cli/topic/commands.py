@@ -2,13 +2,14 @@
 
 import click
 
+from majr.cli.opening import healed_corpus, opened_state, opened_topic
 from majr.cli.options import job_options, json_option, print_json, setting_options, settings
+from majr.cli.output import print_result
 from majr.cli.queries import filter_pairs
 from majr.cli.topic import evaluate as topic_evaluate
 from majr.cli.topic import labels as topic_labels
 from majr.cli.topic import models as topic_models
 from majr.cli.topic import simulate as topic_simulate
-from majr.cli.topic.opening import healed_corpus, opened_topic
 
 
 @click.group(
@@ -49,17 +50,16 @@ def create(
 ) -> None:
     """Make a topic."""
     from majr_catalog.search.request import read_request
-    from majr_catalog.state.store import State
     from majr_topics.labels.store import default_reviewer
     from majr_topics.screening.new_topic import split_keys, start_topic
 
     search = read_request([("q", query), *filter_pairs(filters)])
-    with State(settings().home) as state:
-        made = start_topic(state, name, search, split_keys(" ".join(seeds)), reviewer or default_reviewer(), **fields)
-    if as_json:
-        print_json(made)
-    else:
-        click.echo(f"Made the topic {made.id}. Screen it on the site (`majr serve`), or use `majr topic label`.")
+    made = start_topic(
+        opened_state(), name, search, split_keys(" ".join(seeds)), reviewer or default_reviewer(), **fields
+    )
+    print_result(
+        made, as_json, f"Made the topic {made.id}. Screen it on the site (`majr serve`), or use `majr topic label`."
+    )
 
 
 @topic.command()
@@ -76,16 +76,13 @@ def pool(name: str, accept: bool, as_json: bool) -> None:
     from majr_ingest.jobs.runner import run_task
     from majr_topics.screening.pool_change import read_pool_change
 
-    with opened_topic(name) as (state, found):
-        corpus = healed_corpus()
-        change = read_pool_change(state, found, corpus)
-        patient = wait_for_empty_line(settings(), UpdateIndex.kind) if accept and found.model else settings()
-        if accept and accept_shift(state, found, corpus) and found.model:
-            run_task(patient, UpdateIndex())
-    if as_json:
-        print_json(change)
-    else:
-        click.echo(change.summary(found, is_accepted=accept))
+    state, found = opened_topic(name)
+    corpus = healed_corpus()
+    change = read_pool_change(state, found, corpus)
+    patient = wait_for_empty_line(settings(), UpdateIndex.kind) if accept and found.model else settings()
+    if accept and accept_shift(state, found, corpus) and found.model:
+        run_task(patient, UpdateIndex())
+    print_result(change, as_json, change.summary(found, is_accepted=accept))
 
 
 @topic.command("list")
@@ -93,16 +90,15 @@ def pool(name: str, accept: bool, as_json: bool) -> None:
 @setting_options
 def list_(as_json: bool) -> None:
     """List the topics."""
-    from majr_catalog.state.store import State
     from majr_catalog.state.topics import list_topics
     from majr_topics.labels.snapshots import read_decisions
 
-    with State(settings().home) as state:
-        topics = list_topics(state, archived=True)
-        if as_json:
-            print_json(topics)
-            return
-        for one in topics:
-            judged = sum(decision.is_judged for decision in read_decisions(state, one).values())
-            status = "archived" if one.archived else one.model or "untrained"
-            click.echo(f"{one.id}\t{judged:,} labelled\t{status}\t{one.name}")
+    state = opened_state()
+    topics = list_topics(state, archived=True)
+    if as_json:
+        print_json(topics)
+        return
+    for one in topics:
+        judged = sum(decision.is_judged for decision in read_decisions(state, one).values())
+        status = "archived" if one.archived else one.model or "untrained"
+        click.echo(f"{one.id}\t{judged:,} labelled\t{status}\t{one.name}")

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from majr.cli.opening import healed_corpus, opened_topic
 from majr.cli.options import FILE, json_option, plot_option, print_json, setting_options, settings
 from majr.cli.topic.labels import column_option
 from majr.cli.topic.models import chosen_learning, learning_options, shown
-from majr.cli.topic.opening import healed_corpus, opened_topic
 
 if TYPE_CHECKING:
     from majr_catalog.vocabulary.compiled import Vocabulary
@@ -106,8 +106,7 @@ def _of_topic(name: str) -> tuple[LabelledArticles, Vocabulary]:
     from majr_topics.labels.snapshots import read_decisions
     from majr_topics.screening.pool import read_annotated
 
-    with opened_topic(name) as (state, topic):
-        decisions = read_decisions(state, topic)
+    decisions = read_decisions(*opened_topic(name))
     corpus = healed_corpus()
     clear = sorted(article for article, decision in decisions.items() if decision.leaning in JUDGED)
     annotated = list(read_annotated(clear, corpus, Learning(text="full")))

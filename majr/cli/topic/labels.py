@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
+from majr.cli.opening import healed_corpus, opened_library, opened_topic
 from majr.cli.options import FILE, json_option, opened_output, output_option, print_json, setting_options, settings
-from majr.cli.topic.opening import healed_corpus, opened_topic
+from majr.cli.output import print_result
+from majr.cli.queries import print_warnings
 from majr_catalog.wording import counted
 
 if TYPE_CHECKING:
@@ -63,12 +65,12 @@ def label(
         raise click.UsageError("Give a FILE of labels, or --relevant, --maybe and --irrelevant.")
     who = reviewer_name(reviewer or default_reviewer())
     choices = ImportChoices(who, own_names, left_out, keep_site_labels, pool_only)
-    with opened_topic(name, archived=False) as (state, topic):
-        file = read_label_file(path, who, ColumnChoices(label_column, notes)) if path else LabelFile("")
-        file.name = path.name if path else "the command line"
-        file.judgements += _named_judgements(named, who)
-        plan = ImportPlan(state, topic, file, choices, healed_corpus)
-        report = plan.preview() if dry_run else plan.carry_out()
+    state, topic = opened_topic(name, archived=False)
+    file = read_label_file(path, who, ColumnChoices(label_column, notes)) if path else LabelFile("")
+    file.name = path.name if path else "the command line"
+    file.judgements += _named_judgements(named, who)
+    plan = ImportPlan(state, topic, file, choices, healed_corpus)
+    report = plan.preview() if dry_run else plan.carry_out()
     _print_report(report, topic.id, as_json)
     sys.exit(1 if report.problems else 0)
 
@@ -97,8 +99,7 @@ def _print_report(report: "LabelReport", topic_id: str, as_json: bool) -> None:
         click.echo(report.summary())
         for line in report.details(_CHANGES_SHOWN):
             click.echo(line, err=not report.dry_run)
-    for warning in report.warnings:
-        click.echo(f"Warning: {warning}", err=True)
+    print_warnings(report.warnings)
     if overturned := sum(one.is_imported for one in report.having("overturns")):
         did = f"{'would replace' if report.dry_run else 'replaced'} {counted(overturned, 'label')} given on the site"
         click.echo(f"Warning: This {did}. With --keep-site-labels, those stay as they were.", err=True)
@@ -114,8 +115,7 @@ def imports(name: str, as_json: bool) -> None:
     """List a topic's imports of labels, the latest first."""
     from majr_topics.labels.files.imports import list_imports
 
-    with opened_topic(name) as (state, topic):
-        found = list_imports(state, topic)
+    found = list_imports(*opened_topic(name))
     if as_json:
         print_json(found)
         return
@@ -138,12 +138,9 @@ def undo_import(name: str, number: int, reviewer: str | None, as_json: bool) -> 
     from majr_topics.labels.files.report import undone_words
     from majr_topics.labels.store import default_reviewer
 
-    with opened_topic(name) as (state, topic):
-        undone = imports.undo_import(state, topic, number, reviewer or default_reviewer())
-    if as_json:
-        print_json(undone)
-    else:
-        click.echo(undone_words(undone))
+    state, topic = opened_topic(name)
+    undone = imports.undo_import(state, topic, number, reviewer or default_reviewer())
+    print_result(undone, as_json, undone_words(undone))
 
 
 @click.command()
@@ -167,7 +164,6 @@ def export(
     as_json: bool,
 ) -> None:
     """Write a topic's articles with their labels, and give the counts for a PRISMA diagram."""
-    from majr_catalog.library.store import Library
     from majr_catalog.pool.members import pool_members
     from majr_topics.labels.blinding import seen_by
     from majr_topics.labels.files.export import export_remarks, exported_ids, write_labels, write_prisma
@@ -175,12 +171,12 @@ def export(
     from majr_topics.labels.snapshots import read_decisions
 
     format = format or ("ris" if output.suffix.lower() == ".ris" else "csv")
-    with opened_topic(name) as (state, topic), Library(state.home) as library:
-        decisions = read_decisions(state, topic)
-        # Labels alone come from the library, so they can be had whatever has become of the index.
-        needs_pool = not only or as_json or format == "prisma"
-        members = pool_members(topic, healed_corpus()) if needs_pool else {}
-        prisma = count_prisma(topic, members, decisions, library)
+    state, topic = opened_topic(name)
+    decisions = read_decisions(state, topic)
+    # Labels alone come from the library, so they can be had whatever has become of the index.
+    needs_pool = not only or as_json or format == "prisma"
+    members = pool_members(topic, healed_corpus()) if needs_pool else {}
+    prisma = count_prisma(topic, members, decisions, opened_library())
     if reviewer is not None:
         decisions = seen_by(decisions, reviewer)
     ids = exported_ids(members, decisions, only or "all")

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from majr.cli.options import Command, job_options, json_option, print_json, setting_options, settings
+from majr.cli.options import job_options, json_option, setting_options, stacked
+from majr.cli.output import print_result
 
 if TYPE_CHECKING:
     from majr_catalog.state.topics import Learning
 
-_LEARNING_OPTIONS = (
+learning_options = stacked(
     click.option("--model", type=click.Choice(["eirn+", "eirn"]), help="[default: eirn+]"),
     click.option(
         "--text", type=click.Choice(["abstract", "full"]), help="`full` reads bodies too. [default: abstract]"
@@ -23,12 +24,6 @@ _LEARNING_OPTIONS = (
         "--fixed", type=click.IntRange(1, 1 << 30), help="For eirn: keep this many terms, in place of --alpha."
     ),
 )
-
-
-def learning_options(command: Command) -> Command:
-    for option in reversed(_LEARNING_OPTIONS):
-        command = option(command)
-    return command
 
 
 def chosen_learning(options: Mapping[str, Any]) -> Learning | None:
@@ -55,23 +50,17 @@ def train(name: str, everything: bool, as_json: bool, **options: Any) -> None:
 
     The topic keeps the model and the options that it was last given.
     """
-    from majr.cli.progress import progress_bar
+    from majr.cli.progress import run_watched
     from majr_catalog.state.topics import topic_id
     from majr_catalog.wording import counted
-    from majr_ingest.jobs.runner import run_task
     from majr_topics.screening.training import Train
 
-    task = Train(topic_id(name), chosen_learning(options), everything)
-    with progress_bar() as watcher:
-        report = run_task(settings(), task, watcher)
+    report = run_watched(Train(topic_id(name), chosen_learning(options), everything))
     if report.missing:
         click.echo(f"Labelled articles that are not in the index, and were left out: {report.missing:,}.", err=True)
-    if as_json:
-        print_json(report)
-    else:
-        learned = f"{report.relevant:,} relevant and {counted(report.irrelevant, 'irrelevant article')}"
-        waiting = f", and {report.waiting:,} waiting for a second reviewer" if report.waiting else ""
-        click.echo(f"Trained on {learned}{waiting}. Scored {counted(report.scored, 'article')}.")
+    learned = f"{report.relevant:,} relevant and {counted(report.irrelevant, 'irrelevant article')}"
+    waiting = f", and {report.waiting:,} waiting for a second reviewer" if report.waiting else ""
+    print_result(report, as_json, f"Trained on {learned}{waiting}. Scored {counted(report.scored, 'article')}.")
 
 
 def shown(value: float | None) -> str:

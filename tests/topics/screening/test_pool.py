@@ -9,6 +9,9 @@ from majr_catalog.pool.members import pool_members
 from majr_catalog.query.topic_names import after_renaming, draws_on
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import Topic, change_topic, find_topic, list_topics
+from majr_topics.screening import training
+from majr_topics.screening.screen import Screening
+from majr_topics.screening.topic_settings import change_settings
 from tests.support.engine import corpus_of, documents
 from tests.support.records import deletion, record, write_xml
 
@@ -22,6 +25,11 @@ def named(settings, name):
 
 def members(settings, name):
     return sorted(map(int, pool_members(named(settings, name), corpus_of(settings))))
+
+
+def size_on_screen(site, settings, name):
+    with State(settings.home) as state:
+        return site.screen(state, named(settings, name), corpus_of(settings), "Ann").progress.pool
 
 
 def scored(settings, name):
@@ -115,5 +123,22 @@ def test_another_vocabulary_shifts_a_pool_only_once_that_is_accepted(majr, home,
     change = json.loads(majr("topic", "pool", "drugs", "--json").stdout)
     assert (change["size"], change["size_after"], change["leaving"]["total"]) == (3, 4, 0)
     assert [hit["id"] for hit in change["joining"]["hits"]] == ["6"]
+    # A site that is running has the pool in memory, and another process accepts the change.
+    site = Screening(home)
+    assert size_on_screen(site, home, "drugs") == 3
     assert "1 joined and 0 left" in majr("topic", "pool", "drugs", "--accept").stdout
     assert members(home, "drugs") == [3, 4, 6, 8]
+    assert size_on_screen(site, home, "drugs") == 4
+
+
+def test_a_model_that_is_chosen_during_a_training_is_still_due_to_be_trained(majr, home, monkeypatch):
+    score = training.catch_up_topics
+
+    def choose_and_score(job, index):
+        change_settings(home, job.state, named(home, "drugs"), "eirn-words", full_text=False)
+        score(job, index)
+
+    monkeypatch.setattr(training, "catch_up_topics", choose_and_score)
+    train(majr, "drugs")
+    topic = named(home, "drugs")
+    assert (topic.model.partition("-")[0], topic.learning.model, topic.trained_to) == ("eirn+", "eirn", 0)

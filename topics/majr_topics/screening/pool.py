@@ -7,7 +7,7 @@ from majr_annotate.relevance.rankers import Ranker, prepare_ranker
 from majr_catalog.batches import batches
 from majr_catalog.home.settings import Settings
 from majr_catalog.index.document import from_document
-from majr_catalog.pool.members import pool_members, pool_query
+from majr_catalog.pool.members import pool_members, pool_query, pool_shift
 from majr_catalog.pool.request import pool_request
 from majr_catalog.query.strategy import is_strategy, read_strategy
 from majr_catalog.record.annotation import Annotated
@@ -22,16 +22,18 @@ _READ = ("id", "title", "abstract", "abstract_sections", "mentions", "predicted_
 
 
 @dataclass(frozen=True, eq=False)
-class Pool:
+class PreparedPool:
     """A pool that is ready to be ranked.
 
     `members` are the articles that the topic's search finds, each with the number of its first record in the library.
-    `rows` has the ranker's row for each member, and for each labelled article from elsewhere.
+    `rows` has the ranker's row for each member, and for each labelled article from elsewhere. It `is_held` if a
+    change to its members was waiting to be accepted.
     """
 
     members: dict[str, int]
     rows: dict[str, int]
     ranker: Ranker
+    is_held: bool
 
 
 def pool_with_word(topic: Topic, word: str) -> SearchRequest:
@@ -66,13 +68,10 @@ def read_annotated(ids: Collection[str], corpus: Corpus, learning: Learning) -> 
 
 
 def load_pool(
-    topic: Topic,
-    corpus: Corpus,
-    settings: Settings,
-    labelled: Collection[str],
-    on_progress: Callable[[float], None] = lambda fraction: None,
-) -> Pool:
+    topic: Topic, corpus: Corpus, labelled: Collection[str], on_progress: Callable[[float], None]
+) -> PreparedPool:
     corpus.index.refresh()
+    is_held = pool_shift(topic, corpus) is not None
     members = pool_members(topic, corpus)
     wanted = sorted({*members, *labelled})
     rows: dict[str, int] = {}
@@ -83,15 +82,17 @@ def load_pool(
             on_progress(len(rows) / len(wanted))
             yield annotated
 
-    ranker = prepare_ranker(articles(), topic.learning, corpus.vocabulary, _question(topic, corpus, settings))
-    return Pool({article: arrival for article, arrival in members.items() if article in rows}, rows, ranker)
+    ranker = prepare_ranker(articles(), topic.learning, corpus.vocabulary, _question(topic, corpus))
+    return PreparedPool(
+        {article: arrival for article, arrival in members.items() if article in rows}, rows, ranker, is_held
+    )
 
 
-def _question(topic: Topic, corpus: Corpus, settings: Settings) -> Annotated | None:
+def _question(topic: Topic, corpus: Corpus) -> Annotated | None:
     """Return the topic's question and search as an article. The criteria are left out: they name exclusions too."""
     reading = read_query(pool_request(topic), corpus)
     sought = ". ".join(dict.fromkeys((*reading.wanted, *map(corpus.vocabulary.name, reading.concepts))))
-    return annotated_question(settings, topic.question or topic.name, sought)
+    return annotated_question(corpus.settings, topic.question or topic.name, sought)
 
 
 def annotated_question(settings: Settings, question: str, more: str = "") -> Annotated | None:

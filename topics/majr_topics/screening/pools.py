@@ -3,14 +3,15 @@
 import threading
 import time
 from collections.abc import Collection
-from concurrent.futures import Future, wait
-from dataclasses import dataclass, field
+from concurrent.futures import wait
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from majr_catalog.home.settings import Settings
+from majr_catalog.home.running_job import in_thread
+from majr_catalog.pool.members import pool_shift
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.state.topics import Topic
-from majr_topics.screening.pool import Pool, load_pool
+from majr_topics.screening.pool import PreparedPool, load_pool
 
 KEPT_POOLS = 4
 
@@ -27,14 +28,38 @@ class _Inputs(NamedTuple):
     definition: tuple[object, ...]
 
 
-@dataclass
+def _inputs(topic: Topic, corpus: Corpus) -> _Inputs:
+    definition = (topic.query, topic.collections, topic.options, topic.question, topic.learning)
+    return _Inputs((corpus.index.name, corpus.index.stamp.applied), definition)
+
+
 class _Loading:
-    made_from: _Inputs
-    labelled: frozenset[str]
-    pool: Future[Pool] = field(default_factory=Future)
-    fraction: float = 0.0
-    started: float = field(default_factory=time.monotonic)
-    seconds: float = 0.0
+    """A pool that is loaded in the background. `fraction` is the share that is done, and `seconds` the time it took."""
+
+    def __init__(self, topic: Topic, corpus: Corpus, labelled: Collection[str]) -> None:
+        self.made_from, self.labelled = _inputs(topic, corpus), frozenset(labelled)
+        self.started, self.fraction, self.seconds = time.monotonic(), 0.0, 0.0
+        self.pool = in_thread(lambda: self._load(topic, corpus))
+
+    def is_due(self, topic: Topic, corpus: Corpus, labelled: Collection[str]) -> bool:
+        """Return whether to load the pool again: at once for another definition, and after a rest for new articles."""
+        if not self.pool.done() or self.pool.exception():
+            return False
+        pool, inputs = self.pool.result(), _inputs(topic, corpus)
+        # Accepting a change gives a held pool other members, while the topic and the index stay as they were.
+        if self.made_from.definition != inputs.definition or (pool.is_held and not pool_shift(topic, corpus)):
+            return True
+        has_new_label = any(one not in pool.rows and one not in self.labelled for one in labelled)
+        has_rested = self.seconds < _PATIENCE or time.monotonic() - self.started > (1 + _REST) * self.seconds
+        return has_rested and (self.made_from != inputs or has_new_label)
+
+    def _load(self, topic: Topic, corpus: Corpus) -> PreparedPool:
+        pool = load_pool(topic, corpus, self.labelled, self._advance)
+        self.seconds = time.monotonic() - self.started
+        return pool
+
+    def _advance(self, fraction: float) -> None:
+        self.fraction = fraction
 
 
 @dataclass
@@ -46,21 +71,18 @@ class _Slot:
 
 
 class Pools:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self) -> None:
         self._slots: dict[str, _Slot] = {}
         self._lock = threading.Lock()
 
-    def get(self, topic: Topic, corpus: Corpus, labelled: Collection[str]) -> Pool | float:
+    def get(self, topic: Topic, corpus: Corpus, labelled: Collection[str]) -> PreparedPool | float:
         """Return the pool, or the share of it that is loaded. While a large one is renewed, the old one serves."""
-        definition = (topic.query, topic.collections, topic.options, topic.question, topic.learning)
-        made_from = _Inputs((corpus.index.name, corpus.index.stamp.applied), definition)
         with self._lock:
             slot = self._slots.pop(topic.id, None)
             if slot is None:
-                slot = _Slot(self._start(topic, corpus, made_from, labelled))
-            elif slot.latest.pool.done() and _is_due(slot.latest, made_from, labelled):
-                slot.latest = self._start(topic, corpus, made_from, labelled)
+                slot = _Slot(_Loading(topic, corpus, labelled))
+            elif slot.latest.is_due(topic, corpus, labelled):
+                slot.latest = _Loading(topic, corpus, labelled)
             self._slots = dict([*self._slots.items(), (topic.id, slot)][-KEPT_POOLS:])
             latest, ready = slot.latest, slot.ready
         if ready is None or ready.seconds < _PATIENCE:
@@ -69,7 +91,7 @@ class Pools:
             return self._finished(topic, slot, latest)
         return ready.pool.result() if ready else latest.fraction
 
-    def _finished(self, topic: Topic, slot: _Slot, loading: _Loading) -> Pool:
+    def _finished(self, topic: Topic, slot: _Slot, loading: _Loading) -> PreparedPool:
         """Return the pool that has been loaded. A failure is raised once, and the next request tries again."""
         with self._lock:
             if loading.pool.exception():
@@ -77,34 +99,3 @@ class Pools:
             elif loading is slot.latest:
                 slot.ready = loading
         return loading.pool.result()
-
-    def _start(self, topic: Topic, corpus: Corpus, made_from: _Inputs, labelled: Collection[str]) -> _Loading:
-        loading = _Loading(made_from, frozenset(labelled))
-
-        def advance(fraction: float) -> None:
-            loading.fraction = fraction
-
-        def load() -> None:
-            try:
-                pool = load_pool(topic, corpus, self._settings, loading.labelled, advance)
-            except BaseException as error:  # noqa: BLE001 - the request that asks for the pool raises it
-                loading.pool.set_exception(error)
-            else:
-                loading.seconds = time.monotonic() - loading.started
-                loading.pool.set_result(pool)
-
-        # An executor's thread would keep the server from stopping.
-        threading.Thread(target=load, daemon=True).start()
-        return loading
-
-
-def _is_due(loading: _Loading, made_from: _Inputs, labelled: Collection[str]) -> bool:
-    """Return whether to load the pool again: at once for another definition, and after a rest for new articles."""
-    if loading.pool.exception():
-        return False
-    if loading.made_from.definition != made_from.definition:
-        return True
-    rows = loading.pool.result().rows
-    has_new_label = any(one not in rows and one not in loading.labelled for one in labelled)
-    has_rested = loading.seconds < _PATIENCE or time.monotonic() - loading.started > (1 + _REST) * loading.seconds
-    return has_rested and (loading.made_from != made_from or has_new_label)

@@ -1,6 +1,7 @@
 """What a reviewer is shown while screening, and what follows from the label that they give."""
 
 import threading
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -23,14 +24,14 @@ from majr_topics.labels.records_read import records_shown
 from majr_topics.labels.snapshots import decisions_in
 from majr_topics.labels.store import Label, reviewer_key
 from majr_topics.screening.offers import candidates
-from majr_topics.screening.pool import Pool
+from majr_topics.screening.pool import PreparedPool
 from majr_topics.screening.pools import Pools
 from majr_topics.screening.progress import Progress, progress_of, stopping_advice
-from majr_topics.screening.reservations import Reservations
 from majr_topics.screening.training import is_training_due, queue_training
 from majr_topics.screening.worklist import Worklist
 
 _KEPT_REVIEWERS = 8
+_HELD_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,10 @@ class Screening:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._pools = Pools(settings)
-        self._reservations = Reservations()
-        self._sessions: WeakKeyDictionary[Pool, dict[str, _Session]] = WeakKeyDictionary()
+        self._pools = Pools()
+        # By topic and reviewer: the article on their screen and until when it is theirs, so that no other is shown it.
+        self._held: dict[tuple[str, str], tuple[str, float]] = {}
+        self._sessions: WeakKeyDictionary[PreparedPool, dict[str, _Session]] = WeakKeyDictionary()
         self._lock = threading.Lock()
 
     def screen(self, state: State, topic: Topic, corpus: Corpus, reviewer: str, asked: str = "") -> Screen:
@@ -82,7 +84,7 @@ class Screening:
         with Library(state.home) as library:
             decisions = decisions_in(library, state, topic)
             pool = self._pools.get(topic, corpus, decisions.keys())
-            if not isinstance(pool, Pool):
+            if not isinstance(pool, PreparedPool):
                 return Screen(preparing=pool)
             session = self._session(pool, reviewer, decisions)
             worklist, picked = session.worklist, library.article_id(asked)
@@ -95,7 +97,7 @@ class Screening:
             )
             # An index that lags would show the old text again, and the check would never end.
             is_current = corpus.index.stamp.applied >= library.last_change()
-            held = self._reservations.held_by_others(topic, reviewer)
+            held = self._held_by_others(topic, reviewer)
             wanted = candidates(worklist, session.fit.scores, held, with_checks=is_current)
             # The pool may be older than the index, where an article has since been merged or deleted.
             found = (
@@ -105,7 +107,8 @@ class Screening:
                 return screen
             annotated = from_document(document)
             article = annotated.article
-            self._reservations.hold(topic, reviewer, article.id)
+            with self._lock:
+                self._held[topic.id, reviewer_key(reviewer)] = (article.id, time.monotonic() + _HELD_SECONDS)
             evidence = evidence_of(annotated, _fit_without(article.id, pool, session).model, corpus.vocabulary)
             screen = replace(screen, evidence=evidence, records=records_shown(library, article.id, article))
         return _with_article(screen, article, worklist, is_asked=article.id == picked)
@@ -116,7 +119,13 @@ class Screening:
         if not topic.archived and is_training_due(state, topic):
             queue_training(self._settings, state, topic, retry=False)
 
-    def _session(self, pool: Pool, reviewer: str, decisions: Mapping[str, Decision]) -> _Session:
+    def _held_by_others(self, topic: Topic, reviewer: str) -> set[str]:
+        own, now = reviewer_key(reviewer), time.monotonic()
+        with self._lock:
+            self._held = {key: (article, until) for key, (article, until) in self._held.items() if until > now}
+            return {article for (at, name), (article, _) in self._held.items() if at == topic.id and name != own}
+
+    def _session(self, pool: PreparedPool, reviewer: str, decisions: Mapping[str, Decision]) -> _Session:
         """Bring the reviewer's session up to these decisions, and keep it for their next screen."""
         key = reviewer_key(reviewer)
         with self._lock:
@@ -134,7 +143,7 @@ class Screening:
         return session
 
 
-def _fit_without(article: str, pool: Pool, session: _Session) -> Fit:
+def _fit_without(article: str, pool: PreparedPool, session: _Session) -> Fit:
     """Return the model that explains an article. It does not see the article's own label, which it would echo."""
     if not (article in pool.rows and session.worklist.seen(article).is_judged):
         return session.fit

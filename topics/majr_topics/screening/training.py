@@ -114,7 +114,9 @@ def train_topic(job: Job, topic: Topic, learning: Learning | None = None, everyt
     topic = change_topic(job.state, topic, model=name, **chosen)
     # Articles that have this model's score are passed over, so a second run finishes a killed one.
     catch_up_topics(job, corpus.index)
-    change_topic(job.state, topic, trained_to=max(decision.last_number for decision in decisions.values()))
+    # If another model was chosen meanwhile, training stays due.
+    if find_topic(list_topics(job.state, archived=True), topic.id).learning == model.learning:
+        change_topic(job.state, topic, trained_to=max(decision.last_number for decision in decisions.values()))
     _remove_unused_models(job)
     scored = corpus.index.count(scored_articles(topic, corpus))
     final = [decisions[one].is_included for one in judged if one in rows and decisions[one].outcome != "waiting"]

@@ -3,13 +3,13 @@
 import logging
 import re
 
-from flask import Blueprint, current_app, redirect, render_template, request, session, url_for
+from flask import Blueprint, Response, current_app, redirect, render_template, request, session
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import TooManyRequests
 
 from majr_catalog.state.accounts import account_key
 from majr_catalog.state.credentials import end_session, start_session
-from majr_webui.context import state, visitor
+from majr_webui.context import see_other, state, visitor
 from majr_webui.guard.access import needs_sign_in
 from majr_webui.guard.addresses import network_of
 from majr_webui.routes import Access
@@ -74,6 +74,6 @@ def _form_again(mistake: str) -> str:
 
 
 @blueprint.post("/logout", access=Access.SIGN_IN)
-def sign_out() -> ResponseReturnValue:
+def sign_out() -> Response:
     _sign_browser_out()
-    return redirect(url_for(".page"), 303)
+    return see_other(".page")

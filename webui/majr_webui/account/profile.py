@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 from majr_catalog.errors import InputError
 from majr_catalog.state.accounts import MAX_NAME, MIN_PASSWORD, set_password
 from majr_catalog.state.credentials import Token, create_token, list_tokens, revoke_token
 from majr_webui.account.login import try_password
-from majr_webui.context import as_json, state, visitor
+from majr_webui.context import as_json, see_other, state, visitor
 from majr_webui.routes import Access, Operation
 
 blueprint = Blueprint("account", __name__)
@@ -41,9 +41,9 @@ def _page(status: int = 200, **values: object) -> ResponseReturnValue:
     return html, status, {"Cache-Control": "no-store"}
 
 
-def _back(message: str) -> ResponseReturnValue:
+def _back(message: str) -> Response:
     flash(message, "account")
-    return redirect(url_for(".page"), 303)
+    return see_other(".page")
 
 
 @blueprint.get("/account", access=Access.EDIT)
@@ -83,6 +83,6 @@ def add_token() -> ResponseReturnValue:
 
 
 @blueprint.post("/account/tokens/revoke", access=Access.EDIT)
-def revoke() -> ResponseReturnValue:
+def revoke() -> Response:
     revoke_token(state(), _signed_in(), request.form["name"])
     return _back("The token is revoked.")

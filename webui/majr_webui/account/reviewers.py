@@ -3,13 +3,12 @@
 from flask import request, session
 
 from majr_catalog.errors import InputError
-from majr_catalog.library.store import Library
 from majr_catalog.state.topics import Topic
 from majr_topics.labels.blinding import seen_by
 from majr_topics.labels.decisions import Decision
 from majr_topics.labels.snapshots import decision_on, read_decisions
 from majr_topics.labels.store import reviewer_name
-from majr_webui.context import has_reviewer, remember_reviewer, reviewer, state, visitor, wants_json
+from majr_webui.context import has_reviewer, library, remember_reviewer, reviewer, state, visitor, wants_json
 from majr_webui.routes import in_query
 
 REVIEWER = in_query(
@@ -49,5 +48,4 @@ def seen_decisions(topic: Topic, article: str | None = None) -> dict[str, Decisi
     """Return the topic's decisions, or that on one article, as far as whoever asks may see them."""
     if article is None:
         return seen_by(read_decisions(state(), topic), asking_reviewer())
-    with Library(state().home) as library:
-        return seen_by({article: decision_on(library, state(), topic, article)}, asking_reviewer())
+    return seen_by({article: decision_on(library(), state(), topic, article)}, asking_reviewer())

@@ -11,7 +11,7 @@ from majr_catalog.record.article import Article
 from majr_ingest.enrich import fields
 from majr_ingest.indexing.plan import trained_topics
 from majr_ingest.indexing.recipes import Choice
-from majr_webui.context import as_json, settings, state
+from majr_webui.context import as_json, sent_json, settings, state
 from majr_webui.routes import Access, Operation, in_query
 
 blueprint = Blueprint("annotate", __name__)
@@ -52,10 +52,7 @@ class AnnotatedBatch(msgspec.Struct):
     api=Operation("The fields that `majr enrich` writes, for a batch", AnnotatedBatch, body=TextBatch),
 )
 def batch() -> Response:
-    try:
-        asked = msgspec.json.decode(request.get_data(), type=TextBatch)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InputError(f'Send JSON such as {{"documents": [{{"title": "…", "abstract": "…"}}]}}. {error}.') from error
+    asked = sent_json(TextBatch, '{"documents": [{"title": "…", "abstract": "…"}]}')
     articles = [_article(document, place) for place, document in enumerate(asked.documents)]
     if sum(len(article.full_text) - 1 for article in articles) > MAX_BATCH_CHARACTERS:
         raise InputError(f"`$.documents` hold more than the limit of {MAX_BATCH_CHARACTERS:,} characters. Send fewer.")

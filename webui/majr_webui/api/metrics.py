@@ -18,6 +18,7 @@ from prometheus_client.core import GaugeMetricFamily
 from majr_catalog.engine.embedded import connect_if_running
 from majr_catalog.engine.launch import engine_folder
 from majr_catalog.errors import EXPECTED
+from majr_catalog.home.running_job import in_thread
 from majr_catalog.home.settings import Settings
 from majr_catalog.index.formats import FORMAT
 from majr_catalog.index.notes import count_refused, kept_recipe
@@ -51,18 +52,13 @@ class _EngineProbe:
         """Return the index, if there is one, and its number of articles. A slow engine raises `TimeoutError`."""
         with self._lock:
             if self._answer is None or self._answer.done():
-                self._answer = Future()
-                # Not in an executor, which would keep the process from ending while the engine hangs.
-                threading.Thread(target=self._ask, args=(self._answer,), daemon=True).start()
+                self._answer = in_thread(self._ask)
             answer = self._answer
         return answer.result(_ENGINE_SECONDS)
 
-    def _ask(self, answer: Future[tuple[Index | None, int]]) -> None:
-        try:
-            index = find_index(connect_if_running(self._settings), self._settings.index)
-            answer.set_result((index, index.count() if index else 0))
-        except Exception as error:  # noqa: BLE001 (The thread that waits for the answer raises it.)
-            answer.set_exception(error)
+    def _ask(self) -> tuple[Index | None, int]:
+        index = find_index(connect_if_running(self._settings), self._settings.index)
+        return index, index.count() if index else 0
 
 
 def _gauge(name: str, meaning: str, value: float) -> Metric:

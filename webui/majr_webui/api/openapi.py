@@ -10,8 +10,7 @@ from flask import Blueprint, Response, current_app, request
 from majr_catalog.engine.client import Json
 from majr_webui.context import as_json
 from majr_webui.guard.access import needs_sign_in
-from majr_webui.routes import TEXT, Access, DeclaredRoute, Operation, in_path
-from majr_webui.search.replies import Failure
+from majr_webui.routes import TEXT, Access, DeclaredRoute, ErrorReply, Operation, in_path
 
 blueprint = Blueprint("openapi", __name__)
 
@@ -47,7 +46,7 @@ def _responses(operation: Operation) -> Json:
     content = {kind: {} for kind in reply} if isinstance(reply, list) else _json(reply)
     if operation.statuses:
         return {str(status): {"description": words, "content": content} for status, words in operation.statuses.items()}
-    failures = {status: {"description": words, "content": _json(Failure)} for status, words in _FAILURES.items()}
+    failures = {status: {"description": words, "content": _json(ErrorReply)} for status, words in _FAILURES.items()}
     return {"200": {"description": operation.summary, "content": content}} | failures
 
 
@@ -72,7 +71,7 @@ def _document() -> Json:
         "info": {"title": "majr", "version": version("majr")},
         "paths": {_VARIABLE.sub(r"{\g<name>}", route.rule): _path_item(route, api) for route, api in declared},
         "components": {
-            "schemas": msgspec.json.schema_components([Failure, *kinds], ref_template=_REFERENCE)[1],
+            "schemas": msgspec.json.schema_components([ErrorReply, *kinds], ref_template=_REFERENCE)[1],
             "securitySchemes": {"token": _TOKEN},
         },
     }

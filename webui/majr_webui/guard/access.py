@@ -3,7 +3,7 @@
 import threading
 from urllib.parse import quote
 
-from flask import Flask, Response, current_app, g, redirect, request, session, url_for
+from flask import Flask, Response, current_app, g, request, session
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Forbidden, TooManyRequests, Unauthorized
@@ -12,7 +12,7 @@ from majr_catalog.errors import SetupError
 from majr_catalog.state.accounts import has_accounts
 from majr_catalog.state.credentials import session_holder, token_holder
 from majr_catalog.state.store import State
-from majr_webui.context import Visitor, is_read_only, state, visitor, wants_json
+from majr_webui.context import Visitor, is_read_only, see_other, state, visitor, wants_json
 from majr_webui.guard.addresses import is_loopback
 from majr_webui.routes import Access, current_route
 
@@ -70,13 +70,13 @@ def _admit() -> ResponseReturnValue | None:
     return None
 
 
-def _turn_away() -> ResponseReturnValue:
+def _turn_away() -> Response:
     if not needs_sign_in():
         raise Forbidden(_UNGUARDED)
     if request.method in ("GET", "HEAD") and not wants_json() and _sent_token() is None:
         query = quote(request.query_string, safe="%&=+:")
         wanted = f"{quote(request.path)}?{query}" if query else quote(request.path)
-        return redirect(url_for("login.page", next=None if wanted == "/" else wanted), 303)
+        return see_other("login.page", next=None if wanted == "/" else wanted)
     if _sent_token() is not None:
         message = "This API token is wrong, or has been revoked."
     elif wants_json():

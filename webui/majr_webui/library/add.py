@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from majr_catalog.errors import InputError
-from majr_catalog.library.collections import checked_name, collection_names
-from majr_catalog.library.store import Library
+from majr_catalog.library.collections import checked_name
 from majr_ingest.files.column_questions import column_questions
 from majr_ingest.files.uploads import Upload, UploadFolder, remove_abandoned
 from majr_ingest.files.waiting_uploads import keep_waiting, list_waiting
@@ -15,7 +14,7 @@ from majr_ingest.jobs.listing import Addition, latest_additions
 from majr_ingest.jobs.runner import Task, queue_task
 from majr_ingest.pubmed.fetch import Fetch
 from majr_ingest.pubmed.terms import read_terms
-from majr_webui.context import as_json, settings, state
+from majr_webui.context import as_json, offered_collections, see_other, settings, state
 from majr_webui.guard.uploads import MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, TOO_LARGE, receive_upload
 from majr_webui.library import add_columns
 from majr_webui.routes import Access, Operation
@@ -24,7 +23,6 @@ blueprint = Blueprint("add", __name__)
 blueprint.register_blueprint(add_columns.blueprint)
 
 _LISTED_JOBS = 10
-_OFFERED_COLLECTIONS = 200
 
 
 @dataclass(frozen=True)
@@ -38,11 +36,9 @@ class AddReply:
 
 
 def _overview() -> AddReply:
-    with Library(settings().home) as library:
-        collections = collection_names(library)[:_OFFERED_COLLECTIONS]
     additions = latest_additions(state(), settings().index, _LISTED_JOBS)
     brief = [replace(one, job=replace(one.job, result=None), errors=()) for one in additions]
-    return AddReply(MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, collections, brief)
+    return AddReply(MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, offered_collections(), brief)
 
 
 def _form(typed: dict[str, str], failed: str = "", mistake: InputError | None = None) -> str:
@@ -54,18 +50,18 @@ def _collection(typed: dict[str, str]) -> str | None:
     return checked_name(typed["collection"]) if typed.get("collection", "").strip() else None
 
 
-def _queue(task: Task[object]) -> ResponseReturnValue:
-    return redirect(url_for("jobs.job_page", number=queue_task(settings(), task)), 303)
+def _queue(task: Task[object]) -> Response:
+    return see_other("jobs.job_page", number=queue_task(settings(), task))
 
 
-def _ask_or_queue(upload: Upload, typed: dict[str, str]) -> ResponseReturnValue:
+def _ask_or_queue(upload: Upload, typed: dict[str, str]) -> Response:
     """Ask about the tables whose columns are in doubt, or else queue the upload. Only the page's form sends `ask`."""
     home = settings().home
     questions = column_questions(upload.paths(home), about_all="check" in typed) if "ask" in typed else []
     if not questions:
         return _queue(upload)
     keep_waiting(home, upload, questions)
-    return redirect(url_for(".columns.page", upload=upload.folder), 303)
+    return see_other(".columns.page", upload=upload.folder)
 
 
 @blueprint.get("/add", access=Access.EDIT)
@@ -112,7 +108,7 @@ def pubmed() -> ResponseReturnValue:
 
 
 @blueprint.post("/add/more", access=Access.EDIT)
-def more() -> ResponseReturnValue:
+def more() -> Response:
     """Repeat a collection's searches, or complete its bare PMIDs."""
     wanted = request.form.get("wanted")
     if wanted not in ("update", "fill"):

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from majr_catalog.errors import InputError
@@ -13,7 +13,7 @@ from majr_ingest.files.uploads import job_of, remove_upload
 from majr_ingest.files.waiting_uploads import WaitingUpload, end_waiting, find_waiting, list_waiting
 from majr_ingest.jobs.runner import queue_task
 from majr_ingest.readers.tables.columns import ESSENTIAL, TableChoice
-from majr_webui.context import as_json, settings, state
+from majr_webui.context import as_json, see_other, settings, state
 from majr_webui.routes import Access, Operation, in_query
 
 blueprint = Blueprint("columns", __name__)
@@ -71,10 +71,6 @@ def _form(waiting: WaitingUpload | None, typed: Mapping[str, str], mistake: Inpu
     return render_template("add_columns.html", waiting=waiting, fields=FIELDS, typed=typed, mistake=mistake)
 
 
-def _to_job(number: int) -> ResponseReturnValue:
-    return redirect(url_for("jobs.job_page", number=number), 303)
-
-
 def _answer(number: int, question: ColumnQuestion) -> TableChoice:
     """Return what the form says about one table."""
     if f"leave-{number}" in request.form:
@@ -93,7 +89,7 @@ def _answer(number: int, question: ColumnQuestion) -> TableChoice:
 @blueprint.get("/add/columns", access=Access.EDIT)
 def page() -> ResponseReturnValue:
     if number := job_of(state(), request.args.get("upload", "")):
-        return _to_job(number)
+        return see_other("jobs.job_page", number=number)
     return _form(next(iter(_waiting()), None), {})
 
 
@@ -113,7 +109,7 @@ def choose() -> ResponseReturnValue:
     home, folder = settings().home, request.form.get("upload", "")
     with _answering:
         if number := job_of(state(), folder):
-            return _to_job(number)
+            return see_other("jobs.job_page", number=number)
         if not (waiting := find_waiting(home, folder)):
             return _form(None, {}), 404
         try:
@@ -122,15 +118,15 @@ def choose() -> ResponseReturnValue:
             return _form(waiting, request.form, error), 400
         number = queue_task(settings(), replace(waiting.upload, tables=tables))
         end_waiting(home, folder)
-    return _to_job(number)
+    return see_other("jobs.job_page", number=number)
 
 
 @blueprint.post("/add/columns/cancel", access=Access.EDIT)
-def cancel() -> ResponseReturnValue:
+def cancel() -> Response:
     home, folder = settings().home, request.form.get("upload", "")
     with _answering:
         if number := job_of(state(), folder):
-            return _to_job(number)
+            return see_other("jobs.job_page", number=number)
         if find_waiting(home, folder):
             remove_upload(home, folder)
-    return redirect(url_for("add.page"), 303)
+    return see_other("add.page")

@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass
 
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from majr_catalog.errors import InputError
 from majr_catalog.library.collections import MAX_NAME, check_exists, check_rename, collection_names, created_at
-from majr_catalog.library.store import Library
 from majr_catalog.pool.collections import Collection, describe
 from majr_catalog.query.topic_names import after_renaming
 from majr_catalog.state.topics import list_topics
 from majr_ingest.indexing.upkeep import RemoveCollection, RenameCollection, is_being_removed, is_changing_collections
 from majr_ingest.jobs.runner import queue_task
-from majr_webui.context import as_json, settings, state
+from majr_webui.context import as_json, library, see_other, settings, state
 from majr_webui.paging import PAGING, asked_paging
 from majr_webui.routes import Access, Operation, in_query
 
@@ -34,10 +33,9 @@ class Collections:
 def _listed() -> Collections:
     # Asked first, so that a job which ends meanwhile leaves no stale list that looks final.
     changing = is_changing_collections(state())
-    with Library(settings().home) as library:
-        names = [request.args["name"]] if request.args.get("name") else collection_names(library)
-        paging = asked_paging().within(len(names))
-        found = describe(library, state(), names[paging.offset : paging.offset + paging.size])
+    names = [request.args["name"]] if request.args.get("name") else collection_names(library())
+    paging = asked_paging().within(len(names))
+    found = describe(library(), state(), names[paging.offset : paging.offset + paging.size])
     return Collections(len(names), paging.page, paging.pages(len(names)), changing, found)
 
 
@@ -61,31 +59,29 @@ def api() -> Response:
 @blueprint.post("/collections/rename", access=Access.EDIT)
 def rename() -> ResponseReturnValue:
     old, typed = request.form["name"], request.form["new"]
-    with Library(settings().home) as library:
-        _check_shown(library, old)
-        try:
-            new = check_rename(library, old, typed)
-            after_renaming(list_topics(state(), archived=True), old, new)
-        except InputError as error:
-            return _collection_page(describe(library, state(), [old])[0], typed, error), 400
+    _check_shown(old)
+    try:
+        new = check_rename(library(), old, typed)
+        after_renaming(list_topics(state(), archived=True), old, new)
+    except InputError as error:
+        return _collection_page(describe(library(), state(), [old])[0], typed, error), 400
     queue_task(settings(), RenameCollection(old, new))
-    return redirect(url_for(".page"), 303)
+    return see_other(".page")
 
 
 @blueprint.post("/collections/remove", access=Access.EDIT)
-def remove() -> ResponseReturnValue:
+def remove() -> Response:
     name = request.form["name"]
     if not is_being_removed(state(), name):
-        with Library(settings().home) as library:
-            _check_shown(library, name)
+        _check_shown(name)
         queue_task(settings(), RemoveCollection(name))
-    return redirect(url_for(".page"), 303)
+    return see_other(".page")
 
 
-def _check_shown(library: Library, name: str) -> None:
+def _check_shown(name: str) -> None:
     """Refuse the form of a page that showed an earlier collection of this name."""
-    check_exists(library, name)
-    if request.form.get("created") not in (None, created_at(library, name)):
+    check_exists(library(), name)
+    if request.form.get("created") not in (None, created_at(library(), name)):
         raise InputError(
             f"The collection {name!r} is not the one that this page showed, so nothing was changed. "
             "Open it from the list of collections, and look at it first."

@@ -1,10 +1,8 @@
 """What was merged and why, and the near misses that wait for a decision."""
 
 from collections.abc import Callable
-from typing import Any
 
-from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, abort, flash, render_template, request
 
 from majr_catalog.errors import InputError
 from majr_catalog.library import decisions
@@ -14,7 +12,7 @@ from majr_catalog.library.store import Library
 from majr_catalog.wording import counted
 from majr_ingest.indexing.upkeep import queue_update
 from majr_topics.labels.merges import change_merges
-from majr_webui.context import as_json, settings, state
+from majr_webui.context import as_json, library, see_other, settings, state
 from majr_webui.paging import PAGING, asked_paging
 from majr_webui.routes import Access, Operation, in_query
 
@@ -24,17 +22,16 @@ blueprint = Blueprint("duplicates", __name__)
 _TOPICS_NAMED = 5
 
 
-def _listed(library: Library) -> Duplicates:
+def _listed() -> Duplicates:
     view = request.args.get("view") or View.MERGED
     if view not in list(View):
         raise InputError(f"The view is one of: {', '.join(View)}.")
-    return list_duplicates(library, View(view), request.args.get("collection", ""), asked_paging())
+    return list_duplicates(library(), View(view), request.args.get("collection", ""), asked_paging())
 
 
 @blueprint.get("/duplicates", access=Access.EDIT)
 def page() -> str:
-    with Library(settings().home) as library:
-        return render_template("duplicates.html", listed=_listed(library), names=collection_names(library))
+    return render_template("duplicates.html", listed=_listed(), names=collection_names(library()))
 
 
 @blueprint.get(
@@ -51,41 +48,40 @@ def page() -> str:
     ),
 )
 def api() -> Response:
-    with Library(settings().home) as library:
-        return as_json(_listed(library))
+    return as_json(_listed())
 
 
 @blueprint.post("/duplicates/undo", access=Access.EDIT)
-def undo() -> ResponseReturnValue:
+def undo() -> Response:
     record = request.form.get("record", type=int)
     if record is None and "record" in request.form:
         abort(400, "A record is named by its number.")
     return _decide(
-        lambda library: decisions.undo(library, request.form["article"], record),
+        lambda opened: decisions.undo(opened, request.form["article"], record),
         "The records are now {articles}. You can merge them again under Kept apart.",
         "That merge has been undone already. You can merge the records again under Kept apart.",
     )
 
 
 @blueprint.post("/duplicates/merge", access=Access.EDIT)
-def merge() -> ResponseReturnValue:
+def merge() -> Response:
     return _decide(
-        lambda library: decisions.merge(library, request.form["one"], request.form["other"]),
+        lambda opened: decisions.merge(opened, request.form["one"], request.form["other"]),
         "The two are now one article. You can undo this under Merged.",
         "The two are one article already. You can undo this under Merged.",
     )
 
 
 @blueprint.post("/duplicates/keep-apart", access=Access.EDIT)
-def keep_apart() -> ResponseReturnValue:
+def keep_apart() -> Response:
     return _decide(
-        lambda library: decisions.keep_apart(library, request.form["one"], request.form["other"]),
+        lambda opened: decisions.keep_apart(opened, request.form["one"], request.form["other"]),
         "The two stay apart. You can still merge them under Kept apart.",
         "The two have been merged meanwhile. To part them, undo the merge under Merged.",
     )
 
 
-def _decide(change: Callable[[Library], list[str]], done: str, too_late: str) -> ResponseReturnValue:
+def _decide(change: Callable[[Library], list[str]], done: str, too_late: str) -> Response:
     """Make the change, and go back to the list with one of the two messages."""
     try:
         ids, consequences = change_merges(state(), change)
@@ -96,5 +92,5 @@ def _decide(change: Callable[[Library], list[str]], done: str, too_late: str) ->
         flash(
             " ".join([done.format(articles=counted(len(ids), "article")), *consequences[:_TOPICS_NAMED]]), "duplicates"
         )
-    kept: dict[str, Any] = {name: request.args.get(name) for name in ("view", "collection", "page", "size")}
-    return redirect(url_for(".page", **kept), 303)
+    kept = {name: request.args.get(name) for name in ("view", "collection", "page", "size")}
+    return see_other(".page", **kept)

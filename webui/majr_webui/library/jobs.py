@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass
 
-from flask import Blueprint, Response, redirect, render_template, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, render_template
 
 from majr_catalog.library.collections import collection_names
 from majr_catalog.library.merges import Overlap, count_duplicates
-from majr_catalog.library.store import Library
 from majr_catalog.state.job_tables import count_jobs
 from majr_catalog.state.jobs import JobRow, cancel_job, find_job, list_jobs
 from majr_catalog.state.topics import list_topics, topic_id
 from majr_ingest.jobs.listing import Addition, brief_addition, find_addition
 from majr_ingest.jobs.runner import requeue, start_process
-from majr_webui.context import as_json, settings, state, visitor
+from majr_webui.context import as_json, library, see_other, settings, state, visitor
 from majr_webui.paging import PAGING, asked_paging
 from majr_webui.routes import Access, Operation
 
@@ -42,9 +40,8 @@ def _overlaps(addition: Addition) -> list[Overlap]:
         return []
     searched = (one["collection"] for one in report.get("searches", ()))
     named = [*report.get("collections", ()), *searched, addition.asked.collection]
-    with Library(settings().home) as library:
-        existing = set(collection_names(library))
-        return count_duplicates(library, [name for name in named if name in existing])
+    existing = set(collection_names(library()))
+    return count_duplicates(library(), [name for name in named if name in existing])
 
 
 @blueprint.get("/jobs", access=Access.EDIT)
@@ -73,15 +70,15 @@ def job_api(number: int) -> Response:
 
 
 @blueprint.post("/jobs/<int:number>/cancel", access=Access.EDIT)
-def cancel(number: int) -> ResponseReturnValue:
+def cancel(number: int) -> Response:
     """Ask the job to stop. If it has ended meanwhile, a person sees that on its page, and a program gets an error."""
     if visitor().has_token or find_job(state(), number).is_active:
         cancel_job(state(), number)
-    return redirect(url_for("jobs.job_page", number=number), 303)
+    return see_other("jobs.job_page", number=number)
 
 
 @blueprint.post("/jobs/<int:number>/resume", access=Access.EDIT)
-def resume(number: int) -> ResponseReturnValue:
+def resume(number: int) -> Response:
     if visitor().has_token or find_job(state(), number).can_resume:
         start_process(requeue(settings(), number), number)
-    return redirect(url_for("jobs.job_page", number=number), 303)
+    return see_other("jobs.job_page", number=number)

@@ -47,7 +47,7 @@ class SiteStatus:
 def api() -> Response:
     # While a job runs, each open page asks every second or two.
     is_busy = (latest := job()) is not None and latest.is_active
-    found = read_status(settings(), 0 if is_busy else _CHECK_BYTES)
+    found = read_status(settings(), 0 if is_busy else _CHECK_BYTES, counts_waiting=False)
     has_index = found.index_name is not None
     status = SiteStatus(
         articles=found.articles if has_index else None,

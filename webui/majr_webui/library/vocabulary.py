@@ -3,17 +3,15 @@
 from dataclasses import dataclass
 from datetime import date
 
-from flask import Blueprint, Response, redirect, render_template, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, render_template
 
 from majr_catalog.index.store import NoIndexError
 from majr_catalog.search.unknown_terms import unknown_headings, unknown_publication_types
-from majr_catalog.state.jobs import active_jobs
 from majr_catalog.vocabulary.mesh_year import Mesh, UnknownTerms, mesh_of
 from majr_catalog.vocabulary.sources import Source, sources_of
 from majr_ingest.jobs.runner import queue_task
 from majr_ingest.vocabularies.mesh_update import UpdateMesh
-from majr_webui.context import as_json, corpus, settings, state
+from majr_webui.context import active_job, as_json, corpus, see_other, settings
 from majr_webui.routes import Access, Operation
 
 blueprint = Blueprint("vocabulary", __name__)
@@ -29,18 +27,16 @@ class VocabularyReply:
     job: int | None
 
 
-def _running_update() -> int | None:
-    updates = (job for job in active_jobs(state()) if job.kind == UpdateMesh.kind and job.index == settings().index)
-    return next((job.id for job in updates), None)
-
-
 def _reply() -> VocabularyReply:
+    name: str | None
     try:
         name = corpus().index.stamp.recipe.vocabulary
         unknown = unknown_headings(corpus()) + unknown_publication_types(corpus())
     except NoIndexError:
-        return VocabularyReply(mesh_of(settings()), sources_of(settings()), UnknownTerms(), _running_update())
-    return VocabularyReply(mesh_of(settings(), name), sources_of(settings(), name), unknown, _running_update())
+        name, unknown = None, UnknownTerms()
+    return VocabularyReply(
+        mesh_of(settings(), name), sources_of(settings(), name), unknown, active_job(UpdateMesh.kind)
+    )
 
 
 @blueprint.get("/vocabulary", access=Access.EDIT)
@@ -58,6 +54,6 @@ def api() -> Response:
 
 
 @blueprint.post("/vocabulary/update", access=Access.EDIT)
-def update() -> ResponseReturnValue:
-    number = _running_update() or queue_task(settings(), UpdateMesh())
-    return redirect(url_for("jobs.job_page", number=number), 303)
+def update() -> Response:
+    number = active_job(UpdateMesh.kind) or queue_task(settings(), UpdateMesh())
+    return see_other("jobs.job_page", number=number)

@@ -1,19 +1,29 @@
 """The advanced page: a pasted strategy and the search history, each with a count for every line."""
 
-from flask import Blueprint, Response, redirect, render_template, url_for
+from dataclasses import dataclass
+
+from flask import Blueprint, Response, render_template
 from flask.typing import ResponseReturnValue
 
 from majr_catalog.errors import QueryError
 from majr_catalog.query.strategy import Line, read_strategy
 from majr_catalog.search.details import CountedLine, count_lines
 from majr_catalog.search.request import SearchRequest
-from majr_webui.context import as_json, corpus, search_request
+from majr_webui.context import as_json, corpus, search_request, see_other
 from majr_webui.routes import Access, Operation
 from majr_webui.search.history import clear_history, earlier_searches
 from majr_webui.search.parameters import SEARCH
-from majr_webui.search.replies import Strategy
 
 blueprint = Blueprint("advanced", __name__)
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A strategy's counted lines, and the history of the account or else of the browser that is asking."""
+
+    articles: int
+    lines: list[CountedLine]
+    history: list[CountedLine]
 
 
 def _strategy(asked: SearchRequest) -> list[CountedLine]:
@@ -49,6 +59,6 @@ def api() -> Response:
 
 
 @blueprint.post("/advanced/clear", access=Access.EDIT)
-def clear() -> ResponseReturnValue:
+def clear() -> Response:
     clear_history()
-    return redirect(url_for(".page"), 303)
+    return see_other(".page")

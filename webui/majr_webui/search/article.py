@@ -1,31 +1,52 @@
 """The page of one article, and its concept graph as a download."""
 
 import io
+from dataclasses import dataclass
 
 import networkx as nx
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from majr_catalog.library.store import Library
+from majr_catalog.record.annotation import TopicScore
+from majr_catalog.record.article import Article
 from majr_catalog.record.citation import cited_source
-from majr_catalog.search.similar import similar_articles
+from majr_catalog.search.hits import Hit
+from majr_catalog.search.similar import SharedConcept, similar_articles
 from majr_topics.labels.decisions import Decision
 from majr_topics.labels.records_read import records_shown
 from majr_webui.account.reviewers import seen_decisions
-from majr_webui.context import as_json, corpus, may_change, reviewer, settings
+from majr_webui.context import as_json, corpus, library, may_change, reviewer
 from majr_webui.routes import Access, Operation
-from majr_webui.search.findings import entities_of, findings_of, graph_of
-from majr_webui.search.replies import ArticleReply, Similar
+from majr_webui.search.findings import Suggestions, entities_of, findings_of, graph_of
 
 blueprint = Blueprint("article", __name__)
+
+
+@dataclass(frozen=True)
+class Similar:
+    hit: Hit
+    shared: list[SharedConcept]
+
+
+@dataclass(frozen=True)
+class ArticleReply(Suggestions):
+    """An article with what was found in it.
+
+    `headings` are the predicted ones, and NLM's are in `article`. Offsets count the characters of `text`.
+    """
+
+    article: Article
+    text: str
+    retracted: bool
+    topics: tuple[TopicScore, ...]
+    similar: list[Similar]
 
 
 @blueprint.before_request
 def follow_merge() -> ResponseReturnValue | None:
     """Redirect a PMID, or an id that was merged away, to its article. It is temporary, as a merge can be undone."""
     asked = (request.view_args or {})["article_id"]
-    with Library(settings().home) as library:
-        current = library.article_id(asked)
+    current = library().article_id(asked)
     if current in (None, asked):
         return None
     query = f"?{request.query_string.decode(errors='replace')}" if request.query_string else ""
@@ -36,8 +57,7 @@ def follow_merge() -> ResponseReturnValue | None:
 def page(article_id: str) -> str:
     annotated, topics = corpus().article(article_id), corpus().topics if may_change() else ()
     decisions = {one.id: seen_decisions(one, article_id).get(article_id, Decision()) for one in topics}
-    with Library(settings().home) as library:
-        records = records_shown(library, article_id, annotated.article) if topics else ""
+    records = records_shown(library(), article_id, annotated.article) if topics else ""
     return render_template(
         "article.html",
         annotated=annotated,

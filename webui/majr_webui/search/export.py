@@ -15,12 +15,9 @@ blueprint.add_app_template_global(FORMATS.items, "export_formats")
 
 
 @blueprint.get("/export", access=Access.READ)
-def page() -> Response:
-    return _download()
-
-
 @blueprint.get(
     "/api/export",
+    endpoint="api",
     access=Access.READ,
     api=Operation(
         "Export results",
@@ -32,11 +29,7 @@ def page() -> Response:
         ),
     ),
 )
-def api() -> Response:
-    return _download()
-
-
-def _download() -> Response:
+def page() -> Response:
     """Stream the export. After an error on the way, the server drops the connection without the last chunk."""
     format = find_format(request.args.get("format", "ris"))
     search = search_request(also=("format", "id", "page", "size"))

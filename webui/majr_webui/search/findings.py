@@ -9,7 +9,7 @@ import networkx as nx
 from majr_annotate.entities.species import gene_list_advice, species_without_genes
 from majr_annotate.headings.graph import concept_graph
 from majr_annotate.text.passage import read_passages
-from majr_catalog.record.annotation import Annotated, Kind
+from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention
 from majr_catalog.record.article import Article
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_webui.search.drawing import DRAWN_CONCEPTS, Drawing, draw
@@ -38,6 +38,15 @@ class TextFindings:
     @cached_property
     def names(self) -> dict[str, str]:
         return {entity.id: entity.name for entity in self.entities}
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """What was found in a text. Offsets count the characters of the title, one space, and the abstract."""
+
+    headings: tuple[Heading, ...]
+    mentions: tuple[Mention, ...]
+    entities: list[Entity]
 
 
 def entities_of(annotated: Annotated, vocabulary: Vocabulary) -> list[Entity]:

@@ -1,13 +1,14 @@
 """The first page, the results page, and the completions of the search box."""
 
 import math
+from dataclasses import dataclass
 from urllib.parse import parse_qsl
 
 from flask import Blueprint, Response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from majr_catalog.search.answer import Answer, answer
-from majr_catalog.search.completion import complete
+from majr_catalog.search.completion import Completion, complete
 from majr_catalog.search.profile import CONCEPT_FACETS
 from majr_catalog.search.request import MAX_RESULTS, SearchRequest, read_request
 from majr_catalog.search.results import Results, search
@@ -18,11 +19,15 @@ from majr_webui.search.histogram import year_bars
 from majr_webui.search.history import add_to_history, written_out
 from majr_webui.search.links import search_url, with_parameter
 from majr_webui.search.parameters import SEARCH
-from majr_webui.search.replies import Completions
 
 blueprint = Blueprint("search", __name__)
 blueprint.add_app_template_filter(with_parameter)
 blueprint.add_app_template_global(year_bars)
+
+
+@dataclass(frozen=True)
+class Completions:
+    completions: list[Completion]
 
 
 def _overview() -> Results:

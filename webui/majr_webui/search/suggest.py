@@ -12,10 +12,9 @@ from majr_catalog.record.annotation import Annotated
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_ingest.files.texts import article_of, chosen_annotator
 from majr_ingest.indexing.recipes import Choice
-from majr_webui.context import as_json, settings
+from majr_webui.context import as_json, sent_json, settings
 from majr_webui.routes import Access, Operation
-from majr_webui.search.findings import entities_of, findings_of
-from majr_webui.search.replies import Suggestions
+from majr_webui.search.findings import Suggestions, entities_of, findings_of
 
 blueprint = Blueprint("suggest", __name__)
 
@@ -62,9 +61,6 @@ def page() -> str:
     api=Operation("Headings and entities for a text", Suggestions, body=PastedText),
 )
 def api() -> Response:
-    try:
-        pasted = msgspec.json.decode(request.get_data(), type=PastedText)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InputError(f'Send JSON such as {{"title": "…", "abstract": "…"}}. {error}.') from error
+    pasted = sent_json(PastedText, '{"title": "…", "abstract": "…"}')
     annotated, vocabulary = _annotate(pasted)
     return as_json(Suggestions(annotated.headings, annotated.mentions, entities_of(annotated, vocabulary)))

@@ -5,13 +5,12 @@ from typing import Literal
 from urllib.parse import quote
 
 import msgspec
-from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, flash, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Forbidden
 
 from majr_catalog.errors import InputError, MajrError
 from majr_catalog.exports.formats import FORMATS
-from majr_catalog.library.store import Library
 from majr_catalog.pool.members import pool_members
 from majr_catalog.state.topics import Topic
 from majr_catalog.wording import counted
@@ -23,7 +22,7 @@ from majr_topics.labels.prisma import Prisma, count_prisma
 from majr_topics.labels.snapshots import read_decisions
 from majr_topics.labels.store import default_reviewer, reviewer_key
 from majr_webui.account.reviewers import REVIEWER, acting_reviewer, seen_decisions
-from majr_webui.context import as_json, corpus, reviewer, settings, state, topic_named, visitor
+from majr_webui.context import as_json, corpus, library, reviewer, see_other, settings, state, topic_named, visitor
 from majr_webui.routes import Access, Operation, in_query
 from majr_webui.topics.import_form import ImportForm, keep_upload, read_form
 
@@ -48,8 +47,7 @@ class Imports:
 
 
 def _prisma(topic: Topic) -> Prisma:
-    with Library(settings().home) as library:
-        return count_prisma(topic, pool_members(topic, corpus()), read_decisions(state(), topic), library)
+    return count_prisma(topic, pool_members(topic, corpus()), read_decisions(state(), topic), library())
 
 
 def _may_undo(one: Import) -> bool:
@@ -86,9 +84,8 @@ def _listing(report: LabelReport | None) -> dict[str, object]:
         for effect in ("overturns", "changed", "new", "outdated", "same")
     }
     groups["outside"] = [one for one in report.labels if one.is_outside] if report else []
-    with Library(settings().home) as library:
-        listed = {one.article for group in groups.values() for one in group[:_LISTED]}
-        titles = {one: article.title for one in listed if (article := library.last_known(one))}
+    listed = {one.article for group in groups.values() for one in group[:_LISTED]}
+    titles = {one: article.title for one in listed if (article := library().last_known(one))}
     return {"groups": groups, "titles": titles, "listed": _LISTED, "role_words": ROLE_WORDS}
 
 
@@ -106,12 +103,12 @@ def _preview(topic: Topic, form: ImportForm, notice: InputError | None = None) -
     return page, 409 if notice else 200
 
 
-def _to_page(topic: Topic, message: str) -> ResponseReturnValue:
+def _to_page(topic: Topic, message: str) -> Response:
     flash(message, "imports")
-    return redirect(url_for(".page", topic_id=topic.id), 303)
+    return see_other(".page", topic_id=topic.id)
 
 
-def _done_before(topic: Topic, made: Import) -> ResponseReturnValue:
+def _done_before(topic: Topic, made: Import) -> Response:
     since = "It has since been undone." if made.is_undone else "Nothing was added this time."
     return _to_page(topic, f"{made.name} has been imported already, with {counted(made.labels, 'label')}. {since}")
 
@@ -146,7 +143,7 @@ def take_labels(topic_id: str) -> ResponseReturnValue:
         # The usual page that asks for a name could not send the file again.
         return _page(topic, mistake=error), 400
     if wants_preview:
-        return redirect(url_for(".page", topic_id=topic.id, **form.parameters()), 303)
+        return see_other(".page", topic_id=topic.id, **form.parameters())
     try:
         return _page(topic, form.plan(topic, form.read()).carry_out(), form.reviewer)
     except InputError as error:
@@ -160,7 +157,7 @@ def confirm(topic_id: str) -> ResponseReturnValue:
     """Carry out the import that a preview showed, or show it again under other choices."""
     topic, form = topic_named(topic_id), read_form(request.form)
     if "confirmed" not in request.form:
-        return redirect(url_for(".page", topic_id=topic.id, **form.parameters()), 303)
+        return see_other(".page", topic_id=topic.id, **form.parameters())
     if made := import_with_token(state(), form.upload):
         return _done_before(topic, made)
     try:
@@ -186,7 +183,7 @@ def imports_api(topic_id: str) -> Response:
 
 
 @blueprint.post("/topic/<topic_id>/imports/undo", access=Access.EDIT)
-def undo(topic_id: str) -> ResponseReturnValue:
+def undo(topic_id: str) -> Response:
     topic, number = topic_named(topic_id), request.form.get("number", 0, int)
     made = next((one for one in list_imports(state(), topic) if one.number == number), None)
     if made is None:

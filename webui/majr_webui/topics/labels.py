@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from flask import Blueprint, Response, redirect, render_template, request, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, render_template, request
 
 from majr_catalog.errors import InputError
-from majr_catalog.library.store import Library
 from majr_catalog.record.article import Article
 from majr_catalog.record.citation import cited_source
 from majr_catalog.state.topics import Topic
@@ -16,7 +14,7 @@ from majr_topics.labels.judging import give_page_label
 from majr_topics.labels.records_read import records_shown
 from majr_topics.labels.store import Label, Verdict
 from majr_webui.account.reviewers import REVIEWER, asking_reviewer, seen_decisions
-from majr_webui.context import as_json, settings, state, topic_named
+from majr_webui.context import as_json, library, see_other, state, topic_named
 from majr_webui.paging import PAGING, asked_paging
 from majr_webui.routes import Access, Operation, in_query
 from majr_webui.topics.screening import sent_label
@@ -80,21 +78,20 @@ def _labels(topic: Topic) -> Labels:
     shown = [article for article, decision in decisions.items() if _VIEWS[show](decision)]
     shown.sort(key=lambda article: (-decisions[article].last_number, article))
     paging = asked_paging().within(len(shown))
-    with Library(settings().home) as library:
-        listed = [_labelled(one, decisions[one], library) for one in shown[paging.offset : paging.offset + paging.size]]
+    listed = [_labelled(one, decisions[one]) for one in shown[paging.offset : paging.offset + paging.size]]
     hidden = sum(decision.is_hidden for decision in decisions.values())
     return Labels(show, counts, paging.page, paging.pages(len(shown)), listed, hidden)
 
 
-def _labelled(key: str, decision: Decision, library: Library) -> Labelled:
-    article = library.last_known(key) or Article(key)
+def _labelled(key: str, decision: Decision) -> Labelled:
+    article = library().last_known(key) or Article(key)
     own = {label.verdict for label in decision.standing if label.is_by(asking_reviewer())}
     return Labelled(
         id=key,
         title=article.title,
         source=cited_source(article),
         abstract=article.abstract_text,
-        gone=not library.exists(key),
+        gone=not library().exists(key),
         outcome=decision.outcome,
         standing=decision.standing,
         settlement=decision.settlement,
@@ -102,7 +99,7 @@ def _labelled(key: str, decision: Decision, library: Library) -> Labelled:
         hidden=decision.is_hidden,
         unsure=bool(decision.unsure),
         own=own.pop() if len(own) == 1 else None,
-        records=records_shown(library, key),
+        records=records_shown(library(), key),
     )
 
 
@@ -124,13 +121,13 @@ def api(topic_id: str) -> Response:
 
 
 @blueprint.post("/topic/<topic_id>/labels", access=Access.EDIT)
-def give(topic_id: str) -> ResponseReturnValue:
+def give(topic_id: str) -> Response:
     """Store a label, and go `back` to the page that its form was on, with the address's parameters."""
     topic, form = topic_named(topic_id), request.form
     label = sent_label("settlement" if "settles" in form else "page")
     give_page_label(state(), topic, label, keeps_note="note" not in form)
     if form.get("back") == "article":
-        return redirect(url_for("article.page", article_id=form["article"], _anchor="topics"), 303)
+        return see_other("article.page", article_id=form["article"], _anchor="topics")
     kept = {name: request.args.get(name) for name in ("show", "page", "threshold")}
     endpoint = "topic.inbox" if form.get("back") == "inbox" else ".page"
-    return redirect(url_for(endpoint, topic_id=topic.id, **kept), 303)  # type: ignore[arg-type]
+    return see_other(endpoint, topic_id=topic.id, **kept)

@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from majr_catalog.errors import InputError
-from majr_catalog.library.collections import collection_names
-from majr_catalog.library.store import Library
 from majr_catalog.pool.members import MAX_POOL
 from majr_catalog.pool.request import within_collections
 from majr_catalog.search.matching import matching
@@ -16,13 +14,20 @@ from majr_catalog.state.topics import Topic, list_topics
 from majr_topics.labels.decisions import count_outcomes
 from majr_topics.labels.snapshots import read_decisions
 from majr_topics.screening.new_topic import split_keys, start_topic
-from majr_webui.context import as_json, corpus, remember_reviewer, reviewer, search_request, settings, state
+from majr_webui.context import (
+    as_json,
+    corpus,
+    offered_collections,
+    remember_reviewer,
+    reviewer,
+    search_request,
+    see_other,
+    state,
+)
 from majr_webui.routes import TEXTS, Access, Operation, in_query
 from majr_webui.search.history import written_out
 
 blueprint = Blueprint("topics", __name__)
-
-_OFFERED_COLLECTIONS = 200
 
 
 @dataclass(frozen=True)
@@ -67,9 +72,7 @@ def _pool() -> SearchRequest:
 
 
 def _new() -> NewTopic:
-    with Library(settings().home) as library:
-        names = collection_names(library)[:_OFFERED_COLLECTIONS]
-    return NewTopic(corpus().index.count(matching(_pool(), corpus())), MAX_POOL, names)
+    return NewTopic(corpus().index.count(matching(_pool(), corpus())), MAX_POOL, offered_collections())
 
 
 @blueprint.get("/topics", access=Access.EDIT)
@@ -120,4 +123,4 @@ def create() -> ResponseReturnValue:
         )
     except InputError as error:
         return new(error), 400
-    return redirect(url_for("screening.page", topic_id=topic.id), 303)
+    return see_other("screening.page", topic_id=topic.id)

@@ -1,14 +1,13 @@
 """A change to a topic's pool that waits for its reviewer."""
 
-from flask import Blueprint, Response, redirect, render_template, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, render_template
 
 from majr_catalog.errors import EXPECTED
 from majr_catalog.pool.members import accept_shift, pool_shift
 from majr_catalog.state.topics import Topic
 from majr_ingest.indexing.upkeep import queue_update
 from majr_topics.screening.pool_change import PoolChange, read_pool_change
-from majr_webui.context import as_json, corpus, settings, state, topic_named
+from majr_webui.context import as_json, corpus, see_other, settings, state, topic_named
 from majr_webui.routes import Access, Operation
 
 blueprint = Blueprint("topic_pool", __name__)
@@ -41,8 +40,8 @@ def api(topic_id: str) -> Response:
 
 
 @blueprint.post("/topic/<topic_id>/pool", access=Access.EDIT)
-def accept(topic_id: str) -> ResponseReturnValue:
+def accept(topic_id: str) -> Response:
     topic = topic_named(topic_id)
     if accept_shift(state(), topic, corpus()) and topic.model:
         queue_update(settings())
-    return redirect(url_for("topic.page", topic_id=topic.id), 303)
+    return see_other("topic.page", topic_id=topic.id)

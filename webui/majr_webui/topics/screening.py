@@ -5,12 +5,11 @@ from typing import get_args
 from urllib.parse import urlencode
 
 import msgspec
-from flask import Blueprint, Response, current_app, redirect, render_template, request, url_for
+from flask import Blueprint, Response, current_app, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from majr_annotate.relevance.evidence import Evidence
 from majr_catalog.errors import InputError, NotFoundError
-from majr_catalog.library.store import Library
 from majr_catalog.record.citation import cited_authors, cited_source
 from majr_catalog.state.topics import Topic
 from majr_topics.labels.judging import undo_label
@@ -21,8 +20,9 @@ from majr_webui.context import (
     as_json,
     corpus,
     has_reviewer,
+    library,
     remember_reviewer,
-    settings,
+    see_other,
     state,
     topic_named,
     visitor,
@@ -86,8 +86,7 @@ def page(topic_id: str) -> str:
             "source": cited_source(article),
         }
     if screen.last:
-        with Library(settings().home) as library:
-            values["last_article"] = library.last_known(screen.last.record)
+        values["last_article"] = library().last_known(screen.last.record)
     return render_template("topics/screen.html", topic=topic, screen=screen, longest=MAX_NOTE, **values)
 
 
@@ -103,28 +102,28 @@ def api(topic_id: str) -> Response:
 
 
 @blueprint.post("/topic/<topic_id>/reviewer", access=Access.EDIT)
-def name_reviewer(topic_id: str) -> ResponseReturnValue:
+def name_reviewer(topic_id: str) -> Response:
     remember_reviewer(request.form["reviewer"])
     back = request.form.get("back", "")
     if back in _ASKING_PAGES:
-        return redirect(url_for(back, topic_id=topic_id), 303)
-    return redirect(url_for(".page", topic_id=topic_id, article=request.form.get("article")), 303)
+        return see_other(back, topic_id=topic_id)
+    return see_other(".page", topic_id=topic_id, article=request.form.get("article"))
 
 
 @blueprint.post("/topic/<topic_id>/screen", access=Access.EDIT)
-def judge(topic_id: str) -> ResponseReturnValue:
+def judge(topic_id: str) -> Response:
     topic = topic_named(topic_id)
     _screening().judge(state(), topic, sent_label(), is_picked="picked" in request.form)
-    return redirect(url_for(".page", topic_id=topic.id), 303)
+    return see_other(".page", topic_id=topic.id)
 
 
 @blueprint.post("/topic/<topic_id>/undo", access=Access.EDIT)
-def undo(topic_id: str) -> ResponseReturnValue:
+def undo(topic_id: str) -> Response:
     number = request.form.get("number", type=int)
     if number is None:
         raise NotFoundError("There is no label to undo.")
     label = undo_label(state(), topic_named(topic_id), number, acting_reviewer())
-    return redirect(url_for(".page", topic_id=topic_id, article=label.record), 303)
+    return see_other(".page", topic_id=topic_id, article=label.record)
 
 
 def sent_label(source: Source = "page") -> Label:

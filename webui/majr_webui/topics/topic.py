@@ -1,9 +1,8 @@
 """One topic: its progress, its settings and its inbox."""
 
-from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
-from majr_catalog.library.store import Library
 from majr_catalog.pool.members import LargePoolError
 from majr_catalog.pool.request import pool_request
 from majr_catalog.state.topics import Topic, change_topic
@@ -13,9 +12,18 @@ from majr_topics.screening.overview import Overview, read_overview
 from majr_topics.screening.topic_settings import change_settings, preset_of
 from majr_topics.screening.training import queue_training
 from majr_webui.account.reviewers import REVIEWER, asking_reviewer
-from majr_webui.context import as_json, corpus, search_request, settings, state, topic_named, wants_json
-from majr_webui.routes import Access, Operation, in_query
-from majr_webui.search.replies import Failure
+from majr_webui.context import (
+    as_json,
+    corpus,
+    library,
+    search_request,
+    see_other,
+    settings,
+    state,
+    topic_named,
+    wants_json,
+)
+from majr_webui.routes import Access, ErrorReply, Operation, in_query
 from majr_webui.topics.charts import recall_chart
 
 blueprint = Blueprint("topic", __name__)
@@ -26,7 +34,7 @@ blueprint.add_app_template_global(pool_request)
 def too_large(error: LargePoolError) -> ResponseReturnValue:
     """Say that the pool is too large. Such a topic still has its labels, scores and inbox, so the tabs stay."""
     if wants_json():
-        return as_json(Failure(str(error)), 400)
+        return as_json(ErrorReply(str(error)), 400)
     topic = topic_named((request.view_args or {})["topic_id"])
     return render_template("topics/too_large.html", topic=topic, message=str(error)), 400
 
@@ -52,14 +60,14 @@ def api(topic_id: str) -> Response:
 
 
 @blueprint.post("/topic/<topic_id>/recall", access=Access.EDIT)
-def set_recall(topic_id: str) -> ResponseReturnValue:
+def set_recall(topic_id: str) -> Response:
     change_topic(state(), topic_named(topic_id), recall=request.form.get("recall", 0.0, float))
-    return redirect(url_for(".page", topic_id=topic_id), 303)
+    return see_other(".page", topic_id=topic_id)
 
 
 @blueprint.post("/topic/<topic_id>/train", access=Access.EDIT)
-def train(topic_id: str) -> ResponseReturnValue:
-    return redirect(url_for("jobs.job_page", number=queue_training(settings(), state(), topic_named(topic_id))), 303)
+def train(topic_id: str) -> Response:
+    return see_other("jobs.job_page", number=queue_training(settings(), state(), topic_named(topic_id)))
 
 
 @blueprint.get("/topic/<topic_id>/settings", access=Access.EDIT)
@@ -74,7 +82,7 @@ def settings_api(topic_id: str) -> Response:
 
 
 @blueprint.post("/topic/<topic_id>/settings", access=Access.EDIT)
-def save(topic_id: str) -> ResponseReturnValue:
+def save(topic_id: str) -> Response:
     topic, form = topic_named(topic_id), request.form
     topic = change_settings(
         settings(),
@@ -87,7 +95,7 @@ def save(topic_id: str) -> ResponseReturnValue:
         reviews=form.get("reviews", 0, int),
         archived="archived" in form,
     )
-    return redirect(url_for("topics.page") if topic.archived else url_for(".page", topic_id=topic.id), 303)
+    return see_other("topics.page") if topic.archived else see_other(".page", topic_id=topic.id)
 
 
 def _inbox(topic: Topic) -> Inbox:
@@ -98,8 +106,7 @@ def _inbox(topic: Topic) -> Inbox:
 def inbox(topic_id: str) -> str:
     topic = topic_named(topic_id)
     listed = _inbox(topic)
-    with Library(settings().home) as library:
-        records = {hit.id: records_shown(library, hit.id) for hit in listed.hits}
+    records = {hit.id: records_shown(library(), hit.id) for hit in listed.hits}
     return render_template("topics/inbox.html", topic=topic, inbox=listed, records=records, asked=search_request())
 
 
@@ -117,7 +124,7 @@ def inbox_api(topic_id: str) -> Response:
 
 
 @blueprint.post("/topic/<topic_id>/inbox", access=Access.EDIT)
-def clear_inbox(topic_id: str) -> ResponseReturnValue:
+def clear_inbox(topic_id: str) -> Response:
     """Clear the articles that the page counted. Its form names the model that scored them, and their `total`."""
     topic, form = topic_named(topic_id), request.form
     seen = SeenInbox(
@@ -125,12 +132,12 @@ def clear_inbox(topic_id: str) -> ResponseReturnValue:
     )
     if not clear_seen(state(), topic, corpus(), seen):
         flash("The inbox changed after you opened it, so nothing was cleared. Look through it again.", "inbox")
-    return redirect(url_for(".inbox", topic_id=topic.id, threshold=request.args.get("threshold")), 303)
+    return see_other(".inbox", topic_id=topic.id, threshold=request.args.get("threshold"))
 
 
 @blueprint.post("/topic/<topic_id>/inbox/undo", access=Access.EDIT)
-def restore_inbox(topic_id: str) -> ResponseReturnValue:
+def restore_inbox(topic_id: str) -> Response:
     topic, number = topic_named(topic_id), request.form.get("number", 0, int)
     if 0 < number < 1 << 63:
         undo_clearing(state(), topic, number)
-    return redirect(url_for(".inbox", topic_id=topic.id, threshold=request.args.get("threshold")), 303)
+    return see_other(".inbox", topic_id=topic.id, threshold=request.args.get("threshold"))

@@ -1,6 +1,6 @@
 """Imports a file's labels in two steps: a plan, which stores nothing, and carrying it out."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 
 from majr_catalog.errors import InputError
@@ -115,7 +115,8 @@ class ImportPlan:
         """Return the labels to store. A settlement that stands is among them, lest the others open its question."""
         given = [one.label for one in changes if self._is_given(one)]
         touched = {label.article for label in given}
-        return given + [label for label in _standing_settlements(changes) if label.article in touched]
+        standing = (one.label for one in changes if one.effect == "same" and one.label.source == "settlement")
+        return given + [label for label in standing if label.article in touched]
 
     def _report(
         self, changes: Collection[LabelChange], decisions: Mapping[str, Decision], is_preview: bool
@@ -123,7 +124,3 @@ class ImportPlan:
         outcomes = [(one, self._is_given(one)) for one in changes]
         report = make_report(self._topic, self._file, self._matches, outcomes, decisions)
         return replace(report, dry_run=is_preview, fingerprint=fingerprint(changes))
-
-
-def _standing_settlements(changes: Collection[LabelChange]) -> Iterator[Label]:
-    return (one.label for one in changes if one.effect == "same" and one.label.source == "settlement")
