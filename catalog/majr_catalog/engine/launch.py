@@ -52,6 +52,15 @@ _JAVA_OPTIONS = [
     # Short-lived objects would otherwise cycle through 60% of the heap, and keep it all resident.
     "-XX:+UnlockExperimentalVMOptions",
     "-XX:G1MaxNewSizePercent=25",
+    # By default, the optimising compiler takes as much time as the work does in the engine's first minute.
+    # With these it waits for hotter code, and inlines less.
+    "-XX:Tier4InvocationThreshold=30000",
+    "-XX:Tier4MinInvocationThreshold=4000",
+    "-XX:Tier4CompileThreshold=60000",
+    "-XX:Tier4BackEdgeThreshold=200000",
+    "-XX:MaxInlineLevel=9",
+    "-XX:FreqInlineSize=120",
+    "-XX:InlineSmallCode=1000",
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:-UsePerfData",
     # In a virtual machine, small pages make indexing take half as long again. Only Linux knows the option.
