@@ -7,6 +7,8 @@ import pytest
 
 from majr_catalog.errors import CancelledError, MajrError
 from majr_catalog.index.store import remove
+from majr_catalog.library.store import Library
+from majr_catalog.record.article import Article
 from majr_catalog.state.jobs import reopen_job
 from majr_catalog.state.store import State
 from majr_ingest.jobs.runner import run_job
@@ -96,3 +98,14 @@ def test_with_the_vocabulary_lost_the_rest_is_still_reported(majr, engine):
     (engine.home / "vocabularies").mkdir(exist_ok=True)
     (engine.home / "vocabularies" / "in-use").write_text("added-lost")
     assert checked(majr) == (1, ["job", "database"], [1])
+
+
+def test_only_the_command_counts_the_articles_that_wait_for_the_index(majr, engine, no_model, tmp_path, monkeypatch):
+    ingest(engine, write_xml(tmp_path / "a.xml", record(1, "Asthma.")))
+    with Library(engine.home) as library:
+        library.store([Article(pmid="2", title="Gout.")], "later", "hash")
+    assert json.loads(majr("status", "--json").stdout)["waiting"] == 1
+    count, asked = Library.count, []
+    monkeypatch.setattr(Library, "count", lambda library, after=0: asked.append(after) or count(library, after))
+    assert create_app(engine).test_client().get("/api/status").json["articles"] == 1
+    assert set(asked) == {0}
