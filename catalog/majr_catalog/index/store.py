@@ -125,7 +125,7 @@ class Index:
             if result is None:
                 (head,) = msgspec.json.decode(action.partition(b"\n")[0]).values()
                 failures.append(Failure(head["_id"], TOO_LARGE))
-            elif "error" in result and result["status"] != CONFLICT:
+            elif "error" in result and result["error"]["type"] != CONFLICT:
                 refusal = RefusedError(result["status"], result)
                 if refusal.status != 400 or refusal.kind == "index_closed_exception":
                     raise refusal
