@@ -54,19 +54,19 @@ class ArticlePairs:
 
 
 def runs(starts: Array, sizes: Array) -> tuple[Array, Array]:
-    """For each member of these runs of consecutive numbers: the run that it is in, and the number."""
+    """Expand runs of consecutive numbers. Return the run that each number is in, and the number."""
     owners = np.arange(len(starts)).repeat(sizes)
     return owners, np.arange(len(owners)) + (starts - sizes.cumsum() + sizes).repeat(sizes)
 
 
 def entries(matrix: sparse.csr_array, rows: Array) -> tuple[Array, Array, Array]:
-    """For each entry of these rows: its row's place in `rows`, its column and its value."""
+    """Return the entries of these rows, as each one's place in `rows`, its column and its value."""
     chosen = matrix[rows]
     return np.arange(len(rows)).repeat(np.diff(chosen.indptr)), chosen.indices, chosen.data
 
 
 def ranked(groups: Array, scores: Array) -> tuple[Array, Array]:
-    """The places that order the entries by group and then from the highest score down, and each one's rank there.
+    """Return the order of the entries, by group and then from the highest score down, and each one's rank.
 
     Scores must not be negative: such floats sort as their bits do. Of equal scores, the earlier wins.
     """
@@ -83,26 +83,26 @@ def ranked(groups: Array, scores: Array) -> tuple[Array, Array]:
 
 
 def best_of_each(groups: Array, scores: Array, count: int) -> Array:
-    """The places of each group's `count` highest scores, by group and best first."""
+    """Return the places of each group's `count` highest scores, by group and best first."""
     order, ranks = ranked(groups, scores)
     best: Array = order[ranks < count]
     return best
 
 
 def highest(groups: Array, values: Array, size: int) -> Array:
-    """The greatest value in each of `size` groups, or 0."""
+    """Return the greatest value in each of `size` groups, or 0."""
     found = np.zeros(size, values.dtype)
     np.maximum.at(found, groups, values)
     return found
 
 
 def top(scores: Array, count: int) -> Array:
-    """The places of the highest scores, best first. Of equal scores, the earlier wins."""
+    """Return the places of the highest scores, best first. Of equal scores, the earlier wins."""
     return (-scores).argsort(kind="stable")[:count]
 
 
 def distinct(values: Array) -> Array:
-    """As `np.unique`, at a fraction of its cost on short arrays."""
+    """Return what `np.unique` does, at a fraction of its cost on short arrays."""
     ordered = np.sort(values)
     first = np.ones(len(ordered), bool)
     first[1:] = ordered[1:] != ordered[:-1]
@@ -110,7 +110,7 @@ def distinct(values: Array) -> Array:
 
 
 def places_of(members: Array, size: int) -> Array:
-    """For each number below `size`, its place among `members`. Any other gets the place after the last."""
+    """Return the place among `members` of each number below `size`. Any other gets the place after the last."""
     places = np.full(size, len(members), np.uint16 if len(members) < 1 << 16 else np.int32)
     places[members] = np.arange(len(members))
     return places
@@ -122,19 +122,19 @@ def unit(vectors: Array) -> Array:
 
 
 def to_bytes(vectors: Array) -> Array:
-    """Each row scaled to fill -127 to 127. Only its direction is kept."""
+    """Scale each row to fill -127 to 127. Only its direction is kept."""
     scaled: Array = np.round(127 * vectors / (np.abs(vectors).max(axis=1, keepdims=True) + 1e-12)).astype(np.int8)
     return scaled
 
 
 def from_rows(rows: list[Array], width: int) -> sparse.csr_array:
-    """A matrix with ones in these columns of each row."""
+    """Return a matrix with ones in these columns of each row."""
     indices = np.concatenate([np.zeros(0, np.int32), *rows]).astype(np.int32)
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     return sparse.csr_array((np.ones(len(indices), np.float32), indices, starts), shape=(len(rows), width))
 
 
 def from_cells(rows: Array, columns: Array, values: Array, shape: tuple[int, int]) -> sparse.csr_array:
-    """A matrix from entries that are in order of rows."""
+    """Return a matrix from entries that are in order of rows."""
     starts = rows.searchsorted(np.arange(shape[0] + 1)).astype(np.int32)
     return sparse.csr_array((values, columns.astype(np.int32), starts), shape=shape)

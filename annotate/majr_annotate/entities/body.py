@@ -15,11 +15,13 @@ from majr_annotate.entities.linker import PartlyLinked, choose, finder_for, link
 from majr_annotate.entities.species import find_gene_species
 from majr_annotate.text.abbreviations import find_abbreviations, uses
 from majr_annotate.text.passage import Passage, read_passages
+from majr_catalog.batches import batches
 from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.record.article import Article, Section
 from majr_catalog.vocabulary.compiled import Vocabulary
 
 _PIECE = 2500
+_PIECES_AT_ONCE = 32
 # A long review defines a hundred short forms.
 _MAX_DEFINITIONS = 1000
 
@@ -31,7 +33,7 @@ _REAGENT = re.compile(r" (?:serum|anti[- ]|monoclonal|polyclonal|IgG)")
 
 @dataclass(frozen=True, slots=True)
 class _BodyPiece:
-    """The piece's own text starts at `start` in its passage, and `shift` turns an offset into one in `full_text`."""
+    """A piece of a body. Its own text begins at `start` in its passage, and `shift` leads to `full_text`."""
 
     choice: PartlyLinked
     start: int
@@ -39,7 +41,7 @@ class _BodyPiece:
 
 
 def link_body(article: Article, head: Passage, vocabulary: Vocabulary) -> tuple[Mention, ...]:
-    """`head` is the passage of the title and the abstract. Offsets count characters of `article.full_text`."""
+    """Return the body's mentions, with offsets in `article.full_text`. `head` is the title and the abstract."""
     if not article.body:
         return ()
     of_head = choose(head, finder_for(vocabulary).find(head))
@@ -76,17 +78,19 @@ def _pieces(article: Article, of_head: PartlyLinked, vocabulary: Vocabulary) -> 
     definitions = {one.short: text[one.start : one.end] for one in islice(find_abbreviations(text), _MAX_DEFINITIONS)}
     finder, vouched = finder_for(vocabulary), set(of_head.symbols)
     species = _species_spelled_out(text, vocabulary)
-    for start, end in _spans(text, seams):
-        before = _context(text[start:end], definitions, species)
-        (passage,) = read_passages([Article(title="", abstract=(Section(before + text[start:end]),))], vocabulary)
-        own_start = len(before) + 1
+    spans = list(_spans(text, seams))
+    texts = (_context(text[start:end], definitions, species) + text[start:end] for start, end in spans)
+    parts = batches((Article(abstract=(Section(one),)) for one in texts), _PIECES_AT_ONCE)
+    passages = (passage for part in parts for passage in read_passages(part, vocabulary))
+    for (start, end), passage in zip(spans, passages, strict=True):
+        own_start = len(passage.text) - len(text[start:end])
         choice = choose(passage, _usable(finder.find(passage), passage.text, seams, start - own_start), vouched)
         vouched.update(choice.symbols)
         yield _BodyPiece(choice, own_start, start - own_start)
 
 
 def _spans(text: str, seams: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """A piece ends with a paragraph if it can, or else with a sentence or a word."""
+    """Cut the body into pieces. Each ends with a paragraph if it can, or else with a sentence or a word."""
     start = seams[0]
     while start < len(text):
         limit = start + _PIECE
@@ -101,7 +105,7 @@ def _spans(text: str, seams: Sequence[int]) -> Iterator[tuple[int, int]]:
 
 
 def _species_spelled_out(text: str, vocabulary: Vocabulary) -> dict[tuple[str, str], str]:
-    """For ("E", "coli"), the first name in the text that could be shortened so."""
+    """Return the first name in the text that fits each shortened one, such as ("E", "coli")."""
     wanted, words = set(_SHORT_BINOMIAL.findall(text)), finder_for(vocabulary).senses.usage.words
     names: dict[tuple[str, str], str] = {}
     for found in _BINOMIAL.finditer(text):
@@ -111,7 +115,7 @@ def _species_spelled_out(text: str, vocabulary: Vocabulary) -> dict[tuple[str, s
 
 
 def _context(piece: str, definitions: Mapping[str, str], species: Mapping[tuple[str, str], str]) -> str:
-    """A piece's own definition of a short form wins over an earlier one."""
+    """Return the definitions and the species that a piece needs before it. Its own definitions win."""
     own = {one.short for one in find_abbreviations(piece)}
     used = (short for short in definitions if short not in own and next(uses(short, piece), None))
     names = dict.fromkeys(species[key] for key in _SHORT_BINOMIAL.findall(piece) if key in species)

@@ -38,7 +38,7 @@ _LEAD_AS_METAL = re.compile(
 
 
 class SpanFinder:
-    """Adds to the vocabulary's own matches those that depend on usage, wording or the article's definitions."""
+    """A finder of candidates: the vocabulary's matches, and those that depend on usage, wording or definitions."""
 
     def __init__(self, vocabulary: Vocabulary, usage: CorpusUsage) -> None:
         self.senses = SenseInventory(vocabulary, usage)
@@ -126,7 +126,7 @@ class SpanFinder:
                     yield words.starts[at], words.ends[last]
 
     def _add_species(self, passage: Passage, at: int, found: SpanSenses) -> None:
-        """An initial, as in "E. coli", stands for a genus that the article spells out, if it has one that fits."""
+        """Add a name such as "E. coli", if the article spells out a genus that fits its initial."""
         text = passage.text
         if short := _EPITHET.match(text, passage.words.starts[at]):
             genera = re.findall(r"\b[A-Z][a-z]{2,}(?= [a-z])", text)
@@ -140,7 +140,7 @@ class SpanFinder:
                     break
 
     def _add_coordinated(self, passage: Passage, at: int, found: SpanSenses) -> None:
-        """In "breast, colon and ovarian cancer", each site takes the last word."""
+        """Add each site of "breast, colon and ovarian cancer" as a disease."""
         words = passage.words
         last = next(
             (
@@ -182,7 +182,7 @@ class SpanFinder:
             found[abbreviation.start, numbered.end()] = member
 
     def _add_numbered(self, text: str, span: Span, found: SpanSenses) -> None:
-        """Both "BRCA1/2" and "MMP-2 and -9" name two genes."""
+        """Add the second gene of "BRCA1/2" or "MMP-2 and -9"."""
         start, end = span
         while other := _NUMBERED.match(text, end):
             stem, replaced = _LAST_NUMBER.subn("", text[start : span[1]])

@@ -8,7 +8,7 @@ from majr_catalog.record.article import Article
 
 @dataclass(frozen=True)
 class Example:
-    """`kinds` are those that its corpus annotates. Words that name several entities have a mention for each."""
+    """An annotated article. Its corpus annotates `kinds`. Words that name several entities have a mention each."""
 
     article: Article
     mentions: tuple[Mention, ...]

@@ -52,13 +52,13 @@ def finder_for(vocabulary: Vocabulary, usage: CorpusUsage | None = None) -> Span
 def link_entities(
     passages: Sequence[Passage], vocabulary: Vocabulary, usage: CorpusUsage | None = None
 ) -> list[tuple[Mention, ...]]:
-    """Each passage's mentions in text order. Only a compound within a protein's name overlaps another."""
+    """Return each passage's mentions in text order. Only a compound within a protein's name overlaps another."""
     finder = finder_for(vocabulary, usage)
     return [_mentions(choose(passage, finder.find(passage)), vocabulary) for passage in passages]
 
 
 def choose_spans(passage: Passage, candidates: SpanSenses) -> list[tuple[Span, Sense]]:
-    """From left to right the longest, except that MeSH wins over a longer name from another maker."""
+    """Choose the longest spans from left to right, except that MeSH wins over another maker's longer name."""
     kept: list[tuple[Span, Sense]] = []
     reached = 0
     for start, end in sorted(candidates, key=lambda span: (span[0], -span[1])):
@@ -80,7 +80,7 @@ def choose_spans(passage: Passage, candidates: SpanSenses) -> list[tuple[Span, S
 
 
 def _is_fragment(text: str, start: int, end: int) -> bool:
-    """Part of a systematic name, or of a code such as MDA-MB-231."""
+    """Say whether the span is part of a systematic name, or of a code such as MDA-MB-231."""
     if text[start:end].isupper() and _REST_OF_CODE.match(text, end):
         return True
     return text[start - 1] in "-)]" and _SUBSTITUENT.search(text, max(start - 10, 0), start) is not None
@@ -93,7 +93,7 @@ def _mentions(choice: PartlyLinked, vocabulary: Vocabulary) -> tuple[Mention, ..
 
 
 def choose(passage: Passage, candidates: SpanSenses, vouched: Container[str] = ()) -> PartlyLinked:
-    """`vouched` holds the symbols that another part of the article has shown to be genes."""
+    """Link all but the genes. `vouched` holds the symbols that another part of the article shows to be genes."""
     chosen = choose_spans(passage, candidates)
     mentions = {span: Mention(*span, sense.kind, sense.concept) for span, sense in chosen if sense.kind}
     as_genes = _believed(passage, [one for one in chosen if one[1].genes], vouched)
@@ -106,7 +106,7 @@ def choose(passage: Passage, candidates: SpanSenses, vouched: Container[str] = (
 
 
 def link_genes(choice: PartlyLinked, gene_species: GeneSpecies | None, vocabulary: Vocabulary) -> tuple[Mention, ...]:
-    """All the mentions, with each gene taken from the species that `gene_species` picks."""
+    """Return all the mentions, with each gene taken from the species that `gene_species` picks."""
     mentions = dict(choice.mentions)
     if gene_species:
         organisms = {mention.end + 1: mention for mention in mentions.values() if mention.kind == Kind.ORGANISM}
@@ -123,7 +123,7 @@ def link_genes(choice: PartlyLinked, gene_species: GeneSpecies | None, vocabular
 
 
 def _ligands(candidates: SpanSenses, start: int, end: int) -> dict[Span, Mention]:
-    """An article on "dopamine receptors" or "calcium channels" is about the compound too."""
+    """Return the compound in a name such as "dopamine receptors", since the article is about that too."""
     inside = [
         span
         for span, sense in candidates.items()
@@ -136,7 +136,7 @@ def _ligands(candidates: SpanSenses, start: int, end: int) -> dict[Span, Mention
 def _believed(
     passage: Passage, chosen: Sequence[tuple[Span, Sense]], known: Container[str]
 ) -> list[tuple[Span, Sense]]:
-    """Those that the article gives enough reason to take for genes. One use of a symbol vouches for all."""
+    """Return the spans that the article gives enough reason to take for genes. One use of a symbol vouches for all."""
     if not chosen:
         return []
     text, words = passage.text, passage.words

@@ -57,7 +57,7 @@ _BRANCHES = [
 
 @lru_cache(maxsize=1 << 14)
 def group_of(organism: str, vocabulary: Vocabulary) -> OrganismGroup:
-    """By its place in the MeSH tree or, for a species that MeSH lacks, by that of its genus."""
+    """Return an organism's group, by its place in the MeSH tree or, if MeSH lacks it, by that of its genus."""
     concept = vocabulary.concepts.get(organism)
     if concept is None:
         return OrganismGroup.OTHER
@@ -71,7 +71,7 @@ def group_of(organism: str, vocabulary: Vocabulary) -> OrganismGroup:
 
 
 def is_organism(concept: Concept, vocabulary: Vocabulary) -> bool:
-    """A taxon, or a descriptor that stands in for one. A model organism's strains are left to their species."""
+    """Say whether a concept is a taxon, or a descriptor for one. A model organism's strains do not count."""
     if concept.kind == Kind.ORGANISM:
         return True
     if not concept.trees or not all(tree.startswith("B") and not tree.startswith(_FORMS) for tree in concept.trees):

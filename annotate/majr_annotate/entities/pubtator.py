@@ -19,7 +19,7 @@ _DATABASES = {Kind.GENE: "NCBIGene", Kind.ORGANISM: "NCBITaxon", Kind.COMPOUND: 
 
 
 def as_pubtator(article: Article, mentions: Sequence[Mention], number: int) -> str:
-    """One record, with the empty line that ends it. `number` stands in for an article that has no identifier."""
+    """Return one record, with the empty line that ends it. `number` names an article that has no identifier."""
     name = re.sub(r"[|\t]", "_", article.pmid or article.source_id or article.doi or f"record-{number}")
     # The format has no line for a body, so it follows the abstract.
     text = article.full_text
@@ -32,7 +32,7 @@ def as_pubtator(article: Article, mentions: Sequence[Mention], number: int) -> s
 
 
 def _identifier(mention: Mention) -> str:
-    """An id from another database goes in a column of its own, or MGI:98834 would be read as NCBI's gene 98834."""
+    """Return the id's columns. Another database's goes in a seventh, or MGI:98834 would be read as NCBI's 98834."""
     database, _, number = starter_usage().in_ncbi.get(mention.id, mention.id).rpartition(":")
     if database != _DATABASES.get(mention.kind, database):
         return f"-\t{mention.id if database else f'MESH:{number}'}"

@@ -32,11 +32,11 @@ Genes = Mapping[str, tuple[str, ...]]
 
 
 class Sense(msgspec.Struct, frozen=True, gc=False):
-    """`genes` has the candidates of each species, best first. `concept` is the meaning if none of them fits.
+    """What some words can mean.
 
-    With neither, the words are known to be something other than an entity.
-    `without_drugs` takes the place of this sense in an article that is not about the harm that compounds do.
-    One that `is_own` comes from the user's own table.
+    `genes` has the candidates of each species, best first. `concept` is the meaning if none of them fits. With neither,
+    the words are known to be something other than an entity. `without_drugs` takes the place of this sense in an
+    article that is not about the harm that compounds do. One that `is_own` comes from the user's own table.
     """
 
     kind: Kind | None = None
@@ -53,7 +53,7 @@ _RULED_OUT = Sense()
 
 
 class SenseInventory:
-    """A vocabulary, read in the light of how its terms are used."""
+    """The senses of words, by a vocabulary and by how a corpus uses its terms."""
 
     def __init__(self, vocabulary: Vocabulary, usage: CorpusUsage) -> None:
         self.vocabulary = vocabulary
@@ -67,7 +67,7 @@ class SenseInventory:
         self._name_stems = lru_cache(1 << 11)(self._stems_of_names)
 
     def _read(self, surface: str) -> Sense | None:
-        """The entities that words name if the article does not define them."""
+        """Return the entities that words name if the article does not define them."""
         if (
             surface.endswith(" protein")
             and not is_name(symbol := surface.removesuffix(" protein"))
@@ -94,7 +94,7 @@ class SenseInventory:
         return sense if sense and (sense.concept or sense.genes) else None
 
     def _defined(self, short: str, long_form: str) -> Sense:
-        """The meaning of a short form that stands for `long_form`."""
+        """Return the meaning of a short form that stands for `long_form`."""
         long = self._listed(long_form)
         if (
             long is NO_ENTITY
@@ -122,7 +122,10 @@ class SenseInventory:
         return NO_ENTITY
 
     def _called(self, genes: Sequence[str], short: str, long_form: str) -> tuple[str, ...]:
-        """The gene with a name that shares most of the long form's words. Fewer do if it sounds like a protein."""
+        """Return the gene whose name shares most of the long form's words.
+
+        Fewer suffice if that sounds like a protein.
+        """
         best = genes[0] if len(genes) == 1 else max(genes, key=lambda gene: self._share(gene, long_form))
         if _NUMBERED_SYMBOL.match(short) and any(
             GENE_PRODUCT.search(word) for word in long_form.split() if len(word) > 2
@@ -148,7 +151,7 @@ class SenseInventory:
         return (listed.kind == Kind.COMPOUND and is_formula) or self._share(listed.concept, long_form) >= 0.5
 
     def _look_up(self, surface: str) -> Sense | None:
-        """None for words that nothing lists, and `NO_ENTITY` for those listed only as something else."""
+        """Return the words' listed sense: None if nothing lists them, and `NO_ENTITY` if they are something else."""
         terms = terms_spelled(surface, self.vocabulary)
         usual = self._usual(surface, terms)
         named = ((term.text, self.vocabulary[term.concept]) for term in terms if term.is_own)
@@ -190,19 +193,22 @@ class SenseInventory:
         return None if sense is _UNLISTED else sense
 
     def _articles_needed(self, used: MeaningCount, listed: Genes, otherwise: Sense, key: str) -> int:
-        """Annotators link a family's name to the member that one article is about, which says little of the next."""
+        """Return how many annotated articles must link a name to a gene for that to be believed.
+
+        Annotators link a family's name to the member that one article is about, which says little of the next.
+        """
         if used.concept in listed.get(HUMAN, ()):
             return 1
         return 3 if otherwise.concept else 2 if self.usage.words.issuperset(key.split()) else 1
 
     def _with_orthologues(self, gene: str) -> dict[str, tuple[str, ...]]:
-        """A human gene, and the mouse and rat genes with its symbol."""
+        """Return a human gene, and the mouse and rat genes with its symbol."""
         terms = self.vocabulary.terms.get(term_key(self.vocabulary.name(gene))) or ()
         namesakes = (self.vocabulary[term.concept] for term in terms if term.standing == Standing.NAME)
         return {one.taxon: (one.id,) for one in namesakes if one.taxon in (MOUSE, RAT)} | {HUMAN: (gene,)}
 
     def _as_used(self, listed: Sense, used: MeaningCount | None, surface: str) -> Sense:
-        """Usage overrules the vocabulary, but not on the word of one article, nor on a descriptor's own name."""
+        """Let usage overrule the vocabulary, but not on the word of one article, nor on a descriptor's own name."""
         if used is None or listed.kind == Kind.ORGANISM:
             return listed
         is_own_name = in_mesh(listed.concept) and self.vocabulary.name(listed.concept).lower() == surface.lower()
@@ -233,7 +239,7 @@ class SenseInventory:
         return None
 
     def _entity(self, surface: str, folded: str, terms: Iterable[Term]) -> Sense:
-        """The best meaning other than a gene."""
+        """Return the best meaning other than a gene."""
         if name := COMMON_NAMES.get(folded[:-1]):
             terms = terms_spelled(name, self.vocabulary) if not surface.isupper() or len(surface) > 4 else terms
         ranked: list[tuple[tuple[int, ...], bool, int, Concept]] = []
@@ -252,9 +258,9 @@ class SenseInventory:
         return Sense(best.kind, best.id) if best.kind else NO_ENTITY
 
     def _is_ordinary(self, surface: str, term: Term, concept: Concept) -> bool:
-        """A trade name, a genus or a code that is spelled like an everyday word: Advance, Lead, "at 10".
+        """Say whether a trade name, a genus or a code is spelled like an everyday word: Advance, Lead, "at 10".
 
-        Or an acronym that is spelled like an organism, as FOX is. Old titles in capitals keep their RAT and MICE.
+        An acronym that is spelled like an organism counts too: FOX. Old titles in capitals keep their RAT and MICE.
         """
         word = surface.lower()
         if word in self.usage.verbs or word.removesuffix("s") in self.usage.verbs:
@@ -273,7 +279,7 @@ class SenseInventory:
         return word in self.usage.words and term.standing != Standing.NAME and not term.text.islower()
 
     def _gene_terms(self, surface: str, otherwise: Sense) -> list[Term]:
-        """A plural, or an alias that MeSH has as a protein's name, is a family's name that one member goes by."""
+        """Return the genes' terms that the words spell, but for a family's name, such as a plural, that one goes by."""
         terms = [*terms_spelled(surface, self.vocabulary)]
         if not is_name(surface):
             if not surface.islower() and len(symbol := latinised(surface)) >= MIN_LETTERS:
@@ -289,7 +295,7 @@ class SenseInventory:
         return [term for term in terms if self.vocabulary[term.concept].kind == Kind.GENE]
 
     def _is_specific(self, term: Term) -> bool:
-        """Only human genes have names of their own. The lists of other species describe one as "phosphatase"."""
+        """Say whether a term names one gene. The lists of species other than ours describe one as "phosphatase"."""
         is_human = self.vocabulary[term.concept].taxon == HUMAN
         return term.standing != Standing.ALIAS and (is_human or term.standing != Standing.SYNONYM or " " in term.text)
 
@@ -298,7 +304,7 @@ class SenseInventory:
         return [term for term in terms or () if self.vocabulary[term.concept].kind == Kind.GENE]
 
     def _genes(self, surface: str, terms: Iterable[Term]) -> tuple[dict[str, tuple[str, ...]], Trust]:
-        """For each species, the genes that the words name best, and how far the best of all can be trusted."""
+        """Return each species' genes that the words name best, and how far the best of all can be trusted."""
         ranks: dict[str, dict[str, tuple[Trust, Standing]]] = {}
         for term in terms:
             if (trust := trust_in(surface, term, self.usage.words)) < Trust.NEVER:
@@ -317,9 +323,10 @@ class SenseInventory:
         return genes, min((trust for one in deciding for trust, _ in one.values()))
 
     def _prominence(self, gene: str, alias: str) -> tuple[bool, bool, int, str]:
-        """More is written about a gene whose product has a MeSH descriptor, and about one with a low number.
+        """Return a key that sorts the likelier gene first.
 
-        An alias more often shortens its gene's own name than another's: NRF2 is NFE2L2 before it is GABPA.
+        More is written about a gene whose product has a MeSH descriptor, and about one with a low number. An alias more
+        often shortens its gene's own name than another's: NRF2 is NFE2L2 before it is GABPA.
         """
         terms = self.vocabulary.spellings.get(gene) or ()
         starts_otherwise = self.vocabulary.name(gene)[0].upper() != alias[0].upper()

@@ -45,9 +45,10 @@ _RODENT_STYLE = re.compile(r"[A-Z][a-z]+\d+[a-z]?\d*|[A-Z][a-z]{3,}")
 
 @dataclass(frozen=True, slots=True)
 class GeneSpecies:
-    """`hosts` are the eukaryotes whose genes the article may mean, likeliest first.
+    """The species whose genes an article may mean.
 
-    `bacterium` is the prokaryote that it names most, and `is_bacterial` says that no host is named more.
+    `hosts` are the eukaryotes whose genes the article may mean, likeliest first. `bacterium` is the prokaryote that it
+    names most, and `is_bacterial` says that no host is named more.
     """
 
     hosts: tuple[str, ...]
@@ -57,7 +58,7 @@ class GeneSpecies:
     text: str
 
     def choose(self, surface: str, genes: Genes, vocabulary: Vocabulary) -> tuple[str, ...]:
-        """Of each species' genes that `surface` can name, those that it does name here."""
+        """Return those of `genes` that `surface` names in this article."""
         if self.is_viral and _VIRAL_PROTEIN.fullmatch(surface):
             return ()
         of_bacterium = genes.get(self.bacterium, ())
@@ -123,7 +124,7 @@ def _is_rodent_symbol(symbol: str, genes: Genes, vocabulary: Vocabulary) -> bool
 
 
 def _hosts(named: Counter[str], vocabulary: Vocabulary) -> tuple[str, ...]:
-    """None if the species named most has no gene list, since any symbol could then be one of its own."""
+    """Return the eukaryotes named most. If the first has no gene list there are none: any symbol could be its own."""
     ranked = sorted(named, key=lambda species: (-named[species], species not in vocabulary.gene_taxa, species != HUMAN))
     if not ranked or ranked[0] not in vocabulary.gene_taxa:
         return ()
@@ -131,7 +132,7 @@ def _hosts(named: Counter[str], vocabulary: Vocabulary) -> tuple[str, ...]:
 
 
 def species_without_genes(mentions: Iterable[Mention], vocabulary: Vocabulary) -> str | None:
-    """The organism that an article names most, viruses apart, if the vocabulary has no gene list for it."""
+    """Return the organism that an article names most, viruses apart, if the vocabulary has no gene list for it."""
     named = Counter(
         species_of(mention.id)
         for mention in mentions
@@ -142,7 +143,7 @@ def species_without_genes(mentions: Iterable[Mention], vocabulary: Vocabulary) -
 
 
 def gene_list_advice(species: Sequence[str], vocabulary: Vocabulary) -> str:
-    """What to tell a user about one or more results of `species_without_genes`, the most frequent first."""
+    """Return what to tell a user about results of `species_without_genes`, given the most frequent first."""
     names = ", ".join(vocabulary.name(one) for one in species[:_MAX_ADVISED])
     more = f" and {len(species) - _MAX_ADVISED} more" if len(species) > _MAX_ADVISED else ""
     advice = "`majr vocab add FILE`, where FILE is the species' gene_info file from NCBI"

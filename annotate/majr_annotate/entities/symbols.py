@@ -39,19 +39,19 @@ class Trust(IntEnum):
 
 
 def is_name(text: str) -> bool:
-    """Words, such as "insulin" or "caspase-3", as against a symbol."""
+    """Say whether the text is words, such as "insulin" or "caspase-3", and not a symbol."""
     return _NAME.search(text) is not None
 
 
 @lru_cache(maxsize=256)
 def latinised(surface: str) -> str:
-    """As nomenclature committees write a symbol: TGF-β1 is TGFB1."""
+    """Return a symbol as nomenclature committees write it: TGF-β1 is TGFB1."""
     latin = _GREEK.sub(lambda letter: letter[0][0].translate(_LATIN), surface)
     return _NOT_ALPHANUMERIC.sub("", latin).upper()
 
 
 def trust_in(surface: str, term: Term, words: Collection[str]) -> Trust:
-    """How far `surface`, which has the key of a gene's term, can be that term. `words` are ordinary ones."""
+    """Return how far `surface`, which has the key of a gene's term, can be that term. `words` are ordinary ones."""
     if is_name(term.text):
         return _trust_in_name(surface, term, words)
     stem = _AFTER_LETTERS.sub("", surface)
@@ -72,7 +72,7 @@ def trust_in(surface: str, term: Term, words: Collection[str]) -> Trust:
 
 
 def _trust_in_name(surface: str, term: Term, words: Collection[str]) -> Trust:
-    """Gene lists hold everyday phrases too: traits such as "pulmonary function", and aliases such as "period 2"."""
+    """Return the trust in a gene's name. Gene lists hold everyday phrases too: "pulmonary function", "period 2"."""
     parts = surface.lower().replace("-", " ").split()
     is_everyday = all(part in words or (len(part) == 1 and len(parts) == 2) for part in parts)
     if term.standing == Standing.ALIAS:
@@ -90,6 +90,6 @@ def _trust_in_letters(surface: str, official: bool, is_word: bool) -> Trust:
 
 
 def _spells(surface: str, symbol: str) -> bool:
-    """Keys fold plurals and British spellings, which symbols do not have: AIDS is not AID, nor MAEL MEL."""
+    """Say whether the words spell a symbol. Keys fold plurals and British spellings, but AIDS is not AID."""
     found, wanted = latinised(surface), latinised(symbol)
     return found == wanted or not wanted.isalpha()

@@ -28,7 +28,7 @@ Meanings = defaultdict[str, Counter[tuple[Kind, str]]]
 
 
 def count_words(texts: Iterable[str]) -> CorpusUsage:
-    """What unannotated abstracts show: which words are ordinary, and what short forms usually stand for."""
+    """Count which words are ordinary in unannotated abstracts, and what short forms usually stand for."""
     spellings: Counter[str] = Counter()
     definitions: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for text in texts:
@@ -51,7 +51,7 @@ def _is_verb(word: str, spellings: Counter[str]) -> bool:
 
 
 def _usual(long_forms: Counter[str]) -> tuple[str, int]:
-    """Long forms that start alike, such as "confidence interval" and "confidence limit", count as one."""
+    """Return the commonest long form and its share. "Confidence interval" and "confidence limit" count as one."""
     meanings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for long_form, uses in sorted(long_forms.items()):
         meanings[term_key(long_form)[:5]][long_form] = uses
@@ -84,7 +84,7 @@ def count_meanings(examples: Sequence[Example], vocabulary: Vocabulary, words: C
 def _rodent_numbers(
     examples: Sequence[Example], linked: Sequence[Sequence[Mention]], vocabulary: Vocabulary
 ) -> dict[str, str]:
-    """Pairs of ids for the same words, each the other's most frequent, in articles that name one rodent only.
+    """Pair MGI's and RGD's ids with the NCBI ids most given to the same words, in articles on one rodent only.
 
     An alias may have been linked to the wrong gene, so it takes two articles.
     """
@@ -114,7 +114,7 @@ def _rodent_numbers(
 
 
 def _annotated_terms(example: Example, passage: Passage, vocabulary: Vocabulary) -> set[tuple[str, Kind, str]]:
-    """Left out are short forms, which mean something else in the next article, and the genes of other species."""
+    """Return the annotated terms, but for short forms, which differ by article, and other species' genes."""
     defined = {one.short.removesuffix("s") for one in passage.abbreviations}
     per_span = Counter((mention.start, mention.end) for mention in example.mentions)
     terms = set()
@@ -134,7 +134,7 @@ def _annotated_terms(example: Example, passage: Passage, vocabulary: Vocabulary)
 
 
 def _is_of_kind(concept: Concept, kind: Kind) -> bool:
-    """Corpora count some proteins as chemicals. Of those, only peptide hormones are compounds here."""
+    """Say whether a concept is of its annotated kind. Of the proteins, only peptide hormones are compounds here."""
     if kind == Kind.COMPOUND and concept.kind == Kind.PROTEIN:
         return any(tree.startswith("D06.472.699") for tree in concept.trees)
     return concept.taxon == HUMAN if kind == Kind.GENE else kind != Kind.ORGANISM
@@ -146,7 +146,7 @@ def _best(meanings: Meanings) -> dict[str, MeaningCount]:
 
 
 def _misses(example: Example, passage: Passage, finder: SpanFinder) -> set[tuple[bool, str]]:
-    """The keys that would be linked, as genes or not, to something that the article's annotators did not find."""
+    """Return the keys that would be linked, as genes or not, to something that the annotators did not find."""
     defined = {one.short.removesuffix("s") for one in passage.abbreviations}
     annotated = {mention.id for mention in example.mentions}
     genes = [mention for mention in example.mentions if mention.kind == Kind.GENE]

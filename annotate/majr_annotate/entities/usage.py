@@ -12,7 +12,7 @@ STARTER_USAGE = Path(__file__).with_name("starter_usage.json")
 
 
 class MeaningCount(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    """Of `seen` annotated articles that use a term, `meant` use it for `concept`, its most frequent meaning."""
+    """A term's most frequent meaning. Of `seen` annotated articles that use it, `meant` use it for `concept`."""
 
     kind: Kind
     concept: str
@@ -25,12 +25,12 @@ class MeaningCount(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def refutes(self) -> bool:
-        """The term is mostly no entity. One article is too few to say so."""
+        """Say whether the term is mostly no entity. One article is too few to say so."""
         return not self.holds and self.seen > 1
 
 
 class CorpusUsage(msgspec.Struct, frozen=True, eq=False):
-    """`genes` and `entities` (compounds and diseases) are under `usage_key`.
+    """How corpora use words. `genes` and `entities` (compounds and diseases) are under `usage_key`.
 
     `long_forms` has the most frequent meaning of each short form that articles define, with its share in percent.
     `in_ncbi` has the NCBI Gene ids that annotators gave to the starter's mouse and rat genes, which come with none.

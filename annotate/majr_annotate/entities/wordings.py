@@ -66,7 +66,7 @@ def nouns_for(adjective: str) -> list[str]:
 
 
 def rewordings(words: Sequence[str]) -> Iterator[str]:
-    """The keys to try for folded words, best first."""
+    """Yield the keys to try for folded words, best first."""
     if len(words) == 1:
         yield from nouns_for(words[0])
         return

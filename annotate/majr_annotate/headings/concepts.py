@@ -15,7 +15,7 @@ CONFIDENCE = {Standing.NAME: 1.0, Standing.SYNONYM: 0.9, Standing.BORROWED: 0.8,
 
 @dataclass(frozen=True, slots=True)
 class ConceptList:
-    """`concepts` and `confidence` have an entry for each node; the rest, for each occurrence in text order."""
+    """An article's concepts. The first two fields have an entry for each node; the rest, for each occurrence."""
 
     concepts: tuple[Concept, ...]
     confidence: Floats
@@ -25,7 +25,7 @@ class ConceptList:
 
 
 def list_concepts(passage: Passage, vocabulary: Vocabulary) -> ConceptList:
-    """Only concepts that lead to a MeSH descriptor are listed, and a descriptor wins over any other."""
+    """List the concepts that lead to a MeSH descriptor. A descriptor wins over any other concept."""
     numbers: dict[str, int] = {}
     confidence: dict[str, float] = {}
     nodes, spans = [], []

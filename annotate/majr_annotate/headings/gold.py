@@ -7,7 +7,7 @@ from majr_catalog.vocabulary.compiled import Vocabulary
 
 
 def nlm_descriptors(article: Article, vocabulary: Vocabulary) -> dict[str, bool]:
-    """The id of each of a record's descriptors, and whether it is major."""
+    """Return the id of each of a record's descriptors, and whether it is major."""
     found: dict[str, bool] = {}
     for heading in article.nlm_headings:
         known = heading.id and vocabulary.concepts.get(heading.id)
@@ -18,6 +18,6 @@ def nlm_descriptors(article: Article, vocabulary: Vocabulary) -> dict[str, bool]
 
 @lru_cache(maxsize=1 << 16)
 def descriptor_id(name: str, vocabulary: Vocabulary) -> str:
-    """A heading that the vocabulary lacks goes by its name, in lower case."""
+    """Return a heading's id, or its name in lower case if the vocabulary lacks it."""
     descriptor = vocabulary.descriptor(name)
     return descriptor.id if descriptor else name.lower()

@@ -10,10 +10,10 @@ from majr_catalog.vocabulary.compiled import Vocabulary
 
 
 def concept_graph(passage: Passage, vocabulary: Vocabulary, limit: int | None = None) -> nx.Graph:
-    """The `window` graph, with its nodes best first, under their concepts' ids.
+    """Return the `window` graph, with its nodes best first, under their concepts' ids.
 
-    A node has `name`, `score` (the best is 1000), `count` and `headings` (descriptor ids, with spaces between), and
-    an edge has `weight`: all of types that GraphML holds. `limit` keeps the best nodes, scored on the whole graph.
+    A node has `name`, `score` (the best is 1000), `count` and `headings` (descriptor ids, with spaces between), and an
+    edge has `weight`: all of types that GraphML holds. `limit` keeps the best nodes, scored on the whole graph.
     """
     found = list_concepts(passage, vocabulary)
     edges = window_edges(found)

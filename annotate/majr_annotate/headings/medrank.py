@@ -22,7 +22,7 @@ def window_edges(found: ConceptList) -> Edges:
 
 
 def edges_in_window(nodes: Integers, sentences: Integers) -> Edges:
-    """Weight 1/e^d, where d < 5 concepts stand between the two in one sentence."""
+    """Join concepts with the weight 1/e^d, where d < 5 concepts stand between the two in one sentence."""
     lefts, rights, weights = [], [], []
     for between in range(WINDOW):
         step = between + 1
@@ -39,7 +39,7 @@ def by_graph(edges_of: Callable[[ConceptList], Edges]) -> Scorer:
 
 
 def by_frequency(batch: Sequence[ConceptList]) -> list[Floats]:
-    """The baseline, with no graph: how often each concept occurs."""
+    """Score each concept by how often it occurs. This is the baseline, with no graph."""
     return [np.bincount(found.nodes).astype(np.float64) for found in batch]
 
 
@@ -56,7 +56,7 @@ class MedRank:
         return [self._headings(*scored, limit) for scored in zip(batch, self.score(batch), strict=True)]
 
     def _headings(self, found: ConceptList, scores: Floats, limit: int) -> tuple[Heading, ...]:
-        """A descriptor takes its best concept's score, scaled so that the first is 1000."""
+        """Give each descriptor its best concept's score, scaled so that the first is 1000."""
         best: dict[str, float] = defaultdict(float)
         evidence = defaultdict(list)
         # Rounded, so that concepts in the same place in the graph tie and keep the order of the text.

@@ -27,11 +27,11 @@ class Method(Protocol):
     def rank(
         self, passages: Sequence[Passage], mentions: Sequence[Sequence[Mention]], limit: int
     ) -> list[tuple[Heading, ...]]:
-        """At most `limit` headings for each passage, the heaviest first."""
+        """Return at most `limit` headings for each passage, the heaviest first."""
 
 
 def model_file(method: str, own: Path | None) -> Path | None:
-    """The file that a method reads: the user's own, or else the one that ships with majr."""
+    """Return the file that a method reads: the user's own, or else the one that ships with majr."""
     if method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose one of {', '.join(METHODS)}.")
     if method == "relations" and own is None:
@@ -46,19 +46,19 @@ def model_file(method: str, own: Path | None) -> Path | None:
 
 
 def trained_model(settings: Settings) -> Path:
-    """Where `majr train` saves a home's own model."""
+    """Return where `majr train` saves a home's own model."""
     return settings.home / "models" / "learned.npz"
 
 
 def resolve_model(settings: Settings, method: str, own: Path | None) -> Path | None:
-    """As `model_file`, but a model that was trained in this home comes before the starter model."""
+    """Return what `model_file` does, except that a model trained in this home comes before the starter model."""
     if own is None and method == "learned" and trained_model(settings).exists():
         return trained_model(settings)
     return model_file(method, own)
 
 
 def load_method(name: str, vocabulary: Vocabulary, model: Path | None = None, major_above: int | None = None) -> Method:
-    """With no `major_above`, the method's own threshold holds."""
+    """Load a method by its name. With no `major_above`, the method's own threshold holds."""
     from majr_annotate.headings import medrank, relations, rri
 
     file = model_file(name, model)

@@ -16,12 +16,12 @@ from majr_catalog.vocabulary.compiled import Vocabulary
 
 @dataclass(frozen=True)
 class Relations:
-    """For each source concept, the weight of its relation to each target."""
+    """The weight of each source concept's relation to each target."""
 
     targets: dict[str, dict[str, float]]
 
     def edges(self, found: ConceptList) -> Edges:
-        """The relations whose two ends are both in the article."""
+        """Return the relations whose two ends are both in the article."""
         nodes = {concept.id: node for node, concept in enumerate(found.concepts)}
         edges = [
             (nodes[source], nodes[target], self.targets[source][target])

@@ -35,7 +35,7 @@ class Vectors:
     values: NDArray[np.int8]
 
     def edges(self, found: ConceptList) -> Edges:
-        """Each pair of the article's concepts, weighted by its cosine where that is positive."""
+        """Return each pair of the article's concepts, weighted by its cosine where that is positive."""
         nodes = np.flatnonzero([concept.id in self.rows for concept in found.concepts])
         vectors = self.values[[self.rows[found.concepts[node].id] for node in nodes]].astype(np.float64)
         unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -102,7 +102,7 @@ def _words(passage: Passage) -> Counter[str]:
 
 
 def _random_vector(word: str) -> NDArray[np.float32]:
-    """Seeded by the word, so that training gives the same vectors each time."""
+    """Return a sparse vector that is seeded by the word, so that training gives the same result each time."""
     places = np.random.default_rng(zlib.crc32(word.encode())).choice(DIMENSIONS, _SEED_ENTRIES, replace=False)
     vector = np.zeros(DIMENSIONS, dtype=np.float32)
     vector[places] = np.resize([1, -1], _SEED_ENTRIES)

@@ -27,10 +27,10 @@ class Edges:
 
 
 def rank_graphs(confidences: Sequence[Floats], edges: Sequence[Edges]) -> list[Floats]:
-    """Each graph's scores, which sum to 1.
+    """Return each graph's scores, which sum to 1.
 
-    A converged PageRank forgets where it started, so the nodes' confidences are also where the walk jumps to,
-    both at random and from a node with no way out.
+    A converged PageRank forgets where it started, so the nodes' confidences are also where the walk jumps to, both at
+    random and from a node with no way out.
     """
     sizes = [len(confidence) for confidence in confidences]
     starts = np.cumsum([0, *sizes])
@@ -47,10 +47,10 @@ def rank_graphs(confidences: Sequence[Floats], edges: Sequence[Edges]) -> list[F
 
 
 def solve_pagerank(jump: Floats, edges: Edges, steps: int = _STEPS) -> Floats:
-    """The scores of one or more graphs that share a numbering of nodes, each graph's to a scale of its own.
+    """Return the scores of graphs that share a numbering of nodes, each graph's to a scale of its own.
 
-    What leaves a dead end comes back in proportion to `jump`, which only rescales a graph's scores. So it is enough
-    to solve x = jump + walk @ x.
+    What leaves a dead end comes back in proportion to `jump`, which only rescales a graph's scores. So it is enough to
+    solve x = jump + walk @ x.
     """
     outgoing = np.bincount(edges.sources, edges.weights, len(jump))
     flows = DAMPING * edges.weights / outgoing[edges.sources]

@@ -14,7 +14,7 @@ _REACH = 200
 
 @dataclass(frozen=True, slots=True)
 class Abbreviation:
-    """`short` stands for `text[start:end]`."""
+    """A short form that stands for `text[start:end]`."""
 
     short: str
     start: int
@@ -22,7 +22,7 @@ class Abbreviation:
 
 
 def find_abbreviations(text: str) -> list[Abbreviation]:
-    """The first definition of each short form, as "long form (LF)" or as "LF (long form)"."""
+    """Return the first definition of each short form, as "long form (LF)" or as "LF (long form)"."""
     found: dict[str, Abbreviation] = {}
     for bracket in _BRACKET.finditer(text):
         end = bracket.start() - 1
@@ -64,12 +64,13 @@ def _long_form_start(short: str, window: str) -> int | None:
 
 
 def uses(short: str, text: str) -> Iterator[tuple[int, int]]:
-    """The spans where a short form stands as a word, in the singular or the plural."""
+    """Yield the spans where a short form stands as a word, in the singular or the plural."""
     singular = short.removesuffix("s") if len(short) > 2 else short
     start = text.find(singular)
     while start >= 0:
         end = start + len(singular)
-        end += text[end : end + 1] == "s"
+        if text.startswith("s", end):
+            end += 1
         if not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum():
             yield start, end
         start = text.find(singular, end)

@@ -71,7 +71,7 @@ def _add(draft: Draft, lexicon: Lexicon) -> None:
 
 
 def _add_own(draft: Draft, lexicon: Lexicon) -> None:
-    """A known concept keeps its name, and takes the kind that the user gives it."""
+    """Add a user's own table. A known concept keeps its name, and takes the kind that the user gives it."""
     for concept in lexicon.concepts.values():
         if known := draft.concept(concept.id):
             taxon = known.taxon or (concept.taxon if concept.kind == Kind.GENE else "")
@@ -83,7 +83,7 @@ def _add_own(draft: Draft, lexicon: Lexicon) -> None:
 
 
 def _add_class(draft: Draft, concept: Concept, terms: list[Term], mesh_id: str) -> None:
-    """An ontology's class lends its terms to the MeSH record that it refers to or shares its name with."""
+    """Add an ontology's class, or lend its terms to the MeSH record that it refers to or shares a name with."""
     record = draft.concept(mesh_id) if mesh_id else None
     if not record and concept.kind and not draft.concept(concept.id):
         record = _mesh_namesake(draft, concept)
@@ -103,7 +103,7 @@ def _mesh_namesake(draft: Draft, concept: Concept) -> Concept | None:
 
 
 def _add_concept(draft: Draft, concept: Concept, terms: list[Term]) -> None:
-    """Two makers know different terms for one concept, so the earlier terms stay."""
+    """Add or replace a concept. Two makers know different terms for one concept, so the earlier terms stay."""
     old = draft.concept(concept.id)
     if concept.kind == Kind.ORGANISM:
         terms = [term for term in terms if " " in term.text or not _means_something_else(draft, term.text)]
@@ -119,7 +119,7 @@ def _add_concept(draft: Draft, concept: Concept, terms: list[Term]) -> None:
 
 
 def _means_something_else(draft: Draft, word: str) -> bool:
-    """Many a genus is called after a part of the body or a disease."""
+    """Say whether a word also names something that is no organism, as the name of many a genus does."""
     return not all(any(tree.startswith("B") for tree in one.trees) for one in draft.base.named(word))
 
 
@@ -128,7 +128,7 @@ def _species(draft: Draft, taxon: str) -> str:
 
 
 def _with_species(draft: Draft, concept: Concept) -> Concept:
-    """A strain counts as its species, which a name shows unless it is human."""
+    """Give a concept its strain's species, which its name then shows unless it is human."""
     if not concept.taxon:
         return concept
     taxon = _species(draft, concept.taxon)
@@ -148,7 +148,7 @@ def _succeed(draft: Draft, old: str, new: str) -> None:
 
 
 def _name_species(draft: Draft, taxon: str) -> None:
-    """A gene is linked only where an article names its species, so the species needs a name."""
+    """Make sure that a species has a name, since its genes are linked only where an article names it."""
     if draft.concept(taxon):
         return
     if model := model_organism(taxon):
@@ -162,6 +162,6 @@ def _as(standing: Standing, terms: Iterable[Term]) -> list[Term]:
 
 
 def _former(terms: Iterable[Term], concept: Concept) -> list[Term]:
-    """An earlier record's terms, whose name is no longer the concept's own."""
+    """Return an earlier record's terms, whose name is no longer the concept's own."""
     standing = Standing.ALIAS if concept.kind == Kind.GENE else Standing.SYNONYM
     return [replace(term, standing=standing) if term.standing == Standing.NAME else term for term in terms]

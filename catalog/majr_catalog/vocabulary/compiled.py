@@ -16,7 +16,7 @@ from majr_catalog.vocabulary.phrases import PhraseFilter, write_phrases
 from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS, Qualifier, Qualifiers
 from majr_catalog.vocabulary.spelling import term_key
 from majr_catalog.vocabulary.table import DiskTable, write_table
-from majr_catalog.vocabulary.tree import CATEGORIES, Tree
+from majr_catalog.vocabulary.tree import Tree
 
 # Bounds the time that a completion takes for a start as common as "pro".
 _KEYS_SCANNED = 20_000
@@ -24,7 +24,7 @@ _KEYS_SCANNED = 20_000
 
 @dataclass(frozen=True)
 class Summary:
-    """`base` is the vocabulary that this one changes, as a path from the folder that holds this one."""
+    """A vocabulary's small parts. `base` is the one that it changes, as a path from the folder that holds it."""
 
     gene_taxa: frozenset[str]
     base: str = ""
@@ -33,7 +33,7 @@ class Summary:
 
 
 class Vocabulary:
-    """`terms` is for matching text, so it lacks what a stop list names. `all_terms` lacks nothing.
+    """An open vocabulary. `terms` is for matching, so it lacks what a stop list names. `all_terms` lacks nothing.
 
     `spellings` has each concept's terms. `gene_taxa` are the species that have a gene list.
     """
@@ -63,22 +63,22 @@ class Vocabulary:
         return concept
 
     def name(self, concept_id: str) -> str:
-        """A heading that this vocabulary lacks is indexed under its name, and so names itself."""
+        """Return a concept's name. A heading that this vocabulary lacks has its name for its id."""
         concept = self.concepts.get(concept_id)
         return concept.name if concept else concept_id
 
     def named(self, text: str) -> list[Concept]:
-        """The concepts that `text` is a term of: exact spellings first, then by standing."""
+        """Return the concepts that `text` is a term of: exact spellings first, then by standing."""
         terms = self.all_terms.get(term_key(text)) or ()
         exact_first = sorted(terms, key=lambda term: term.text.casefold() != text.casefold())
         return [self[concept] for concept in dict.fromkeys(term.concept for term in exact_first)]
 
     def descriptor(self, text: str) -> Concept | None:
-        """The MeSH descriptor with this name or entry term."""
+        """Return the MeSH descriptor with this name or entry term."""
         return next((concept for concept in self.named(text) if concept.is_descriptor), None)
 
     def synonyms(self, concept_id: str) -> list[str]:
-        """A concept's terms other than its name, by standing. Of those that differ only in case, the first."""
+        """Return a concept's terms other than its name, by standing. Of those that differ only in case, one is kept."""
         texts: dict[str, str] = {}
         for term in self.spellings.get(concept_id) or ():
             texts.setdefault(term.text.casefold(), term.text)
@@ -86,7 +86,7 @@ class Vocabulary:
         return list(texts.values())
 
     def starting_with(self, text: str, limit: int = 10) -> list[Concept]:
-        """Concepts with a term that starts with `text`, shortest term first."""
+        """Return the concepts with a term that starts with `text`, shortest term first."""
         # The last word may be unfinished, and then must not be folded: "diabetes i" can go on as insipidus.
         before, _, last = text.rpartition(" ")
         starts = {term_key(text).rstrip(), (term_key(before) + last.casefold()).rstrip()} - {""}
@@ -103,15 +103,8 @@ class Vocabulary:
         return Tree(msgspec.json.decode((self.folder / "tree.json").read_bytes(), type=dict[str, str]))
 
     def children(self, concept_id: str) -> list[Concept]:
-        """The descriptors one level under any of a descriptor's places, in the tree's order."""
-        return self._under(self[concept_id].trees)
-
-    def top_level(self, category: str = "") -> list[Concept]:
-        """The highest descriptors under one letter of `CATEGORIES`, or under all of them."""
-        return self._under(category or CATEGORIES)
-
-    def _under(self, places: Iterable[str]) -> list[Concept]:
-        owners = (self.tree.owners[number] for place in places for number in self.tree.below(place))
+        """Return the descriptors one level under any of a descriptor's places, in the tree's order."""
+        owners = (self.tree.owners[number] for place in self[concept_id].trees for number in self.tree.below(place))
         return [self[owner] for owner in dict.fromkeys(owners)]
 
 
@@ -160,7 +153,7 @@ def gene_taxa_of(concepts: Iterable[Concept]) -> frozenset[str]:
 
 
 def by_standing(terms: Sequence[Term]) -> tuple[Term, ...]:
-    """Best first, the user's own before others of their standing, and each spelling of a concept once."""
+    """Sort terms by standing, the user's own before others of theirs, and keep each spelling of a concept once."""
     if len(terms) == 1:
         return tuple(terms)
     best: dict[tuple[str, str], Term] = {}
@@ -170,7 +163,7 @@ def by_standing(terms: Sequence[Term]) -> tuple[Term, ...]:
 
 
 def keyed(spellings: Iterable[Iterable[Term]]) -> Mapping[str, tuple[Term, ...]]:
-    """Terms under their keys, by standing."""
+    """Return the terms under their keys, by standing."""
     rows: dict[str, tuple[Term, ...]] = {}
     shared = set()
     for terms in spellings:

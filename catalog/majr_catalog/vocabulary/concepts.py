@@ -24,11 +24,11 @@ class Standing(IntEnum):
 
 # A vocabulary holds millions of these two. Structs are made faster than dataclasses, and stored smaller.
 class Concept(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
-    """A MeSH id stands bare (`D003920`); any other has a prefix (`NCBIGene:7157`).
+    """A concept. A MeSH id stands bare (`D003920`); any other has a prefix (`NCBIGene:7157`).
 
-    `kind` is None for a concept that is no entity. `headings` are the descriptors that it is indexed under.
-    A descriptor has only itself there, and is the only concept with `trees` and `ancestors`.
-    `taxon` is the species of a gene or a protein. `actions` are the descriptors of its pharmacological actions.
+    `kind` is None for a concept that is no entity. `headings` are the descriptors that it is indexed under. A
+    descriptor has only itself there, and is the only concept with `trees` and `ancestors`. `taxon` is the species of a
+    gene or a protein. `actions` are the descriptors of its pharmacological actions.
     """
 
     id: str
@@ -69,6 +69,6 @@ _PAGES = {
 
 
 def source_page(concept_id: str) -> str:
-    """The address of a concept in the database that defines it, or "" if there is none."""
+    """Return the address of a concept in the database that defines it, or "" if there is none."""
     prefix, _, number = concept_id.rpartition(":")
     return _PAGES.get(prefix, "").format(number)

@@ -17,7 +17,7 @@ from majr_catalog.vocabulary.table import write_table
 
 
 class Draft:
-    """A concept that is gone is None."""
+    """The changes to a base vocabulary so far. A concept that is gone is None."""
 
     def __init__(self, base: Vocabulary) -> None:
         self.base = base
@@ -55,7 +55,7 @@ class Draft:
         return self.base.gene_taxa | gene_taxa_of(filter(None, self.concepts.values()))
 
     def write(self, folder: Path, base: str) -> None:
-        """`base` is as in `Summary`."""
+        """Write the rows that differ from the base, whose path is as in `Summary`."""
         summary = Summary(self.gene_taxa(), base, tuple(self.qualifiers), tuple(sorted(self.stopped)))
         write_summary(folder, summary, self.tree)
         write_table(folder / "concepts", self.concepts)

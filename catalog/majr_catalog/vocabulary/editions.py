@@ -27,7 +27,7 @@ def add_qualifiers(draft: Draft, qualifiers: list[Qualifier]) -> None:
 
 
 def add_record(draft: Draft, record: Concept, terms: list[Term], taxon: str) -> None:
-    """NLM moves entry terms between records, so a record's earlier ones go. Those from other makers stay."""
+    """Replace a MeSH record. NLM moves entry terms between records, so its earlier ones go. Other makers' stay."""
     old = draft.concept(record.id)
     if not record.is_descriptor:
         record = _under_known_headings(draft, record)
@@ -63,7 +63,7 @@ def finish_edition(draft: Draft, records: Collection[str]) -> None:
 
 
 def _organisms_of(draft: Draft, record: Concept) -> list[str]:
-    """The starter knows which taxon a descriptor stands for, where NLM's file may not say."""
+    """Return the taxa that a descriptor stands for in the starter, since NLM's file may not say."""
     named = draft.base.named(record.name) if any(number.startswith("B") for number in record.trees) else []
     return [one.id for one in named if one.id.startswith("NCBITaxon:") and one.headings == (record.id,)]
 

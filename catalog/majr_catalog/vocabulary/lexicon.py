@@ -48,7 +48,7 @@ class Lexicon(msgspec.Struct):
             raise InputError(f"it has more than {MAX_TERMS:,} terms, which is the limit. Add a part of it")
 
     def drop_shared_descriptions(self) -> None:
-        """Symbols stay, however many concepts have them."""
+        """Drop the descriptions that many concepts of a species share. Symbols stay, however many have them."""
 
         def meaning(term: Term) -> tuple[str, str]:
             return term.text, self.concepts[term.concept].taxon

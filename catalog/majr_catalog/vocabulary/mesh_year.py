@@ -17,7 +17,7 @@ _EXAMPLES = 3
 
 @dataclass(frozen=True)
 class Mesh:
-    """`year` is None if the name of the file that it came from does not say."""
+    """An edition of MeSH. `year` is None if the name of the file that it came from does not say."""
 
     year: int | None
     name: str
@@ -58,7 +58,7 @@ class UnknownTerms:
 
 
 class TermCounts:
-    """Counts the headings and the publication types of the records that pass."""
+    """A count of the headings and the publication types of the records that pass."""
 
     def __init__(self) -> None:
         self._headings: Counter[tuple[str, str]] = Counter()

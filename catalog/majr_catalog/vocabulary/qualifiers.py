@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Qualifier:
-    """`above` has the ids of the qualifiers whose explosion includes this one."""
+    """A MeSH qualifier. `above` has the ids of the qualifiers whose explosion includes this one."""
 
     id: str
     name: str
@@ -27,11 +27,11 @@ class Qualifiers:
         return len(self._all)
 
     def named(self, text: str) -> Qualifier | None:
-        """The qualifier with this name, abbreviation or id, in any letter case, with "and" or "&"."""
+        """Return the qualifier with this name, abbreviation or id, in any letter case, with "and" or "&"."""
         return self._named.get(_key(text))
 
     def below(self, qualifier: Qualifier) -> list[Qualifier]:
-        """Everything under it, at any depth. It is not in the list itself."""
+        """Return the qualifiers under this one, at any depth."""
         return [one for one in self._all if qualifier.id in one.above]
 
 

@@ -19,7 +19,7 @@ STARTER = "starter"
 
 @dataclass(frozen=True)
 class Source:
-    """`file` is the name that it was added under, and `copy` its name in `files_folder`."""
+    """An added file. `file` is the name that it was added under, and `copy` its name in `files_folder`."""
 
     file: str
     format: str
@@ -41,7 +41,7 @@ def files_folder(settings: Settings) -> Path:
 
 
 def vocabulary_in_use(settings: Settings) -> str:
-    """The name of the vocabulary that a new index gets. An index keeps the name that it was built with."""
+    """Return the name of the vocabulary that a new index gets. An index keeps the one that it was built with."""
     pointer = home_folder(settings) / "in-use"
     return pointer.read_text(encoding="utf-8").strip() if pointer.exists() else STARTER
 
@@ -52,7 +52,7 @@ def name_of(sources: Sequence[Source]) -> str:
 
 
 def sources_of(settings: Settings, name: str | None = None) -> list[Source]:
-    """The files that the named vocabulary, or the one in use, has on top of the starter."""
+    """Return the files that the named vocabulary, or the one in use, has on top of the starter."""
     name = name or vocabulary_in_use(settings)
     listing = home_folder(settings) / f"{name}.json"
     try:
@@ -73,7 +73,7 @@ def put_in_use(settings: Settings, sources: Sequence[Source]) -> None:
 
 
 def describe_vocabulary(settings: Settings, name: str | None = None) -> str:
-    """One line on the named vocabulary, or the one in use. It compiles nothing."""
+    """Return one line on the named vocabulary, or the one in use. It compiles nothing."""
     sources = sources_of(settings, name)
     if not sources:
         return f"{STARTER} (no files added)"

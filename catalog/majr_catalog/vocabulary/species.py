@@ -9,7 +9,7 @@ _FUNGI = "Fungi/All_Fungi"
 
 @dataclass(frozen=True)
 class Species:
-    """`label` follows a gene's symbol in its name. `strains` are the taxa below it that gene lists carry.
+    """A model organism. `label` follows a gene's symbol in its name. `strains` are its taxa in gene lists.
 
     `gene_list` is its file in NCBI's GENE_INFO folder. A file whose name starts with All_ holds a whole group.
     """
@@ -75,18 +75,18 @@ _BY_TAXON = {taxon_id(number): one for one in MODEL_ORGANISMS for number in (one
 
 
 def model_organism(taxon: str) -> Species | None:
-    """The model organism that has this id, or has a strain with it."""
+    """Return the model organism that has this id, or has a strain with it."""
     return _BY_TAXON.get(taxon)
 
 
 def species_of(taxon: str) -> str:
-    """A model organism's strain counts as its species. Any other taxon stays as it is."""
+    """Return the species of a model organism's strain. Any other taxon stays as it is."""
     return _BY_TAXON[taxon].id if taxon in _BY_TAXON else taxon
 
 
 @lru_cache(maxsize=1024)
 def organism_called(text: str) -> Species | None:
-    """The model organism with this name, label or taxon number. "E. coli" and "e coli" are the same."""
+    """Return the model organism with this name, label or taxon number. "E. coli" and "e coli" are the same."""
     wanted = _letters(text.removeprefix("NCBITaxon:"))
     for one in MODEL_ORGANISMS:
         names = (one.name, one.label, one.name[0] + one.name.partition(" ")[2], one.number, *one.strains)

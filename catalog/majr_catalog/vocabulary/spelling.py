@@ -102,7 +102,7 @@ class Words:
 
     @property
     def starts(self) -> memoryview:
-        """The tokens' starts as a view, which gives Python's own integers, and quickly."""
+        """Return the tokens' starts as a view, which gives Python's own integers, and quickly."""
         return self.tokens.starts.data
 
     @property

@@ -91,7 +91,7 @@ def _mesh(resources: zipfile.Path) -> Entries:
 
 
 def _human_genes(resources: zipfile.Path) -> Entries:
-    """Mouse and rat genes come with symbols alone, so they borrow the names of their human orthologues."""
+    """Yield the human genes. Mouse and rat genes come with symbols alone, so they borrow their orthologues' names."""
     in_mesh = {row[1]: f"HGNC:{row[4]}" for row in _rows(resources / "mesh_mappings.tsv") if row[3] == "HGNC"}
     mesh_names = {
         in_mesh[ui]: [name, *(text for text in _split(synonyms) if ", " not in text)]
@@ -158,7 +158,7 @@ def _in_mesh(disease: _OntologyClass) -> str:
 
 
 def _borrowed(disease: _OntologyClass, concept: str) -> Entries:
-    """The ontologies' abbreviations mean something else in most articles. Some are in lower case: face, read."""
+    """Yield a disease's names, but for abbreviations, which mostly mean something else. Some are in lower case."""
     names = (text for text in (disease.name, *disease.synonyms) if not text.isupper() and len(text) > 4)
     return (Term(text, concept, Standing.BORROWED) for text in names)
 

@@ -46,7 +46,7 @@ class Organism:
 
 
 def taxon_entries(organisms: Sequence[Organism]) -> Iterator[Concept | Term]:
-    """A descriptor with several ids, or with that of a descriptor under it, gets no taxon."""
+    """Yield the taxa and their terms. A descriptor with several ids, or with that of one under it, gets none."""
     owners: dict[str, Organism] = {}
     for one in sorted(organisms, key=lambda one: (one.descriptor.name in _MEANT, max(map(len, one.descriptor.trees)))):
         if number := _MEANT.get(one.descriptor.name, one.numbers[0] if len(one.numbers) == 1 else 0):

@@ -55,7 +55,7 @@ def _open(folder: Path, times: tuple[int, ...]) -> Vocabulary:
 
 
 def _compile_apart(settings: Settings, name: str, folder: Path) -> None:
-    """Compiling takes much memory, which a process of its own gives back."""
+    """Compile in a process of its own, which gives back the memory that compiling takes."""
     if not sources_of(settings, name):
         fetch_wheel(VOCABULARIES, settings.cache)
     log.info("Compiling the vocabulary. This is done once.")

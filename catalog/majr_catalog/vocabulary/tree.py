@@ -25,7 +25,7 @@ CATEGORIES = {
 
 
 class Tree:
-    """`owners` maps each tree number to the id of its descriptor."""
+    """The MeSH tree. `owners` maps each tree number to the id of its descriptor."""
 
     def __init__(self, owners: Mapping[str, str]) -> None:
         self.owners = owners
@@ -34,10 +34,10 @@ class Tree:
             self._below[number.rpartition(".")[0] or number[0]].append(number)
 
     def below(self, place: str) -> list[str]:
-        """The tree numbers one level under a tree number, or under a category's letter."""
+        """Return the tree numbers one level under a tree number, or under a category's letter."""
         return self._below.get(place, [])
 
     def ancestors(self, concept_id: str, numbers: Sequence[str]) -> tuple[str, ...]:
-        """Ancestors follow tree numbers, as PubMed's explosion does, and not a parent's other places."""
+        """Return a descriptor's ancestors by tree number, as PubMed explodes, and not by a parent's other places."""
         above = {number[:at] for number in numbers for at, letter in enumerate(number) if letter == "."}
         return tuple(sorted({self.owners[number] for number in above if number in self.owners} - {concept_id}))

@@ -49,7 +49,7 @@ class Letters:
 
     @cached_property
     def alphanumeric(self) -> NDArray[np.bool]:
-        """What `str.isalnum` says of each letter."""
+        """Say what `str.isalnum` says of each letter."""
         found = _ASCII_ALPHANUMERIC.take(self.points, mode="clip")
         beyond = np.flatnonzero(self.points > 127)
         found[beyond] = [chr(letter).isalnum() for letter in self.points[beyond].tolist()]
@@ -69,7 +69,7 @@ class Letters:
 
 
 class WordCache:
-    """Remembers the whole number that `compute` gave for each word, in 4 MB however many words it sees.
+    """A cache of the whole number that `compute` gives for each word, in 4 MB however many words it sees.
 
     A word is known by its hash, which also picks its slot. A new word takes over the slot of an older one.
     """

@@ -9,8 +9,6 @@ KEYS = st.text("abé ", min_size=1, max_size=3)
 
 def test_the_tree_can_be_walked_from_its_top(added):
     vocabulary = added()
-    assert ids(vocabulary.top_level()) == ["D000006", "D000003", "D000001", "D000005"]
-    assert ids(vocabulary.top_level("C")) == ["D000001"]
     assert ids(vocabulary.children("D000001")) == ["D000002"]
     assert vocabulary.children("D000002") == []
 

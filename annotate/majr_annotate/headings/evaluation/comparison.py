@@ -35,7 +35,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`systems` has each system's measures, but for any that cannot be had. `ceilings` are by rank."""
+    """The measures of each system, but for any that cannot be had, and the ceiling at each rank."""
 
     records: int
     systems: dict[str, dict[str, Estimate]]
@@ -43,7 +43,7 @@ class Comparison:
 
 
 def compare(articles: Iterable[Article], systems: Mapping[str, System], vocabulary: Vocabulary) -> Comparison:
-    """Records without NLM's headings are passed over."""
+    """Score each system against NLM's headings. Records without them are passed over."""
     ratios: dict[str, list[Floats]] = {name: [] for name in systems}
     marks_majors, answers = set(), set()
     majors: list[int] = []
@@ -78,7 +78,7 @@ def compare(articles: Iterable[Article], systems: Mapping[str, System], vocabula
 
 
 def estimate(ratios: Floats, baseline: Floats | None = None) -> Estimate:
-    """`ratios` has a row of numerators and a row of denominators, with a column for each record."""
+    """Pool a measure over the records. `ratios` has their numerators in one row and denominators in another."""
     counted = ratios[1] > 0
     above, below = ratios[:, counted]
     value = low = high = float(above.sum() / below.sum())

@@ -22,14 +22,14 @@ Ratio = tuple[float, float]
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """`major` is None where a system does not mark major headings."""
+    """A suggested heading. `major` is None where a system does not mark major headings."""
 
     id: str
     major: bool | None = None
 
 
 def measure(gold: Mapping[str, bool], suggestions: Sequence[Suggestion]) -> dict[str, Ratio]:
-    """`gold` says of each of the record's descriptors whether it is major. A repeated suggestion counts once."""
+    """Score one list. `gold` says whether each of the record's descriptors is major. A repeat counts once."""
     marks: dict[str, bool | None] = {}
     for suggestion in suggestions:
         marks.setdefault(suggestion.id, suggestion.major)
@@ -50,6 +50,6 @@ def measure(gold: Mapping[str, bool], suggestions: Sequence[Suggestion]) -> dict
 
 
 def ceiling(majors: Sequence[int], rank: int) -> float:
-    """The mean major precision at `rank` if each record's major headings, of which it has `majors`, came first."""
+    """Return the mean major precision at `rank` if major headings came first. `majors` counts each record's."""
     counts = [min(count, rank) for count in majors if count]
     return sum(counts) / (rank * max(len(counts), 1))

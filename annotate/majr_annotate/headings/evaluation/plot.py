@@ -28,6 +28,6 @@ def draw_precision(comparison: Comparison) -> Figure:
 
 
 def save_plot(comparison: Comparison, path: Path) -> None:
-    """The file's ending chooses its format."""
+    """Save the plot, in the format that the file's ending names."""
     with atomically(path) as draft:
         draw_precision(comparison).savefig(draft)

@@ -19,13 +19,13 @@ _MIN_CROWD = 30
 
 @dataclass(frozen=True)
 class Balance:
-    """`crowds` has, for each decade and major heading, how many times too common it is."""
+    """The skew of a sample. `crowds` says how many times too common each major heading is in each decade."""
 
     recent: int
     crowds: Mapping[tuple[int, str], float]
 
     def importance(self, article: Article) -> float:
-        """For the networks. In a crowd, associations are surer than they will be for a new article."""
+        """Return a record's weight for the networks. In a crowd, associations are surer than for a new article."""
         if not _topics(article):
             # It was most likely stripped of its stars, and would teach that nothing is major.
             return 0
@@ -33,7 +33,7 @@ class Balance:
         return float(kind * 0.5 ** (self._age(article) / _HALF_LIFE) / self._crowding(article))
 
     def weight(self, article: Article) -> float:
-        """For the statistics, which are short of records, and so discount them less."""
+        """Return a record's weight for the statistics, which are short of records, and so discount them less."""
         return float(0.5 ** (self._age(article) / _WEIGHT_HALF_LIFE) / self._crowding(article) ** 0.5)
 
     def _age(self, article: Article) -> int:

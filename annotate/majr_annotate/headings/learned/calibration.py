@@ -10,7 +10,7 @@ from majr_annotate.headings.learned.network import Network, Rows
 
 
 def calibrate(network: Network, rows: Rows) -> Network:
-    """Platt scaling of each output, folded into the last layer."""
+    """Fold Platt's scaling of each output into the last layer."""
     logits = network.logits(rows.features.astype(np.float32))
     slopes, shifts = np.ones(2, np.float32), np.zeros(2, np.float32)
     for output, labels in enumerate(rows.labels.T):
@@ -25,10 +25,10 @@ def calibrate(network: Network, rows: Rows) -> Network:
 
 
 def best_threshold(chances: Array, labels: Array, weights: Array, answers: float) -> int:
-    """The cut, out of 1000, with the best F1. `answers` is the weight of all right ones, candidates or not.
+    """Return the cut, out of 1000, with the best F1. `answers` weighs all right headings, candidates or not.
 
-    For true chances that cut is half the best F1 (Lipton, Elkan and Narayanaswamy 2014), which is far steadier
-    than the place of the peak.
+    For true chances that cut is half the best F1 (Lipton, Elkan and Narayanaswamy 2014), which is far steadier than the
+    place of the peak.
     """
     order = (-chances).argsort()
     f1 = 2 * (weights * labels)[order].cumsum() / (weights[order].cumsum() + answers)

@@ -1,4 +1,4 @@
-"""Each article's candidates, from its reading and from associations, with their features."""
+"""Each article's candidates, from its text and from associations, with their features."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from majr_annotate.arrays import Array, ArticlePairs, Columns, best_of_each, highest
-from majr_annotate.headings.learned.reading import TextFeatures
 from majr_annotate.headings.learned.space import Space
 from majr_annotate.headings.learned.statistics import CHANCES, PRIORS, SIGN_RATES, Rates
+from majr_annotate.headings.learned.text_features import TextFeatures
 from majr_annotate.headings.learned.thesaurus import TRAITS, Thesaurus
 
 _ASSOCIATED = 75
@@ -30,7 +30,7 @@ class Associations:
 
 @dataclass(frozen=True, slots=True)
 class Candidates:
-    """`features` has a column for each of `cells`. `known` has the blank descriptor for each that the model lacks."""
+    """A batch's candidates, with a column of `features` each. In `known`, one that the model lacks is blank."""
 
     cells: ArticlePairs
     known: Array
@@ -40,10 +40,10 @@ class Candidates:
     associations: Associations
 
 
-def list_candidates(reading: TextFeatures, rates: Rates, space: Space, in_use: Array) -> Candidates:
-    """`in_use` says which descriptors the vocabulary has."""
+def list_candidates(of_text: TextFeatures, rates: Rates, space: Space, in_use: Array) -> Candidates:
+    """Return the candidates with their features. `in_use` says which descriptors the vocabulary has."""
     thesaurus, regression, width = rates.thesaurus, rates.statistics.regression, len(in_use)
-    present = reading.cues.sign()
+    present = of_text.cues.sign()
     votes = (present @ rates.votes).tocoo()
     voted = np.flatnonzero(votes.data > _MIN_VOTES)
     voted = voted[best_of_each(votes.row[voted], votes.data[voted], _ASSOCIATED)]
@@ -51,54 +51,54 @@ def list_candidates(reading: TextFeatures, rates: Rates, space: Space, in_use: A
     rows, columns = np.nonzero(regressed > _MIN_REGRESSED)
     expected = best_of_each(rows, regressed[rows, columns], _REGRESSED)
 
-    read_articles = reading.articles.astype(np.intp)
+    read_articles = of_text.articles.astype(np.intp)
     articles = np.concatenate([read_articles, votes.row[voted], rows[expected]])
-    descriptors = np.concatenate([reading.descriptors, votes.col[voted], regression.descriptors[columns[expected]]])
-    cells = ArticlePairs((articles * width + descriptors)[in_use[descriptors]], len(reading), width)
+    descriptors = np.concatenate([of_text.descriptors, votes.col[voted], regression.descriptors[columns[expected]]])
+    cells = ArticlePairs((articles * width + descriptors)[in_use[descriptors]], len(of_text), width)
     size, articles, known = len(cells), cells.articles, np.minimum(cells.numbers, len(thesaurus.descriptors) - 1)
     # The spare last place takes whatever belongs to no candidate.
     sources = np.full(size + 1, -1)
-    sources[cells.find(read_articles, reading.descriptors)] = np.arange(len(read_articles))
+    sources[cells.find(read_articles, of_text.descriptors)] = np.arange(len(read_articles))
 
-    def as_read(rows: Array, blank: int = 0) -> Array:
+    def from_text(rows: Array, blank: int = 0) -> Array:
         padded = np.concatenate([rows, np.full((*rows.shape[:-1], 1), blank, rows.dtype)], axis=-1)
         return padded.take(sources[:-1], axis=-1)
 
-    terms = as_read(reading.terms, -1)
+    terms = from_text(of_text.terms, -1)
     own_votes = np.zeros(size + 1, np.float32)
     own_votes[cells.find(votes.row, votes.col)] = votes.data
     own_regressed = regressed[articles, rates.regression_columns[known]]
     similarity = np.empty(size, np.float32)
-    for location, (start, end) in zip(space.locate(reading.cues), pairwise(cells.bounds.tolist()), strict=True):
+    for location, (start, end) in zip(space.locate(of_text.cues), pairwise(cells.bounds.tolist()), strict=True):
         similarity[start:end] = rates.statistics.centroids.take(known[start:end], axis=0) @ location
     similarity *= rates.centroid_scales[known]
     seen, headings, majors = rates.statistics.term_outcomes.take(terms, axis=1)
-    associated = _associations(reading.cues, rates.statistics.associations, cells)
-    as_major = _associations(reading.cues, rates.statistics.major_associations, cells)
+    associated = _associations(of_text.cues, rates.statistics.associations, cells)
+    as_major = _associations(of_text.cues, rates.statistics.major_associations, cells)
     learned = {
-        **_describe_associations("associated", associated, reading.cues, thesaurus, size),
-        **_describe_associations("major", as_major, reading.cues, thesaurus, size),
-        **_word_rates(terms, as_read(reading.found), rates),
+        **_describe_associations("associated", associated, of_text.cues, thesaurus, size),
+        **_describe_associations("major", as_major, of_text.cues, thesaurus, size),
+        **_word_rates(terms, from_text(of_text.found), rates),
         "votes": np.log(own_votes[:-1] + 0.01),
-        "votes_share": own_votes[:-1] / (highest(articles, own_votes[:-1], len(reading))[articles] + 0.01),
+        "votes_share": own_votes[:-1] / (highest(articles, own_votes[:-1], len(of_text))[articles] + 0.01),
         "regressed": own_regressed,
         "regressed_root": np.sqrt(own_regressed.clip(0)),
         "similarity": similarity,
-        "similarity_gap": similarity - highest(articles, similarity, len(reading))[articles],
+        "similarity_gap": similarity - highest(articles, similarity, len(of_text))[articles],
         "term_seen": np.log1p(seen),
         "term_heading_rate": np.log((headings + 0.3) / (seen - headings + 1)),
         "term_major_rate": np.log((majors + 0.15) / (seen - majors + 1)),
-        "length": np.log1p(reading.lengths)[articles],
-        "title_length": np.log1p(reading.title_lengths)[articles],
+        "length": np.log1p(of_text.lengths)[articles],
+        "title_length": np.log1p(of_text.title_lengths)[articles],
     }
-    names = (*reading.names, *learned, *SIGN_RATES, *PRIORS, *TRAITS)
+    names = (*of_text.names, *learned, *SIGN_RATES, *PRIORS, *TRAITS)
     features = np.empty((len(names), size), np.float32)
-    first, second = len(reading.names), len(reading.names) + len(learned)
-    features[:first] = as_read(reading.features)
+    first, second = len(of_text.names), len(of_text.names) + len(learned)
+    features[:first] = from_text(of_text.features)
     for row, values in zip(features[first:], learned.values(), strict=False):
         row[:] = values
     features[second:] = rates.table.take(known, axis=0).T
-    signs = as_read(reading.signs)
+    signs = from_text(of_text.signs)
     for start in range(second, second + len(SIGN_RATES), len(signs)):
         features[start : start + len(signs)] *= signs
     return Candidates(cells, known, terms, names, features, associated)
@@ -126,7 +126,7 @@ def _describe_associations(
 
 
 def _word_rates(terms: Array, found: Array, rates: Rates) -> Columns:
-    """How other terms fared when they had these words, or lacked them: `disease` is missed less than `rat`."""
+    """Return how other terms fared with these words, or without them: `disease` is missed less than `rat`."""
     words = rates.thesaurus.terms.take(terms, axis=0).T.copy()
     had, lacked = words * found, words * ~found
     heading_rates, major_rates = rates.words

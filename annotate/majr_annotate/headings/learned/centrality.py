@@ -20,7 +20,7 @@ _STEPS = 35
 
 
 def describe_centrality(text: Text, hits: Hits, places: Array, size: int) -> Columns:
-    """Features for `size` candidates. `places` gives the candidate of each hit."""
+    """Return the graph's features for `size` candidates. `places` gives the candidate of each hit."""
     whole = np.flatnonzero((hits.routes <= Route.MAPPED) & ~hits.inside)
     listed = whole[np.diff(hits.starts[whole], prepend=-1) > 0]
     candidates, firsts, nodes = np.unique(places[listed], return_index=True, return_inverse=True)

@@ -24,7 +24,7 @@ _Relation = tuple[str, Array, Array, Array]
 
 @dataclass(frozen=True, slots=True)
 class Shortlist:
-    """`features` has a column for each of `cells`."""
+    """The candidates that the second network scores, with a column of `features` each."""
 
     cells: ArticlePairs
     terms: Array
@@ -69,7 +69,7 @@ def shortlist(candidates: Candidates, first: Network, rates: Rates, length: int 
 
 
 def _nearness(cells: ArticlePairs, known: Array, heading: Array, major: Array, rates: Rates) -> Columns:
-    """The chances of the other candidates, weighted by how near they lie in the latent space."""
+    """Return the chances of the other candidates, weighted by how near they lie in the latent space."""
     centroids = rates.statistics.centroids.take(known, axis=0) * rates.centroid_scales[known, None]
     chances = np.column_stack([heading, major])
     near, nearest = np.empty((2, len(known), 2), np.float32)
@@ -115,7 +115,7 @@ def _relations(cells: ArticlePairs, known: Array, terms: Array, rates: Rates) ->
 def _sharing(
     cells: ArticlePairs, owners: Array, members: Array, weights: Array, width: int
 ) -> tuple[Array, Array, Array]:
-    """Pairs of one article's candidates that have members in common, with the first one's weight for those."""
+    """Return the pairs of one article's candidates that share members, with the first one's weight for those."""
     keys, columns = np.unique(cells.articles[owners] * width + members, return_inverse=True)
     weighted = from_cells(owners, columns, weights, (len(cells), len(keys)))
     pairs: sparse.coo_array = (weighted @ weighted.sign().T).tocoo()

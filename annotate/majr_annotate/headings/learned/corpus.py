@@ -14,7 +14,7 @@ from majr_annotate.entities.linker import link_entities
 from majr_annotate.headings.gold import nlm_descriptors
 from majr_annotate.headings.learned.balance import Balance, find_balance
 from majr_annotate.headings.learned.counts import Examples
-from majr_annotate.headings.learned.reading import READ_AT_ONCE, FeatureReader
+from majr_annotate.headings.learned.text_features import FeatureReader
 from majr_annotate.headings.learned.thesaurus import Thesaurus, build_thesaurus
 from majr_annotate.headings.learned.words import stems
 from majr_annotate.text.passage import read_passages
@@ -24,6 +24,8 @@ from majr_catalog.record.article import Article
 from majr_catalog.vocabulary.compiled import Vocabulary
 
 MIN_RECORDS = 200
+# The records of one `Examples`, which stay together in a fold.
+READ_AT_ONCE = 50
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def is_indexed(article: Article) -> bool:
 
 
 def text_hash(article: Article) -> int:
-    """A random number drawn from the text. Copies of a record get the same, and so cannot fall in two folds."""
+    """Return a number that is random but for the text. Copies get the same, and so cannot fall in two folds."""
     return int.from_bytes(hashlib.blake2b(article.text.encode(), digest_size=8).digest())
 
 
@@ -83,10 +85,10 @@ def read_examples(articles: Iterable[Article], reader: FeatureReader, balance: B
 
     for batch in batches(articles, READ_AT_ONCE):
         passages = read_passages(batch, reader.vocabulary)
-        reading, _, _ = reader.read(passages, link_entities(passages, reader.vocabulary))
+        of_text, _, _ = reader.read(passages, link_entities(passages, reader.vocabulary))
         golds = [nlm_descriptors(article, reader.vocabulary) for article in batch]
         yield Examples(
-            reading=replace(reading, features=reading.features.astype(np.float16)),
+            of_text=replace(of_text, features=of_text.features.astype(np.float16)),
             headings=matrix(golds),
             majors=matrix(filter(gold.get, gold) for gold in golds),
             weights=np.array([balance.weight(article) for article in batch]),

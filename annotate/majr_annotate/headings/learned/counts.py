@@ -7,9 +7,9 @@ import numpy as np
 from scipy import linalg, sparse
 
 from majr_annotate.arrays import Array, best_of_each, to_bytes, top
-from majr_annotate.headings.learned.reading import SIGNS, TextFeatures
 from majr_annotate.headings.learned.space import Space
 from majr_annotate.headings.learned.statistics import HeadingStatistics, Regression, to_chance_bytes
+from majr_annotate.headings.learned.text_features import SIGNS, TextFeatures
 from majr_annotate.headings.learned.thesaurus import Thesaurus
 
 _REGRESSION_CUES = 3500
@@ -24,19 +24,19 @@ _MIN_LIFT = 2.5
 
 @dataclass(frozen=True, slots=True)
 class Examples:
-    """The reading of a few records, and their NLM headings, with a row for each record.
+    """The features of a few records, and their NLM headings, with a row for each record.
 
     A record counts as its `weights` in the statistics, and as its `importance` for the networks. Neither is over 1.
     """
 
-    reading: TextFeatures
+    of_text: TextFeatures
     headings: sparse.csr_array
     majors: sparse.csr_array
     weights: Array
     importance: Array
 
     def labels(self, articles: Array, descriptors: Array) -> Array:
-        """For each candidate, whether it is a heading and whether it is a major one."""
+        """Say for each candidate whether it is a heading, and whether it is a major one."""
         return np.column_stack([(gold > 0).toarray()[articles, descriptors] for gold in (self.headings, self.majors)])
 
 
@@ -62,25 +62,25 @@ class Counts:
         return Counts(*(getattr(self, f.name) - getattr(other, f.name) for f in fields(self)))
 
     def without_single_pairs(self) -> "Counts":
-        """They never become associations, and are most of the pairs."""
+        """Drop the pairs that were seen once. They never become associations, and are most of the pairs."""
         return replace(self, cue_headings=_above(self.cue_headings, 1), cue_majors=_above(self.cue_majors, 1))
 
 
 class ExampleCounter:
-    """Counts examples, and turns counts into statistics. The `sample` decides what the regression covers."""
+    """A counter of examples, which turns counts into statistics. `sample` decides what the regression covers."""
 
     def __init__(self, thesaurus: Thesaurus, space: Space, sample: Sequence[Examples]) -> None:
         self._thesaurus = thesaurus
         self._space = space
         self._named_at = space.locate_descriptors(thesaurus)
-        self._cues = _commonest([one.reading.cues.indices for one in sample], _REGRESSION_CUES)
+        self._cues = _commonest([one.of_text.cues.indices for one in sample], _REGRESSION_CUES)
         self._headings = _commonest([one.headings.indices for one in sample], _REGRESSION_HEADINGS)
 
     def count(self, examples: Sequence[Examples]) -> Counts:
         size = len(self._thesaurus.descriptors)
         weights = np.concatenate([one.weights for one in examples], dtype=np.float32)
         weigh = sparse.diags_array(weights, format="csr")
-        stressed = sparse.vstack([one.reading.cues for one in examples], format="csr")
+        stressed = sparse.vstack([one.of_text.cues for one in examples], format="csr")
         cues, present = stressed.sign(), sparse.vstack([one.headings for one in examples], format="csr")
         headings, majors = weigh @ present, weigh @ sparse.vstack([one.majors for one in examples], format="csr")
         common = sparse.hstack([cues[:, self._cues], np.ones((len(weights), 1), np.float32)], format="csr")
@@ -101,25 +101,25 @@ class ExampleCounter:
         )
 
     def _outcomes(self, examples: Sequence[Examples]) -> tuple[Array, Array, Array]:
-        """How the candidates fared: by sign and descriptor, by covered term, and by word of their term."""
+        """Count how the candidates fared: by sign and descriptor, by covered term, and by word of their term."""
         thesaurus = self._thesaurus
         signs = np.zeros((3, len(SIGNS), len(thesaurus.descriptors)), np.float32)
         terms = np.zeros((3, len(thesaurus.terms)), np.float32)
         words = np.zeros((3, 2, len(thesaurus.words)), np.float32)
         for one in examples:
-            reading = one.reading
-            labels = one.labels(reading.articles, reading.descriptors).T
-            outcomes = (one.weights[reading.articles] * np.vstack([np.ones(labels.shape[1]), labels])).astype(
+            of_text = one.of_text
+            labels = one.labels(of_text.articles, of_text.descriptors).T
+            outcomes = (one.weights[of_text.articles] * np.vstack([np.ones(labels.shape[1]), labels])).astype(
                 np.float32
             )
-            kinds, signed = np.nonzero(reading.signs)
-            covered = np.flatnonzero(reading.signs[SIGNS.index("covered")])
-            term_words = thesaurus.terms[reading.terms]
+            kinds, signed = np.nonzero(of_text.signs)
+            covered = np.flatnonzero(of_text.signs[SIGNS.index("covered")])
+            term_words = thesaurus.terms[of_text.terms]
             spelled, slots = np.nonzero(term_words)
-            word_cells = reading.found[slots, spelled] * len(thesaurus.words) + term_words[spelled, slots]
+            word_cells = of_text.found[slots, spelled] * len(thesaurus.words) + term_words[spelled, slots]
             for at, outcome in enumerate(outcomes):
-                np.add.at(signs[at].ravel(), kinds * signs.shape[2] + reading.descriptors[signed], outcome[signed])
-                np.add.at(terms[at], reading.terms[covered], outcome[covered])
+                np.add.at(signs[at].ravel(), kinds * signs.shape[2] + of_text.descriptors[signed], outcome[signed])
+                np.add.at(terms[at], of_text.terms[covered], outcome[covered])
                 np.add.at(words[at].ravel(), word_cells, outcome[spelled])
         return signs, terms, words
 
@@ -149,13 +149,13 @@ class ExampleCounter:
 
 
 def _commonest(rows: Sequence[Array], count: int) -> Array:
-    """Of the numbers that stand in more than a few rows."""
+    """Return the commonest of the numbers that stand in more than a few rows."""
     totals = np.bincount(np.concatenate(rows))
     return np.sort(top(totals, min(count, max(1, int(np.count_nonzero(totals >= 10))))))
 
 
 def _rounded(counts: Array) -> Array:
-    """To eighths, which clears what subtraction leaves behind, and packs well."""
+    """Round to eighths, which clears what subtraction leaves behind, and packs well."""
     rounded: Array = (np.maximum(np.round(8 * counts), 0) / 8).astype(np.float32)
     return rounded
 
@@ -173,14 +173,14 @@ def _above(pairs: sparse.csr_array, count: float) -> sparse.csr_array:
 
 
 def _bounded(counts: Array | sparse.csr_array) -> Array | sparse.csr_array:
-    """A table of pairs that outgrows its room loses its rarer half."""
+    """Drop the rarer half of a table of pairs that has outgrown its room."""
     if isinstance(counts, np.ndarray) or counts.nnz <= _MAX_PAIRS:
         return counts
     return _above(counts, float(np.median(counts.data)))
 
 
 def _chances(pairs: sparse.csr_array, givens: Array, priors: Array, room: int) -> sparse.csr_array:
-    """The chance of each column given its row, for the pairs that say most beyond the column's prior."""
+    """Return the chance of each column given its row, for the pairs that say most beyond the column's prior."""
     cells = _above(pairs, 1).tocoo()
     chances = (cells.data - 0.5) / (givens[cells.row] + 2)
     lifts = chances / np.maximum(priors[cells.col], 1e-9)

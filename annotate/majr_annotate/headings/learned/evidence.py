@@ -7,9 +7,9 @@ import numpy as np
 from majr_annotate.arrays import Array, ArticlePairs, best_of_each, entries, highest, runs
 from majr_annotate.headings.learned.candidates import Candidates
 from majr_annotate.headings.learned.matched import Hits
-from majr_annotate.headings.learned.reading import TextFeatures
 from majr_annotate.headings.learned.scattered import with_substitutes
 from majr_annotate.headings.learned.statistics import Rates
+from majr_annotate.headings.learned.text_features import TextFeatures
 from majr_annotate.headings.learned.words import Text
 
 Spans = tuple[tuple[int, int], ...]
@@ -20,7 +20,7 @@ _MIN_PULL = 0.4
 
 
 def find_evidence(
-    chosen: ArticlePairs, candidates: Candidates, reading: TextFeatures, text: Text, hits: Hits, rates: Rates
+    chosen: ArticlePairs, candidates: Candidates, of_text: TextFeatures, text: Text, hits: Hits, rates: Rates
 ) -> list[Spans]:
     """Return the spans of each chosen candidate: in order, not overlapping, and counted from its passage's start."""
     thesaurus, size = rates.thesaurus, len(chosen)
@@ -28,7 +28,7 @@ def find_evidence(
     matched = np.bincount(chosen.search(hits.articles, hits.descriptors), minlength=size + 1)[:size] > 0
     term_words = thesaurus.terms.take(np.where(matched, -1, terms), axis=0)
     spelled, slots = np.nonzero(term_words)
-    associated, cues = _strongest_cues(chosen, ~matched & (terms < 0), candidates, reading, rates)
+    associated, cues = _strongest_cues(chosen, ~matched & (terms < 0), candidates, of_text, rates)
     owners = np.concatenate([np.flatnonzero(matched), spelled, associated])
     cues = np.concatenate([chosen.numbers[matched] + len(thesaurus.words), term_words[spelled, slots], cues])
 
@@ -57,10 +57,10 @@ def _spans(owners: Array, starts: Array, ends: Array, chosen: ArticlePairs, text
 
 
 def _strongest_cues(
-    chosen: ArticlePairs, wanted: Array, candidates: Candidates, reading: TextFeatures, rates: Rates
+    chosen: ArticlePairs, wanted: Array, candidates: Candidates, of_text: TextFeatures, rates: Rates
 ) -> tuple[Array, Array]:
     """Return pairs of a `wanted` heading and a cue. The regression speaks where no association does."""
-    associations, cues = candidates.associations, reading.cues
+    associations, cues = candidates.associations, of_text.cues
     # The cues of the second half repeat those of the first for the title.
     half = cues.shape[1] // 2
     places = np.full(len(candidates.cells), -1)

@@ -57,7 +57,7 @@ class Hits:
 
 
 class HitFinder:
-    """Finds the hits of a batch. What some words link to is kept as bytes, which are small and join at once."""
+    """A finder of a batch's hits. What words link to is kept as bytes, which are small and join at once."""
 
     def __init__(self, vocabulary: Vocabulary, numbers: Mapping[str, int]) -> None:
         self._vocabulary = vocabulary
@@ -124,14 +124,14 @@ def _is_plain(word: str) -> bool:
 
 
 def _inside_another(starts: Array, ends: Array, covering: Array) -> Array:
-    """Whether a longer span among `covering` holds each span. The spans are in order of their starts."""
+    """Say whether a longer span among `covering` holds each span. The spans are in order of their starts."""
     reach = np.maximum.accumulate(np.append(0, ends * covering))
     inside: Array = (reach[starts.searchsorted(starts)] >= ends) | (reach[starts.searchsorted(starts, "right")] > ends)
     return inside
 
 
 def describe_hits(text: Text, hits: Hits, places: Array, size: int) -> Columns:
-    """Features for `size` candidates. `places` gives the candidate of each hit."""
+    """Return the hits' features for `size` candidates. `places` gives the candidate of each hit."""
 
     def total(chosen: Array) -> Array:
         return np.bincount(places, chosen, size).astype(np.float32)

@@ -30,12 +30,12 @@ class Network:
         return logits
 
     def logits_by_article(self, features: Array, bounds: Array) -> Array:
-        """For features in columns. One product for all would round in ways that depend on the batch."""
+        """Return the logits for features in columns. One product for all articles would round by the batch."""
         return np.concatenate([self.logits(features[:, start:end].T) for start, end in pairwise(bounds.tolist())])
 
 
 def to_chances(logits: Array) -> tuple[Array, Array]:
-    """Of being a heading, and of being a major one, which cannot be greater."""
+    """Return the chances of being a heading, and of being a major one, which cannot be greater."""
     heading, major = 1 / (1 + np.exp(-logits.T.clip(-30, 30)))
     return np.maximum(heading, major), major
 

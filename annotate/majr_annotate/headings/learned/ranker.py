@@ -14,8 +14,8 @@ from majr_annotate.headings.learned.context import SHORTLIST, shortlist
 from majr_annotate.headings.learned.evidence import find_evidence
 from majr_annotate.headings.learned.model import Model, load_model
 from majr_annotate.headings.learned.network import to_chances
-from majr_annotate.headings.learned.reading import FeatureReader
 from majr_annotate.headings.learned.statistics import Rates
+from majr_annotate.headings.learned.text_features import FeatureReader
 from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Heading, Mention
 from majr_catalog.vocabulary.compiled import Vocabulary
@@ -47,8 +47,8 @@ class Learned:
         self, passages: Sequence[Passage], mentions: Sequence[Sequence[Mention]], limit: int
     ) -> list[tuple[Heading, ...]]:
         model, reader = self.model, self.reader
-        reading, text, hits = reader.read(passages, mentions)
-        candidates = list_candidates(reading, self._rates, model.space, reader.in_use)
+        of_text, text, hits = reader.read(passages, mentions)
+        candidates = list_candidates(of_text, self._rates, model.space, reader.in_use)
         listed = shortlist(candidates, model.first, self._rates, max(SHORTLIST, limit))
         cells = listed.cells
         heading, major = to_chances(model.second.logits_by_article(listed.features, cells.bounds))
@@ -56,12 +56,12 @@ class Learned:
         likely = 1000 * heading > model.likely_above
         order = choose(cells.articles, heading, major, likely, limit)
         # With no word that it knows, the model could only repeat what is common.
-        has_words = np.bincount(hits.articles, minlength=len(reading)) + reading.lengths > 0
+        has_words = np.bincount(hits.articles, minlength=len(of_text)) + of_text.lengths > 0
         order = order[has_words[cells.articles[order]]]
 
         kept = np.sort(order)
-        chosen = ArticlePairs(cells.keys[kept], len(reading), cells.width)
-        evidence = find_evidence(chosen, candidates, reading, text, hits, self._rates)
+        chosen = ArticlePairs(cells.keys[kept], len(of_text), cells.width)
+        evidence = find_evidence(chosen, candidates, of_text, text, hits, self._rates)
         headings: list[list[Heading]] = [[] for _ in passages]
         columns = (cells.articles[order], cells.numbers[order], weights[order], likely[order], kept.searchsorted(order))
         for article, number, weight, is_likely, place in zip(*(column.tolist() for column in columns), strict=True):
@@ -73,7 +73,7 @@ class Learned:
 
 
 def choose(articles: Array, heading: Array, major: Array, likely: Array, limit: int) -> Array:
-    """The places of each article's headings, ordered by their chance of being major.
+    """Return the places of each article's headings, ordered by their chance of being major.
 
     The likely headings come into the list first. What room is left goes mostly by the chance of being major, since
     those only help to rank. A list shorter than the usual one is its beginning, or it would be all check tags.

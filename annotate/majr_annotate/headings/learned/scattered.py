@@ -30,7 +30,7 @@ class Scattered:
 
 
 def with_substitutes(text: Text, thesaurus: Thesaurus) -> tuple[Array, Array]:
-    """The text's words and then those that they can stand in for, each with its place among the text's."""
+    """Return the text's words and then those that they stand in for, each with its place among the text's."""
     owners, others, _ = entries(thesaurus.substitutes, text.numbers)
     return np.concatenate([text.numbers, others]), np.concatenate([np.arange(len(text.numbers)), owners])
 
@@ -48,7 +48,7 @@ def find_scattered(text: Text, thesaurus: Thesaurus) -> Scattered:
     counts = np.bincount(local, strengths, size).astype(np.float32)
 
     def spread(articles: Array, terms: Array) -> tuple[Array, Array]:
-        """The places of the terms' words and their shares, with a column for each term."""
+        """Return the places of the terms' words and their shares, with a column for each term."""
         slots = words.find(articles, thesaurus.terms.take(terms, axis=0).T.copy())
         return slots, thesaurus.shares.take(terms, axis=0).T.copy()
 
@@ -58,7 +58,7 @@ def find_scattered(text: Text, thesaurus: Thesaurus) -> Scattered:
     cover, title_cover = (in_text.take(slots) * shares).sum(axis=0), (in_title.take(slots) * shares).sum(axis=0)
 
     def together(bits: Array) -> Array:
-        """In how many of 64 stretches of the text a term has all the words that it has anywhere."""
+        """Count in how many of 64 stretches of the text a term has all the words that it has anywhere."""
         masks = np.zeros(size, np.uint64)
         np.bitwise_or.at(masks, local, bits)
         masks[-1] = _ALL
@@ -106,7 +106,7 @@ def find_scattered(text: Text, thesaurus: Thesaurus) -> Scattered:
 
 
 def _anchored(words: ArticlePairs, enough: Array, thesaurus: Thesaurus) -> tuple[Array, Array]:
-    """Articles and terms, where the article has an anchor and either its partner or `enough` of the term without."""
+    """Return each article with the terms of which it has an anchor, and either its partner or `enough` without."""
     anchors = thesaurus.anchors
     starts = anchors.bounds[words.numbers]
     owners, at = runs(starts, anchors.bounds[words.numbers + 1] - starts)

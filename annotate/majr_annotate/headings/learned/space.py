@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from majr_annotate.arrays import Array, places_of, to_bytes, top, unit
-from majr_annotate.headings.learned.reading import cue_count
+from majr_annotate.headings.learned.text_features import cue_count
 from majr_annotate.headings.learned.thesaurus import Thesaurus
 
 _DIMENSIONS = 160
@@ -16,7 +16,7 @@ _WORDS = 16_000
 
 @dataclass(frozen=True)
 class Space:
-    """A word's vector is its row of `directions` times its entry in `scales`."""
+    """The words' vectors. Each is its row of `directions` times its entry in `scales`."""
 
     cues: int
     words: Array
@@ -30,16 +30,16 @@ class Space:
 
     @cached_property
     def _rows(self) -> Array:
-        """A word in the title counts once more."""
+        """Return each cue's row of vectors. A word in the title counts once more."""
         return np.tile(places_of(self.words, self.cues // 2), 2)
 
     def locate(self, cues: sparse.csr_array) -> Array:
-        """Where each row's article lies."""
+        """Return where each row's article lies."""
         shape = (cues.shape[0], len(self._vectors))
         return unit(sparse.csr_array((cues.data, self._rows[cues.indices], cues.indptr), shape=shape) @ self._vectors)
 
     def locate_descriptors(self, thesaurus: Thesaurus) -> Array:
-        """Where the words of each descriptor's terms lie. It is all that is known of one that no record has."""
+        """Return where each descriptor's words lie. It is all that is known of one that no record has."""
         terms, slots = np.nonzero(thesaurus.terms)
         cells = (thesaurus.term_descriptors[terms], self._rows[thesaurus.terms[terms, slots]])
         shape = (len(thesaurus.descriptors), len(self._vectors))
@@ -48,7 +48,7 @@ class Space:
 
 
 def fit_space(counts: sparse.csr_array, thesaurus: Thesaurus) -> Space:
-    """`counts` has the cues of each article."""
+    """Fit the space by a singular value decomposition. `counts` has the cues of each article."""
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
 

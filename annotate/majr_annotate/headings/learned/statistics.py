@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from majr_annotate.arrays import Array, places_of
-from majr_annotate.headings.learned.reading import SIGNS
+from majr_annotate.headings.learned.text_features import SIGNS
 from majr_annotate.headings.learned.thesaurus import Thesaurus
 
 # How many records' worth of trust a broader rate gets, against a descriptor's own counts.
@@ -28,7 +28,7 @@ class Regression:
 
 @dataclass(frozen=True)
 class HeadingStatistics:
-    """The first axis of each kind of `outcomes` counts all cases, those that were headings, and the major ones."""
+    """What training counted. The first axis of each kind of `outcomes` is: all cases, headings, major ones."""
 
     outcomes: Array
     sign_outcomes: Array
@@ -72,7 +72,7 @@ class Rates:
 
     @cached_property
     def table(self) -> Array:
-        """For each descriptor, a row of `SIGN_RATES`, `PRIORS` and the thesaurus's traits."""
+        """Return a row for each descriptor, of `SIGN_RATES`, `PRIORS` and the thesaurus's traits."""
         seen, right, starred = self.statistics.sign_outcomes.transpose(0, 2, 1)
         signs = [_logit(self._rate(right, seen)), _logit(self._rate(starred, seen)), np.log1p(seen)]
         records, headings, majors = self.statistics.outcomes
@@ -88,14 +88,14 @@ class Rates:
 
     @cached_property
     def words(self) -> Array:
-        """Log odds against the average word's: of a heading and of a major one, when lacked and when had."""
+        """Return log odds against the average word's: of a heading and of a major one, when lacked and when had."""
         seen, right = self.statistics.word_outcomes[0], self.statistics.word_outcomes[1:]
         overall = (right.sum(axis=2, keepdims=True) + 0.5) / (seen.sum(axis=1, keepdims=True) + 1)
         odds: Array = (_logit((right + 1) / (seen + 1 / overall)) - _logit(overall)).astype(np.float32)
         return odds
 
     def _around(self, counts: Array) -> Array:
-        """The counts of everything under each descriptor's parents, but for its own."""
+        """Return the counts of everything under each descriptor's parents, but for its own."""
         parents = self.thesaurus.parents
         subtrees = counts + self.thesaurus.ancestors.T @ counts
         each = np.maximum(np.diff(parents.indptr), 1)

@@ -38,7 +38,7 @@ class Anchors:
 
 @dataclass(frozen=True)
 class Thesaurus:
-    """Word 0 is blank, and pads `terms`. The last term and the last descriptor are blank too, and stand for none."""
+    """MeSH in arrays. Word 0 is blank, and pads `terms`. The last term and descriptor are blank, and mean none."""
 
     descriptors: tuple[str, ...]
     parents: sparse.csr_array
@@ -56,7 +56,7 @@ class Thesaurus:
 
     @cached_property
     def shares(self) -> Array:
-        """Each word's share of its term, by rarity."""
+        """Return each word's share of its term, by rarity."""
         weights = self.rarity[self.terms]
         shares: Array = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-6)
         return shares
@@ -73,7 +73,7 @@ class Thesaurus:
 
     @cached_property
     def names(self) -> Array:
-        """For each descriptor, the term that is its name."""
+        """Return the term that is each descriptor's name."""
         names = np.full(len(self.descriptors), -1)
         named = np.flatnonzero(self.term_standings == Standing.NAME)
         names[self.term_descriptors[named]] = named
@@ -81,7 +81,7 @@ class Thesaurus:
 
     @cached_property
     def traits(self) -> Array:
-        """For each descriptor: its branches, and the logs of how many ancestors, descendants and terms it has."""
+        """Return each descriptor's branches, and the logs of how many ancestors, descendants and terms it has."""
         size = len(self.descriptors)
         counts = [
             np.diff(self.ancestors.indptr),
@@ -100,7 +100,7 @@ def descriptor_ids(vocabulary: Vocabulary) -> list[str]:
 
 
 def build_thesaurus(vocabulary: Vocabulary, articles_with: Counter[str], articles: int) -> Thesaurus:
-    """`articles_with` counts, for each stem, how many of `articles` training articles have it."""
+    """Build a vocabulary's thesaurus. `articles_with` counts how many of the `articles` have each stem."""
     descriptors = [*(vocabulary[ui] for ui in descriptor_ids(vocabulary)), Concept("", "")]
     numbers = {descriptor.id: number for number, descriptor in enumerate(descriptors)}
     terms = _terms(vocabulary, numbers)
@@ -136,7 +136,7 @@ _Terms = dict[tuple[int, tuple[str, ...]], Standing]
 
 
 def _terms(vocabulary: Vocabulary, numbers: Mapping[str, int]) -> _Terms:
-    """Each descriptor's distinct sets of stems. Acronyms are left to the matcher, which minds their case."""
+    """Return each descriptor's distinct sets of stems. Acronyms are left to the matcher, which minds their case."""
     terms: _Terms = {}
     for key in vocabulary.terms.keys():  # noqa: SIM118
         for term in vocabulary.terms.get(key) or ():
@@ -156,9 +156,10 @@ def _parents(descriptors: Sequence[Concept]) -> list[set[int]]:
 
 
 def _substitutes(terms: _Terms) -> dict[str, list[str]]:
-    """Two terms of one descriptor that differ in one word suggest that those words mean the same.
+    """Return the words that each word can stand in for.
 
-    A pair is kept when several descriptors suggest it, and they are a fair share of those that use the word.
+    Two terms of one descriptor that differ in one word suggest that those words mean the same. A pair is kept when
+    several descriptors suggest it, and they are a fair share of those that use the word.
     """
     gaps: dict[tuple[int, tuple[str, ...]], list[str]] = defaultdict(list)
     for descriptor, words in terms:

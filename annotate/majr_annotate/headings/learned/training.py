@@ -12,13 +12,20 @@ from majr_annotate.headings.defaults import SAMPLE_SIZE
 from majr_annotate.headings.learned.calibration import best_threshold, calibrate
 from majr_annotate.headings.learned.candidates import Candidates, list_candidates
 from majr_annotate.headings.learned.context import SHORTLIST, shortlist
-from majr_annotate.headings.learned.corpus import MIN_RECORDS, draw_sample, is_indexed, read_examples, text_hash
+from majr_annotate.headings.learned.corpus import (
+    MIN_RECORDS,
+    READ_AT_ONCE,
+    draw_sample,
+    is_indexed,
+    read_examples,
+    text_hash,
+)
 from majr_annotate.headings.learned.counts import ExampleCounter, Examples
 from majr_annotate.headings.learned.model import Model
 from majr_annotate.headings.learned.network import Network, Rows, fit_network, to_chances
-from majr_annotate.headings.learned.reading import READ_AT_ONCE, FeatureReader
 from majr_annotate.headings.learned.space import Space, fit_space
 from majr_annotate.headings.learned.statistics import HeadingStatistics, Rates
+from majr_annotate.headings.learned.text_features import FeatureReader
 from majr_catalog.batches import batches
 from majr_catalog.errors import InputError
 from majr_catalog.record.article import Article
@@ -55,11 +62,11 @@ class TrainingSet:
     def candidates(self, places: Iterable[int]) -> Iterator[tuple[Examples, Candidates, Rates]]:
         for place in places:
             examples, rates = self.examples[place], self.folds[place % len(self.folds)]
-            yield examples, list_candidates(examples.reading, rates, self.space, self.reader.in_use), rates
+            yield examples, list_candidates(examples.of_text, rates, self.space, self.reader.in_use), rates
 
 
 def train_model(corpus: Corpus, vocabulary: Vocabulary, sample_size: int = SAMPLE_SIZE) -> Model:
-    """`corpus` is called once, and again if it holds more than `sample_size` indexed records."""
+    """Train a model. `corpus` is called once, and again if it holds more than `sample_size` indexed records."""
     return fit_model(prepare_training(corpus, vocabulary, sample_size))
 
 
@@ -76,7 +83,7 @@ def prepare_training(corpus: Corpus, vocabulary: Vocabulary, sample_size: int = 
         )
 
     log.info("Counting words and headings.")
-    space = fit_space(sparse.vstack([one.reading.cues for one in examples], format="csr"), found.thesaurus)
+    space = fit_space(sparse.vstack([one.of_text.cues for one in examples], format="csr"), found.thesaurus)
     counter = ExampleCounter(found.thesaurus, space, examples)
     total = counter.count(examples)
     if len(found.sample) == sample_size < found.records:
@@ -84,7 +91,7 @@ def prepare_training(corpus: Corpus, vocabulary: Vocabulary, sample_size: int = 
         counted = sample_size
         for batch in batches(read_examples(rest, reader, found.balance), _COUNTED_AT_ONCE // READ_AT_ONCE):
             total += counter.count(batch)
-            counted += sum(len(one.reading) for one in batch)
+            counted += sum(len(one.of_text) for one in batch)
             log.info(f"Counted {counted:,} of {found.records:,} records.")
     total = total.without_single_pairs()
     count = min(_FOLDS, len(examples))
@@ -95,7 +102,7 @@ def prepare_training(corpus: Corpus, vocabulary: Vocabulary, sample_size: int = 
 
 
 def fit_model(prepared: TrainingSet, without: Collection[str] = ()) -> Model:
-    """`without` names features to leave out, for an ablation."""
+    """Fit and calibrate the networks. `without` names features to leave out, for an ablation."""
     log.info("Fitting the networks.")
     useful = [place for place, one in enumerate(prepared.examples) if one.importance.any()]
     drawn = useful[: _SECOND_RECORDS // READ_AT_ONCE]

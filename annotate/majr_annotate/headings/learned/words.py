@@ -23,7 +23,7 @@ _ENDING = re.compile(r"(?<=[a-z]{4})(?:(?<=[oey])(?:sis|si|tic|t|s)|ial|ium|ia|i
 
 @lru_cache(maxsize=1 << 14)
 def stem(word: str) -> str:
-    """A stop word has the stem ""."""
+    """Return a word's stem, which for a stop word is ""."""
     if word.lower() in _STOP_WORDS and not (len(word) > 2 and word.isupper()):
         return ""
     # A stemmer must not be shared between threads, and without its cache costs little to make.
@@ -58,13 +58,13 @@ class Text:
         return articles
 
     def sentences_at(self, offsets: Array, articles: Array) -> Array:
-        """Counted within each article, where the title starts sentence 0."""
+        """Return the number of each offset's sentence within its article, where the title starts sentence 0."""
         firsts = self.sentence_starts.searchsorted(self.bases)
         sentences: Array = self.sentence_starts.searchsorted(offsets, side="right") - 1 - firsts[articles]
         return sentences
 
     def progress_at(self, offsets: Array, articles: Array) -> Array:
-        """How far through its article each offset is, from 0 to 1."""
+        """Return how far through its article each offset is, from 0 to 1."""
         progress: Array = ((offsets - self.bases[articles]) / np.diff(self.bases)[articles]).astype(np.float32)
         return progress
 

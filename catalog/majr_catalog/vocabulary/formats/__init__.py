@@ -21,7 +21,7 @@ _TAR = rb"(?s)\A.{257}ustar[\0 ]"
 
 @dataclass(frozen=True)
 class Format:
-    """`mark` is found in the first bytes of such a file."""
+    """A format of vocabulary files. `mark` is found in the first bytes of such a file."""
 
     name: str
     mark: bytes
@@ -29,7 +29,7 @@ class Format:
 
 
 def _header(*columns: bytes) -> bytes:
-    """The mark of a line that has a cell for each of these patterns."""
+    """Return the mark of a line that has a cell for each of these patterns."""
     edge = rb"[ \"#\xef\xbb\xbf\xc2\xa0]*"
     cells = (rb"(?=(.*[\t,;|])?%s(%s)%s([\t,;|\r]|$))" % (edge, column, edge) for column in columns)
     return rb"(?im)^" + b"".join(cells)
@@ -63,7 +63,7 @@ def is_web_page(head: bytes) -> bool:
 
 
 def format_of(path: Path, shown: str) -> Format:
-    """`shown` is what messages call the file."""
+    """Return a file's format, or refuse the file. `shown` is what messages call it."""
     if not path.is_file():
         raise InputError(f"{shown} is not a regular file. majr keeps a copy, so save it first.")
     with _content(path, shown) as stream:
@@ -81,7 +81,7 @@ def format_of(path: Path, shown: str) -> Format:
 
 
 def read_lexicon(path: Path, shown: str) -> Lexicon:
-    """The whole file or an error: a vocabulary with a part missing would go unnoticed."""
+    """Read the whole file or refuse it, since a vocabulary with a part missing would go unnoticed."""
     read = format_of(path, shown).read
     with _content(path, shown) as stream:
         lexicon = read(stream)

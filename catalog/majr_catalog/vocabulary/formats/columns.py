@@ -15,7 +15,7 @@ def text_of(stream: IO[bytes]) -> IO[str]:
 def rows_of(
     stream: IO[bytes], required: Sequence[str], renamed: Mapping[str, str] | None = None, ragged: bool = False
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row with its line number, under the lower-case names of its columns, or what those are `renamed` to.
+    """Yield each row with its line number, under its columns' lower-case names or what those are `renamed` to.
 
     The header is the first line with every `required` name. In a `ragged` table rows may differ in length.
     """
@@ -39,7 +39,7 @@ def rows_of(
 
 
 def parts(cell: str, separator: str = "|") -> list[str]:
-    """The values in a cell. NCBI writes a dash for none."""
+    """Return the values in a cell. NCBI writes a dash for none."""
     return [part for part in map(str.strip, cell.split(separator)) if part not in ("", "-")]
 
 

@@ -29,7 +29,7 @@ _DATE = re.compile(r"\d{1,2}-[A-Z][a-z]{2}(-\d+)?|\d+[/.-]\d+[/.-]\d+")
 
 
 def gene_list_of(species: str) -> str:
-    """What a gene list covers."""
+    """Return what a species' gene list covers, in the words of `Lexicon.covers`."""
     return f"genes of {species}"
 
 
@@ -57,7 +57,7 @@ def read_gene_info(stream: IO[bytes]) -> Lexicon:
 
 
 def read_hgnc(stream: IO[bytes]) -> Lexicon:
-    """A gene with no NCBI Gene number is left out, since that number is its id."""
+    """Read HGNC's approved genes. One with no NCBI Gene number is left out, since that number is its id."""
     lexicon = Lexicon(["HGNC"])
     for line, row in rows_of(stream, ("hgnc_id", "symbol", "entrez_id"), _HGNC_COLUMNS, ragged=True):
         number = row["entrez_id"]
@@ -98,7 +98,7 @@ def _add_gene(lexicon: Lexicon, row: dict[str, str], taxon: str) -> None:
 
 
 def _drop_repeats(lexicon: Lexicon, strains: Counter[str]) -> None:
-    """Of one symbol's genes in several strains, that of the fullest strain stays: human ND1, not Neanderthal ND1."""
+    """Keep only the fullest strain's gene for a symbol that several have: human ND1, not Neanderthal ND1."""
     symbols = [(term.text, lexicon.concepts[term.concept]) for term in lexicon.terms if term.standing == Standing.NAME]
     owners: dict[tuple[str, str], str] = {}
     for symbol, gene in sorted(symbols, key=lambda named: -strains[named[1].taxon]):

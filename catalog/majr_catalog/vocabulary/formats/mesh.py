@@ -38,7 +38,7 @@ def read_descriptors(stream: IO[bytes]) -> Lexicon:
 
 
 def read_supplements(stream: IO[bytes]) -> Lexicon:
-    """A supplementary concept's kind follows from its headings, so it is set when the vocabulary is compiled."""
+    """Read supplementary concepts. Their kinds follow from their headings, and are set when compiling."""
     lexicon = Lexicon(["MeSH supplementary concepts"])
     for ui, name, record in _records(stream, "SupplementalRecord", "SupplementalRecord"):
         headings = tuple(dict.fromkeys(heading.lstrip("*") for heading in _all(_HEADINGS, record)))
@@ -72,7 +72,7 @@ def _all(path: etree.XPath, record: Element) -> tuple[str, ...]:
 
 
 def _records(stream: IO[bytes], tag: str, prefix: str) -> Iterator[tuple[str, str, Element]]:
-    """Each record with its id and its name. It is freed when the next one is asked for."""
+    """Yield each record with its id and its name. It is freed when the next one is asked for."""
     records = etree.iterparse(
         stream,
         tag=tag,

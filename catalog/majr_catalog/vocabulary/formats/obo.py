@@ -83,7 +83,7 @@ def _add(lexicon: Lexicon, tags: Tags, line: int) -> None:
 
 
 def _stanzas(stream: IO[bytes]) -> Iterator[tuple[int, str, Tags]]:
-    """Each stanza's line, its heading in lower case, and the tags that majr uses. The header's heading is ""."""
+    """Yield each stanza's line, its heading in lower case, and the tags that majr uses. The header's is ""."""
     start, heading = 1, ""
     tags: Tags = defaultdict(list)
     for number, line in enumerate(map(str.strip, text_of(stream)), 1):

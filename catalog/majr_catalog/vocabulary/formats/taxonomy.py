@@ -81,7 +81,7 @@ def read_nodes(stream: IO[bytes]) -> Lexicon:
 
 
 def read_taxdump(stream: IO[bytes]) -> Lexicon:
-    """The archive is read as it streams by, and nothing in it is unpacked to disk."""
+    """Read the archive as it streams by. Nothing in it is unpacked to disk."""
     readers = {"names.dmp": read_names, "nodes.dmp": read_nodes}
     found = {}
     with tarfile.open(fileobj=stream, mode="r|") as archive:

@@ -17,7 +17,7 @@ _NO_NAME = re.compile(r"EC [\d.n-]+|Fragments?|Deleted\.?|Merged into .*")
 
 
 def read_uniprot(stream: IO[bytes]) -> Lexicon:
-    """A protein that the table gives no name goes by its gene's symbol."""
+    """Read a table of proteins. One that the table gives no name goes by its gene's symbol."""
     lexicon = Lexicon()
     for line, row in rows_of(stream, ["entry"], _RENAMED, ragged=True):
         if not _ACCESSION.fullmatch(row["entry"]):
@@ -47,7 +47,7 @@ def _taxon(row: dict[str, str], line: int) -> str:
 
 
 def _protein_names(cell: str) -> list[str]:
-    """`Name (Other) (EC 1.1.1.1)`. A name can hold parentheses itself, as `Na(+)/H(+) antiporter` does."""
+    """Split `Name (Other) (EC 1.1.1.1)`. A name can hold parentheses itself, as `Na(+)/H(+) antiporter` does."""
     rest, others = _PARTS.sub("", cell), []
     while rest.endswith(")"):
         start = _opening(rest)
@@ -59,7 +59,7 @@ def _protein_names(cell: str) -> list[str]:
 
 
 def _opening(text: str) -> int:
-    """Where the parenthesis that ends `text` opens, or -1."""
+    """Return where the parenthesis that ends `text` opens, or -1."""
     depth = 0
     for at in reversed(range(len(text))):
         depth += (text[at] == ")") - (text[at] == "(")

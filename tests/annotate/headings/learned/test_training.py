@@ -77,7 +77,7 @@ def test_each_fold_is_described_without_its_own_records(study, tiny):
 
 def test_records_beyond_the_sample_are_counted_and_not_kept(tiny):
     study = prepare_training(lambda: indexed_articles(230), tiny, sample_size=200)
-    assert (study.records, sum(len(one.reading) for one in study.examples)) == (230, 200)
+    assert (study.records, sum(len(one.of_text) for one in study.examples)) == (230, 200)
     # No heading is common enough here to be discounted by more than a tenth.
     assert 210 < study.statistics.outcomes[0, 0] <= 230
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from majr_annotate.headings.learned.reading import FeatureReader
+from majr_annotate.headings.learned.text_features import FeatureReader
 from majr_annotate.headings.learned.thesaurus import build_thesaurus
 from majr_annotate.headings.learned.words import read_text, stem
 from majr_annotate.text.passage import read_passages

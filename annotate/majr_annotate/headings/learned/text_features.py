@@ -17,19 +17,16 @@ from majr_catalog.record.annotation import Mention
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.word_cache import WordCache
 
-# Passages in one reading: enough to share the cost of numpy's calls, and few enough to stay in the processor's cache.
-READ_AT_ONCE = 50
-
 # The ways in which a text can point to a descriptor. `Statistics` knows how often each proves right.
 SIGNS = ("whole_count", "whole_in_title", "covered", "title_covered", "cover", "mapped", "child_count")
 
 
 @dataclass(frozen=True, slots=True)
 class TextFeatures:
-    """A candidate is an article and a descriptor. `features`, `signs` and `found` have a column for each.
+    """What a batch's texts show. A candidate is an article and a descriptor, and has a column in each table.
 
-    `terms` are the candidates' best covered terms, or -1, and `found` says which of their words the text has.
-    `cues` are what associations start from, with a row for each article: see `cue_count`.
+    `terms` are the candidates' best covered terms, or -1, and `found` says which of their words the text has. `cues`
+    are what associations start from, with a row for each article: see `cue_count`.
     """
 
     articles: Array
@@ -48,12 +45,12 @@ class TextFeatures:
 
 
 def cue_count(thesaurus: Thesaurus) -> int:
-    """Cues are numbered in four runs: words, matched descriptors, and the same two in the title."""
+    """Return the number of cues. They are in four runs: words, matched descriptors, and those two in the title."""
     return 2 * (len(thesaurus.words) + len(thesaurus.descriptors))
 
 
 class FeatureReader:
-    """`ids` numbers the descriptors: the thesaurus's own, and then those that only the vocabulary has."""
+    """A reader of `TextFeatures`. `ids` has the thesaurus's descriptors, then those of the vocabulary alone."""
 
     def __init__(self, thesaurus: Thesaurus, vocabulary: Vocabulary) -> None:
         self.thesaurus = thesaurus
@@ -110,7 +107,7 @@ class FeatureReader:
         return TextFeatures(articles, descriptors, terms, found, names, features, signs, cues, *lengths), text, hits
 
     def _cues(self, text: Text, starts: Array, descriptors: Array) -> sparse.csr_array:
-        """Each cue's value is the log of one more than its count."""
+        """Return each article's cues, each with the log of one more than its count."""
         width = cue_count(self.thesaurus)
         starts = np.concatenate([text.starts, starts])
         articles = text.articles_at(starts)
