@@ -44,7 +44,7 @@ def link_body(article: Article, head: Passage, vocabulary: Vocabulary) -> tuple[
     """Return the body's mentions, with offsets in `article.full_text`. `head` is the title and the abstract."""
     if not article.body:
         return ()
-    of_head = choose(head, finder_for(vocabulary).find(head))
+    of_head = choose(head, finder_for(vocabulary).find([head])[0])
     pieces = list(_pieces(article, of_head, vocabulary))
     organisms = [one for one in of_head.mentions.values() if one.kind == Kind.ORGANISM]
     # The abstract knows best whose genes are meant. The methods name every species that a reagent came from.
@@ -78,15 +78,14 @@ def _pieces(article: Article, of_head: PartlyLinked, vocabulary: Vocabulary) -> 
     definitions = {one.short: text[one.start : one.end] for one in islice(find_abbreviations(text), _MAX_DEFINITIONS)}
     finder, vouched = finder_for(vocabulary), set(of_head.symbols)
     species = _species_spelled_out(text, vocabulary)
-    spans = list(_spans(text, seams))
-    texts = (_context(text[start:end], definitions, species) + text[start:end] for start, end in spans)
-    parts = batches((Article(abstract=(Section(one),)) for one in texts), _PIECES_AT_ONCE)
-    passages = (passage for part in parts for passage in read_passages(part, vocabulary))
-    for (start, end), passage in zip(spans, passages, strict=True):
-        own_start = len(passage.text) - len(text[start:end])
-        choice = choose(passage, _usable(finder.find(passage), passage.text, seams, start - own_start), vouched)
-        vouched.update(choice.symbols)
-        yield _BodyPiece(choice, own_start, start - own_start)
+    for spans in batches(_spans(text, seams), _PIECES_AT_ONCE):
+        texts = (_context(text[start:end], definitions, species) + text[start:end] for start, end in spans)
+        passages = read_passages([Article(abstract=(Section(one),)) for one in texts], vocabulary)
+        for (start, end), passage, found in zip(spans, passages, finder.find(passages), strict=True):
+            own_start = len(passage.text) - len(text[start:end])
+            choice = choose(passage, _usable(found, passage.text, seams, start - own_start), vouched)
+            vouched.update(choice.symbols)
+            yield _BodyPiece(choice, own_start, start - own_start)
 
 
 def _spans(text: str, seams: Sequence[int]) -> Iterator[tuple[int, int]]:

@@ -2,8 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
 
 from majr_annotate.entities.exceptions import NOT_ENTITIES
 from majr_annotate.entities.organisms import COMMON_NAMES
@@ -16,13 +19,13 @@ from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.matcher import STOP_WORDS, stands_free
 from majr_catalog.vocabulary.spelling import BREAK, Words, fold, word_code
-from majr_catalog.vocabulary.word_cache import WordCache
+from majr_catalog.vocabulary.word_cache import WordCache, join_substrings
 
 Span = tuple[int, int]
 SpanSenses = dict[Span, Sense]
 
-# What a token can be, as bits. The last two are the first and the second word of a listed phrase.
-_ENTITY, _HEAD, _SYMBOL, _INITIAL, _FIRST, _SECOND = 1, 2, 4, 8, 16, 32
+# What a token can be, as bits. One that `_OPENS` is, with the next, the beginning of a listed phrase.
+_ENTITY, _HEAD, _SYMBOL, _INITIAL, _OPENS = 1, 2, 4, 8, 16
 
 # An ion, such as Ca2+, or a symbol with its suffixes, such as TGF-β1.
 _SYMBOL_FORM = re.compile(r"[A-Z][a-z]?\(?\d?\+\)?|[^\W_]+(?:-(?:[A-Zα-ω\d][^\W_]{0,3}|alpha\d?|beta\d?|gamma\d?)\b)*")
@@ -45,22 +48,36 @@ class SpanFinder:
         keys = {key.lower() for key in (*usage.genes, *usage.entities, *COMMON_NAMES, *NOT_ENTITIES)}
         self._phrases = {key for key in keys if " " in key}
         self._words = keys - self._phrases
-        self._second_words = {word for key in self._phrases for word in key.split()[1:2]}
-        self._pairs = {tuple(map(word_code, key.split()[:2])) for key in self._phrases}
+        pairs = np.array([[word_code(word) for word in key.split(" ")[:2]] for key in self._phrases])
+        self._pairs = np.sort(pairs[:, 0] ^ pairs[:, 1] >> 1)
         self._starts = {key[:at] for key in self._phrases for at, letter in enumerate(key) if letter == " "}
         self._roles = WordCache(self._roles_of)
 
-    def find(self, passage: Passage) -> SpanSenses:
+    def find(self, passages: Sequence[Passage]) -> list[SpanSenses]:
+        """Return each passage's candidates. Only the few tokens that have a role are looked at one by one."""
+        if not passages:
+            return []
+        roles = self._roles.get(join_substrings([passage.words.tokens for passage in passages]))
+        codes = np.concatenate([*(passage.words.codes for passage in passages), [0]])
+        opening = np.flatnonzero(roles & _OPENS)
+        pairs = codes[opening] ^ codes[opening + 1] >> 1
+        roles[opening[self._pairs.take(self._pairs.searchsorted(pairs), mode="clip") != pairs]] ^= _OPENS
+
+        places = np.flatnonzero(roles)
+        firsts = np.cumsum([0, *(len(passage.words.codes) for passage in passages)])
+        bounds = places.searchsorted(firsts)
+        marked = list(zip((places - firsts[:-1].repeat(np.diff(bounds))).tolist(), roles[places].tolist(), strict=True))
+        return [
+            self._find(one, marked[first:after]) for one, (first, after) in zip(passages, pairwise(bounds), strict=True)
+        ]
+
+    def _find(self, passage: Passage, marked: Sequence[tuple[int, int]]) -> SpanSenses:
+        """Return the candidates, given the place and the role of each token that has one."""
         if "‐" in passage.text or "‑" in passage.text:
             passage = replace(passage, text=passage.text.replace("‐", "-").replace("‑", "-"))
         text, words, read = passage.text, passage.words, self.senses.read
-        roles, codes = self._roles.get(words.tokens), words.codes.data
-        places = (roles & (_ENTITY | _HEAD | _SYMBOL | _INITIAL)).nonzero()[0]
-        marked = list(zip(places.tolist(), roles[places].tolist(), strict=True))
         others = list(self._spans_at(text, words, marked))
-        for at in ((roles[:-1] & _FIRST) * (roles[1:] & _SECOND)).nonzero()[0].tolist():
-            if (codes[at], codes[at + 1]) in self._pairs:
-                others += self._phrases_at(words, at)
+        others += (span for at, role in marked if role & _OPENS for span in self._phrases_at(words, at))
         spans = {(match.start, match.end) for match in passage.matches}
         spans.update(span for span in others if span not in spans and stands_free(text, *span))
         found = {span: sense for span in spans if (sense := read(text[span[0] : span[1]]))}
@@ -89,8 +106,7 @@ class SpanFinder:
             | _HEAD * (word in HEADS)
             | _SYMBOL * is_symbol
             | _INITIAL * (len(token) == 1 and token.isupper())
-            | _FIRST * (word in self._starts)
-            | _SECOND * (word in self._second_words)
+            | _OPENS * (word in self._starts)
         )
 
     def _spans_at(self, text: str, words: Words, roles: Iterable[tuple[int, int]]) -> Iterator[Span]:

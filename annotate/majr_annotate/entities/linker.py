@@ -53,8 +53,8 @@ def link_entities(
     passages: Sequence[Passage], vocabulary: Vocabulary, usage: CorpusUsage | None = None
 ) -> list[tuple[Mention, ...]]:
     """Return each passage's mentions in text order. Only a compound within a protein's name overlaps another."""
-    finder = finder_for(vocabulary, usage)
-    return [_mentions(choose(passage, finder.find(passage)), vocabulary) for passage in passages]
+    found = finder_for(vocabulary, usage).find(passages)
+    return [_mentions(choose(passage, own), vocabulary) for passage, own in zip(passages, found, strict=True)]
 
 
 def choose_spans(passage: Passage, candidates: SpanSenses) -> list[tuple[Span, Sense]]:

@@ -60,7 +60,7 @@ class SenseInventory:
         self.usage = usage
         self._ruled_out = NOT_ENTITIES | {key.rstrip() for key in vocabulary.stopped}
         # Each is full after a few thousand abstracts, so that a worker stops growing early.
-        self._listed = lru_cache(1 << 13)(self._look_up)
+        self._listed = lru_cache(1 << 10)(self._look_up)
         self.read = lru_cache(1 << 15)(self._read)
         self.defined = lru_cache(1 << 12)(self._defined)
         self.reworded = lru_cache(1 << 14)(self._reworded)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from majr_annotate.entities.candidates import SpanFinder
+from majr_annotate.entities.candidates import SpanFinder, SpanSenses
 from majr_annotate.entities.examples import Example
 from majr_annotate.entities.linker import choose_spans, link_entities
 from majr_annotate.entities.senses import in_mesh
@@ -68,10 +68,9 @@ def count_meanings(examples: Sequence[Example], vocabulary: Vocabulary, words: C
         for key, kind, concept in _annotated_terms(example, passage, vocabulary):
             (genes if kind == Kind.GENE else entities)[key][kind, concept] += 1
     hopeful = replace(words, genes=_best(genes), entities=_best(entities))
-    finder = SpanFinder(vocabulary, hopeful)
     misses: Counter[tuple[bool, str]] = Counter()
-    for example, passage in zip(examples, passages, strict=True):
-        misses.update(_misses(example, passage, finder))
+    for example, passage, found in zip(examples, passages, SpanFinder(vocabulary, hopeful).find(passages), strict=True):
+        misses.update(_misses(example, passage, found, vocabulary))
     usages = {True: dict(hopeful.genes), False: dict(hopeful.entities)}
     for (is_gene, key), missed in misses.items():
         used = usages[is_gene].get(key) or MeaningCount(Kind.GENE if is_gene else Kind.COMPOUND, "", 0, 0)
@@ -145,15 +144,14 @@ def _best(meanings: Meanings) -> dict[str, MeaningCount]:
     return {key: MeaningCount(kind, concept, uses, uses) for key, ((kind, concept), uses) in best.items()}
 
 
-def _misses(example: Example, passage: Passage, finder: SpanFinder) -> set[tuple[bool, str]]:
+def _misses(example: Example, passage: Passage, found: SpanSenses, vocabulary: Vocabulary) -> set[tuple[bool, str]]:
     """Return the keys that would be linked, as genes or not, to something that the annotators did not find."""
     defined = {one.short.removesuffix("s") for one in passage.abbreviations}
     annotated = {mention.id for mention in example.mentions}
     genes = [mention for mention in example.mentions if mention.kind == Kind.GENE]
-    vocabulary = finder.senses.vocabulary
     retired = [one for one in example.mentions if in_mesh(one.id) and not vocabulary.concepts.get(one.id)]
     missed = set()
-    for (start, end), sense in choose_spans(passage, finder.find(passage)):
+    for (start, end), sense in choose_spans(passage, found):
         surface = passage.text[start:end]
         # An annotation with an id that MeSH has since retired says nothing against the present one.
         if surface.removesuffix("s") in defined or any(one.start < end and start < one.end for one in retired):

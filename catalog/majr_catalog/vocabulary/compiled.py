@@ -20,6 +20,7 @@ from majr_catalog.vocabulary.tree import Tree
 
 # Bounds the time that a completion takes for a start as common as "pro".
 _KEYS_SCANNED = 20_000
+_CACHED_CONCEPTS = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,9 @@ class Vocabulary:
         self.gene_taxa = summary.gene_taxa
         self.stopped = summary.stopped
         self.qualifiers = Qualifiers(summary.qualifiers or OWN_QUALIFIERS)
-        self.concepts: DiskTable[Concept] = DiskTable(folder / "concepts", Concept, base.concepts if base else None)
+        self.concepts: DiskTable[Concept] = DiskTable(
+            folder / "concepts", Concept, base.concepts if base else None, _CACHED_CONCEPTS
+        )
         terms = tuple[Term, ...]
         self.spellings: DiskTable[tuple[Term, ...]] = DiskTable(
             folder / "spellings", terms, base.spellings if base else None

@@ -95,13 +95,14 @@ def longest(matches: Iterable[Match]) -> list[Match]:
     return kept
 
 
-@lru_cache(maxsize=1 << 13)
+# Large enough for the later stages to find what a batch's new words spell.
+@lru_cache(maxsize=1 << 12)
 def terms_spelled(surface: str, vocabulary: Vocabulary) -> tuple[Term, ...]:
     """Return the terms that `surface` can spell, by standing. The linker judges the case of a gene's symbol."""
     terms = vocabulary.terms.get(term_key(surface))
     if not terms:
         return ()
-    letters = _NOT_ALPHANUMERIC.sub("", surface)
+    letters = surface if surface.isalnum() else _NOT_ALPHANUMERIC.sub("", surface)
     if (
         len(letters) < MIN_LETTERS
         or letters.isdigit()

@@ -31,7 +31,7 @@ TOKEN = re.compile(
 
 # "type II" and "type 2". V and X are more often letters.
 _NUMERALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
-_MAY_CHANGE = re.compile(r"s$|ae|oe|our|is[aei]|re$|sulph")
+_MAY_BE_BRITISH = re.compile(r"ae|oe|our|is(?:at|ed|ing)|[bt]res?$|sulph")
 _BRITISH = [
     (re.compile(british), american)
     for british, american in [
@@ -43,15 +43,14 @@ _BRITISH = [
         (r"sulph", "sulf"),
     ]
 ]
-_PLURALS = [
-    (re.compile(plural), singular)
-    for plural, singular in [
-        (r"(?<=[a-z]{2})ies$", "y"),
-        (r"(?:(?<=sta)|(?<=steno)|(?<=thrombo)|(?<=psycho)|(?<=neuro)|(?<=myco))ses$", "sis"),
-        (r"(ss|x|ch|sh|viru|fetu|sinu)(?:(?<=u)(s))?es$", r"\1\2"),
-        (r"(?<=[a-z]{2}[^sui])s$", ""),
-    ]
-]
+# A plural's ending. A group's name is the singular's ending, where that has one.
+_PLURAL = re.compile(
+    r"""(?P<y>(?<=[a-z]{2})ies$)
+    | (?P<sis>(?:(?<=sta)|(?<=steno)|(?<=thrombo)|(?<=psycho)|(?<=neuro)|(?<=myco))ses$)
+    | (?:(?<=ss)|(?<=x)|(?<=ch)|(?<=sh)|(?<=viru)|(?<=fetu)|(?<=sinu)|(?<=virus)|(?<=fetus)|(?<=sinus))es$
+    | (?<=[a-z]{2}[^sui])s$""",
+    re.VERBOSE,
+)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -64,20 +63,21 @@ def fold(token: str) -> str:
         word = "".join(letter for letter in word if not unicodedata.combining(letter))
         if len(word) == 1 and "α" <= word <= "ω":
             return unicodedata.name(word).split()[-1].lower().replace("lamda", "lambda")
-    if len(word) > 3 and _MAY_CHANGE.search(word):
-        for british, american in _BRITISH:
-            word = british.sub(american, word)
-        for plural, singular in _PLURALS:
-            word, changed = plural.subn(singular, word)
-            if changed:
-                break
+    if len(word) > 3:
+        if _MAY_BE_BRITISH.search(word):
+            for british, american in _BRITISH:
+                word = british.sub(american, word)
+        if word.endswith("s") and (plural := _PLURAL.search(word, len(word) - 3)):
+            word = word[: plural.start()] + (plural.lastgroup or "")
     return _NUMERALS.get(word, word)
 
 
 # One name is looked up several times in a row, by the matcher and by the linker's rules.
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=16)
 def term_key(text: str) -> str:
     """Return the text's folded words, each with a space after it, so that a key's prefix ends where a word does."""
+    if text.isascii() and text.isalpha() and text[1:].islower():
+        return f"{fold(text)} "
     return " ".join([*map(fold, TOKEN.findall(text)), ""])
 
 

@@ -13,8 +13,6 @@ import numpy as np
 
 Value = TypeVar("Value")
 
-_CACHED_ROWS = 1 << 14
-
 
 def write_table(stem: Path, rows: Mapping[str, object]) -> None:
     """Write a table's three files. A row of None hides the row with that key in the table below."""
@@ -30,7 +28,9 @@ def write_table(stem: Path, rows: Mapping[str, object]) -> None:
 class DiskTable(Generic[Value]):
     """Rows by key. A key that this table lacks is looked up in the table `below`."""
 
-    def __init__(self, stem: Path, value_type: type[Value], below: "DiskTable[Value] | None" = None) -> None:
+    def __init__(
+        self, stem: Path, value_type: type[Value], below: "DiskTable[Value] | None" = None, cached_rows: int = 256
+    ) -> None:
         self._keys = marisa_trie.Trie()
         self._keys.mmap(f"{stem}.keys")
         self._offsets = np.load(stem.with_suffix(".npy"), mmap_mode="r").data
@@ -39,7 +39,7 @@ class DiskTable(Generic[Value]):
         weakref.finalize(self, os.close, self._rows)
         self._decode = msgspec.msgpack.Decoder(value_type).decode
         self._below = below
-        self.get = lru_cache(_CACHED_ROWS)(self._get)
+        self.get = lru_cache(cached_rows)(self._get)
 
     def __len__(self) -> int:
         return len(self._keys) if self._below is None else sum(1 for _ in self.keys())

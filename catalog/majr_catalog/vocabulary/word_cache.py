@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,6 +38,17 @@ class Substrings:
 
     def take(self, places: Integers) -> "Substrings":
         return Substrings(self.text, self.starts[places], self.ends[places], self.hashes[places])
+
+
+def join_substrings(parts: Sequence[Substrings]) -> Substrings:
+    """Return the stretches of several texts as those of one, in which each text follows the last."""
+    origins = np.cumsum([0, *(len(part.text) for part in parts[:-1])]).repeat([len(part) for part in parts])
+    return Substrings(
+        "".join([part.text for part in parts]),
+        origins + np.concatenate([part.starts for part in parts]),
+        origins + np.concatenate([part.ends for part in parts]),
+        np.concatenate([part.hashes for part in parts]),
+    )
 
 
 class Letters:
@@ -86,12 +97,11 @@ class WordCache:
         slots = words.hashes >> (64 - _SLOT_BITS)
         with self._lock:
             rows = self._rows.take(slots, axis=0)
-        missing = (rows[:, 0] != words.hashes).nonzero()[0]
+        values, missing = rows[:, 1], np.flatnonzero(rows[:, 0] != words.hashes)
         if len(missing):
-            new_words = words.strings(missing)
-            values = {word: self._compute(word) for word in set(new_words)}
-            rows[:, 0] = words.hashes
-            rows[missing, 1] = [values[word] for word in new_words]
+            hashes, firsts, repeats = np.unique(words.hashes[missing], return_index=True, return_inverse=True)
+            computed = np.fromiter(map(self._compute, words.strings(missing[firsts])), np.int64, len(hashes))
+            values[missing] = computed[repeats]
             with self._lock:
-                self._rows[slots[missing]] = rows[missing]
-        return rows[:, 1]
+                self._rows[slots[missing[firsts]]] = np.column_stack([hashes, computed])
+        return values

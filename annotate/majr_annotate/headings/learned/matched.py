@@ -10,7 +10,7 @@ from itertools import chain, islice
 import numpy as np
 
 from majr_annotate.arrays import Array, Columns, highest
-from majr_annotate.headings.learned.words import Text, stem
+from majr_annotate.headings.learned.words import Text, is_stop_word
 from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.vocabulary.compiled import Vocabulary
@@ -177,21 +177,20 @@ def _neighbours(text: Text, starts: Array, ends: Array) -> tuple[Array, Array]:
     """Return, for spans in titles, the lead of the phrase that each is in, and whether that phrase ends with it."""
     tokens, articles = text.tokens, text.articles_at(starts)
     firsts, places = tokens.starts.searchsorted(text.bases)[articles], tokens.starts.searchsorted(starts)
-    leads = np.zeros(len(starts), np.intp)
-    # The nearest comes last, and so wins.
-    for back in range(_LEAD_REACH, 0, -1):
-        near = np.flatnonzero(places - back >= firsts)
-        found = _leads.get(tokens.take(places[near] - back))
-        leads[near] = np.where(found == _IN_PHRASE, leads[near], found)
+    before = places[:, None] - np.arange(1, _LEAD_REACH + 1)
+    within = before >= firsts[:, None]
+    found = np.full(before.shape, _IN_PHRASE)
+    found[within] = _leads.get(tokens.take(before[within]))
+    leads = found[np.arange(len(found)), (found != _IN_PHRASE).argmax(axis=1)].clip(0)
     after = tokens.starts.searchsorted(ends)
     goes_on = (np.append(tokens.starts, -1)[after] == ends + 1) & (ends < text.title_ends[articles])
-    goes_on[goes_on] = [bool(stem(word)) for word in tokens.strings(after[goes_on])]
+    goes_on[goes_on] = [not is_stop_word(word) for word in tokens.strings(after[goes_on])]
     return leads, ~goes_on
 
 
 def _lead_of(word: str) -> int:
     word = word.lower()
-    return _IN_PHRASE if word in _ARTICLES or stem(word) else _LEADS.get(word, 0)
+    return _LEADS.get(word, 0) if is_stop_word(word) and word not in _ARTICLES else _IN_PHRASE
 
 
 _leads = WordCache(_lead_of)

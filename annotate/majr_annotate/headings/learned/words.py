@@ -21,18 +21,25 @@ _STOP_WORDS = STOP_WORDS | {"an", "as", "at", "be", "by", "in", "is", "it", "of"
 _ENDING = re.compile(r"(?<=[a-z]{4})(?:(?<=[oey])(?:sis|si|tic|t|s)|ial|ium|ia|ic|al|ar|um|us|is|[aeiy])$")
 
 
-@lru_cache(maxsize=1 << 14)
+def is_stop_word(word: str) -> bool:
+    return word.lower() in _STOP_WORDS and not (len(word) > 2 and word.isupper())
+
+
 def stem(word: str) -> str:
     """Return a word's stem, which for a stop word is ""."""
-    if word.lower() in _STOP_WORDS and not (len(word) > 2 and word.isupper()):
+    if is_stop_word(word):
         return ""
     # A stemmer must not be shared between threads, and without its cache costs little to make.
     stemmed: str = Stemmer.Stemmer("english", 0).stemWord(term_key(word).replace(" ", ""))
     return _ENDING.sub("", stemmed)
 
 
+_cached_stem = lru_cache(1 << 17)(stem)
+
+
 def stems(text: str) -> list[str]:
-    return list(filter(None, map(stem, _WORD.findall(text))))
+    """Return the stems of a text that training reads, without its stop words."""
+    return list(filter(None, map(_cached_stem, _WORD.findall(text))))
 
 
 @dataclass(frozen=True, slots=True)
