@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -19,10 +19,12 @@ from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.matcher import STOP_WORDS, stands_free
 from majr_catalog.vocabulary.spelling import BREAK, Words, fold, word_code
-from majr_catalog.vocabulary.word_cache import WordCache, join_substrings
+from majr_catalog.vocabulary.word_cache import Integers, WordCache, join_substrings
 
 Span = tuple[int, int]
 SpanSenses = dict[Span, Sense]
+# Places among a passage's tokens or matches, each with its value.
+_Marks = list[tuple[int, int]]
 
 # What a token can be, as bits. One that `_OPENS` is, with the next, the beginning of a listed phrase.
 _ENTITY, _HEAD, _SYMBOL, _INITIAL, _OPENS = 1, 2, 4, 8, 16
@@ -52,6 +54,7 @@ class SpanFinder:
         self._pairs = np.sort(pairs[:, 0] ^ pairs[:, 1] >> 1)
         self._starts = {key[:at] for key in self._phrases for at, letter in enumerate(key) if letter == " "}
         self._roles = WordCache(self._roles_of)
+        self._has_sense = WordCache(lambda surface: self.senses.read(_plain_hyphens(surface)) is not None)
 
     def find(self, passages: Sequence[Passage]) -> list[SpanSenses]:
         """Return each passage's candidates. Only the few tokens that have a role are looked at one by one."""
@@ -62,25 +65,21 @@ class SpanFinder:
         opening = np.flatnonzero(roles & _OPENS)
         pairs = codes[opening] ^ codes[opening + 1] >> 1
         roles[opening[self._pairs.take(self._pairs.searchsorted(pairs), mode="clip") != pairs]] ^= _OPENS
+        marked = _nonzero_by_part(roles, [len(passage.words.codes) for passage in passages])
+        has_sense = self._has_sense.get(join_substrings([passage.matched for passage in passages]))
+        meaningful = _nonzero_by_part(has_sense, [len(passage.matched) for passage in passages])
+        return list(map(self._find, passages, marked, meaningful))
 
-        places = np.flatnonzero(roles)
-        firsts = np.cumsum([0, *(len(passage.words.codes) for passage in passages)])
-        bounds = places.searchsorted(firsts)
-        marked = list(zip((places - firsts[:-1].repeat(np.diff(bounds))).tolist(), roles[places].tolist(), strict=True))
-        return [
-            self._find(one, marked[first:after]) for one, (first, after) in zip(passages, pairwise(bounds), strict=True)
-        ]
-
-    def _find(self, passage: Passage, marked: Sequence[tuple[int, int]]) -> SpanSenses:
-        """Return the candidates, given the place and the role of each token that has one."""
-        if "‐" in passage.text or "‑" in passage.text:
-            passage = replace(passage, text=passage.text.replace("‐", "-").replace("‑", "-"))
-        text, words, read = passage.text, passage.words, self.senses.read
-        others = list(self._spans_at(text, words, marked))
-        others += (span for at, role in marked if role & _OPENS for span in self._phrases_at(words, at))
-        spans = {(match.start, match.end) for match in passage.matches}
-        spans.update(span for span in others if span not in spans and stands_free(text, *span))
-        found = {span: sense for span in spans if (sense := read(text[span[0] : span[1]]))}
+    def _find(self, passage: Passage, marked: _Marks, meaningful: _Marks) -> SpanSenses:
+        """Return the candidates, given the tokens that have a role and the matches that have a sense."""
+        if (text := _plain_hyphens(passage.text)) != passage.text:
+            passage = replace(passage, text=text)
+        words, starts, ends = passage.words, passage.matched.starts.data, passage.matched.ends.data
+        spans = {(starts[at], ends[at]) for at, _ in meaningful}
+        spans.update(
+            span for span in self._spans_at(text, words, marked) if span not in spans and stands_free(text, *span)
+        )
+        found = {span: sense for span in sorted(spans) if (sense := self.senses.read(text[span[0] : span[1]]))}
         for at, role in marked:
             if role & _INITIAL:
                 self._add_species(passage, at, found)
@@ -109,7 +108,7 @@ class SpanFinder:
             | _OPENS * (word in self._starts)
         )
 
-    def _spans_at(self, text: str, words: Words, roles: Iterable[tuple[int, int]]) -> Iterator[Span]:
+    def _spans_at(self, text: str, words: Words, roles: _Marks) -> Iterator[Span]:
         starts, ends = words.starts, words.ends
         for at, role in roles:
             start, end = starts[at], ends[at]
@@ -119,6 +118,8 @@ class SpanFinder:
                 yield from self._around_head(words, at)
             if role & _SYMBOL and text[end : end + 1] not in " ,." and (symbol := _SYMBOL_FORM.match(text, start)):
                 yield symbol.span()
+            if role & _OPENS:
+                yield from self._phrases_at(words, at)
 
     def _phrases_at(self, words: Words, at: int) -> Iterator[Span]:
         phrase, last = fold(words.tokens[at]), at
@@ -206,6 +207,18 @@ class SpanFinder:
             if sense and sense.genes:
                 found[other.span(1)] = sense
             end = other.end()
+
+
+def _nonzero_by_part(values: Integers, sizes: Sequence[int]) -> list[_Marks]:
+    """Cut the values into parts of these sizes, and return those of each part that are not 0, with their places."""
+    places, firsts = np.flatnonzero(values), np.cumsum([0, *sizes])
+    bounds = places.searchsorted(firsts)
+    marks = list(zip((places - firsts[:-1].repeat(np.diff(bounds))).tolist(), values[places].tolist(), strict=True))
+    return [marks[first:after] for first, after in pairwise(bounds.tolist())]
+
+
+def _plain_hyphens(text: str) -> str:
+    return text.replace("‐", "-").replace("‑", "-")
 
 
 def _is_disease(sense: Sense | None) -> bool:

@@ -29,11 +29,12 @@ def list_concepts(passage: Passage, vocabulary: Vocabulary) -> ConceptList:
     numbers: dict[str, int] = {}
     confidence: dict[str, float] = {}
     nodes, spans = [], []
+    matches = passage.matches
     in_mesh = {
         spelling: [term for term in terms_spelled(spelling, vocabulary) if vocabulary[term.concept].headings]
-        for spelling in {match.spelling for match in passage.matches}
+        for spelling in {match.spelling for match in matches}
     }
-    for match in longest(match for match in passage.matches if in_mesh[match.spelling]):
+    for match in longest(match for match in matches if in_mesh[match.spelling]):
         term = min(in_mesh[match.spelling], key=lambda term: not vocabulary[term.concept].is_descriptor)
         nodes.append(numbers.setdefault(term.concept, len(numbers)))
         confidence[term.concept] = max(confidence.get(term.concept, 0), CONFIDENCE[term.standing])

@@ -1,10 +1,8 @@
 """Abbreviations that an article defines for itself, found by the rule of Schwartz and Hearst (2003)."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-
-from majr_catalog.vocabulary.matcher import Match
 
 _BRACKET = re.compile(r"[(\[](?<=\s.)([^\W_][^()\[\];]{1,80}?)(?:[)\]]|[;,]\s)")
 _SHORT_FORM = re.compile(r"(?=.{2,12}$)[^\W_][\w+/,-]*(?: (?:[A-Z]+|\d))?")
@@ -74,14 +72,3 @@ def uses(short: str, text: str) -> Iterator[tuple[int, int]]:
         if not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum():
             yield start, end
         start = text.find(singular, end)
-
-
-def resolve_abbreviations(text: str, abbreviations: Sequence[Abbreviation], matches: Sequence[Match]) -> list[Match]:
-    """Give each use of a short form the meaning of its long form, where the vocabulary knows that."""
-    if not abbreviations:
-        return list(matches)
-    by_span = {(match.start, match.end): match for match in matches}
-    for abbreviation in abbreviations:
-        if long_form := by_span.get((abbreviation.start, abbreviation.end)):
-            by_span.update({span: Match(*span, long_form.spelling) for span in uses(abbreviation.short, text)})
-    return [by_span[span] for span in sorted(by_span)]

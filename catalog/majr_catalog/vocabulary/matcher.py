@@ -43,11 +43,11 @@ def find_terms(text: str, vocabulary: Vocabulary) -> list[Match]:
     """Return every match, nested and overlapping ones too, ordered by start and then by end."""
     letters = Letters(text)
     starts, ends = find_spans(letters, split_words(letters), vocabulary)
-    return [Match(start, end, text[start:end]) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    return [Match(start, end, text[start:end]) for start, end in sorted(letters.substrings(starts, ends).spans())]
 
 
 def find_spans(letters: Letters, words: Words, vocabulary: Vocabulary) -> tuple[Integers, Integers]:
-    """Return the starts and the ends of the matches, in the order of `find_terms`."""
+    """Return the starts and the ends of the matches, in no order."""
     spells_a_term = _term_cache(vocabulary)
     alone = np.flatnonzero(spells_a_term.get(words.tokens))
     firsts, lasts = (np.concatenate([alone, places]) for places in vocabulary.phrases.find(words.codes))
@@ -60,9 +60,7 @@ def find_spans(letters: Letters, words: Words, vocabulary: Vocabulary) -> tuple[
     for at in phrases[(letters.points[starts[phrases] - 1] == ord("(")) | (letters.points[ends[phrases]] == ord(")"))]:
         starts[at], ends[at] = _with_brackets(letters.text, starts[at], ends[at])
     kept[phrases] = spells_a_term.get(letters.substrings(starts[phrases], ends[phrases]))
-    order = np.lexsort((lasts, firsts))
-    order = order[kept[order]]
-    return starts[order], ends[order]
+    return starts[kept], ends[kept]
 
 
 @lru_cache(maxsize=4)

@@ -112,11 +112,6 @@ class Words:
     def folded(self, first: int, after: int) -> list[str]:
         return [fold(self.tokens[at]) for at in range(first, min(after, len(self.codes)))]
 
-    def part(self, first: int, after: int, text: str, origin: int) -> "Words":
-        """Return these tokens alone, as those of `text`, which starts at `origin`."""
-        starts, ends = self.tokens.starts[first:after] - origin, self.tokens.ends[first:after] - origin
-        return Words(Substrings(text, starts, ends, self.tokens.hashes[first:after]), self.codes[first:after])
-
 
 def split_words(letters: Letters) -> Words:
     """Return the matches of `TOKEN`.

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,12 +33,21 @@ class Substrings:
     def __getitem__(self, at: int) -> str:
         return self.text[self.starts.item(at) : self.ends.item(at)]
 
+    def spans(self, places: Integers | slice = slice(None)) -> list[tuple[int, int]]:
+        return list(zip(self.starts[places].tolist(), self.ends[places].tolist(), strict=True))
+
     def strings(self, places: Integers) -> list[str]:
-        spans = zip(self.starts[places].tolist(), self.ends[places].tolist(), strict=True)
-        return [self.text[start:end] for start, end in spans]
+        return [self.text[start:end] for start, end in self.spans(places)]
 
     def take(self, places: Integers) -> "Substrings":
         return Substrings(self.text, self.starts[places], self.ends[places], self.hashes[places])
+
+    def divide(self, texts: Sequence[str], origins: Sequence[int], bounds: Integers) -> list["Substrings"]:
+        """Return the stretches of each text that begins at an origin: those from its bound to the next."""
+        shifts = np.repeat(origins[: len(texts)], np.diff(bounds))
+        starts, ends = self.starts - shifts, self.ends - shifts
+        parts = (slice(*pair) for pair in pairwise(bounds.tolist()))
+        return [Substrings(text, starts[at], ends[at], self.hashes[at]) for text, at in zip(texts, parts, strict=True)]
 
 
 def join_substrings(parts: Sequence[Substrings]) -> Substrings:

@@ -16,6 +16,7 @@ _ASSOCIATED = 75
 _MIN_VOTES = 0.02
 _REGRESSED = 20
 _MIN_REGRESSED = 0.03
+_BLOCK = 256
 _RUNS = ("words", "concepts", "title_words", "title_concepts")
 
 
@@ -97,7 +98,9 @@ def list_candidates(of_text: TextFeatures, rates: Rates, space: Space, in_use: A
     features[:first] = from_text(of_text.features)
     for row, values in zip(features[first:], learned.values(), strict=False):
         row[:] = values
-    features[second:] = rates.table.take(known, axis=0).T
+    # Turning the table a block at a time keeps it in the processor's cache.
+    for start in range(0, size, _BLOCK):
+        features[second:, start : start + _BLOCK] = rates.table.take(known[start : start + _BLOCK], axis=0).T
     signs = from_text(of_text.signs)
     for start in range(second, second + len(SIGN_RATES), len(signs)):
         features[start : start + len(signs)] *= signs

@@ -1,6 +1,5 @@
 """Descriptors that the matcher and the entity linker lead to, and where in the text."""
 
-from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -15,9 +14,9 @@ from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import Concept, Standing
-from majr_catalog.vocabulary.matcher import Match, terms_spelled
+from majr_catalog.vocabulary.matcher import terms_spelled
 from majr_catalog.vocabulary.spelling import term_key
-from majr_catalog.vocabulary.word_cache import WordCache
+from majr_catalog.vocabulary.word_cache import WordCache, join_substrings
 
 _MAX_NAMESAKES = 6
 # What stands before a concept in a title hints at its role: "of" the subject, "in" the setting.
@@ -26,8 +25,10 @@ _ARTICLES = ("a", "an", "the")
 # A lead is looked for among this many words before a concept, past those that belong to its phrase.
 _LEAD_REACH = 4
 _IN_PHRASE = -1
-# A descriptor's number, a route and a standing, packed as three 32-bit integers.
-_LINK_SIZE = 12
+
+# A link is a descriptor's number, a `Route` and a `Standing` in one integer. These two stand for none and for more.
+_NO_LINK, _SEVERAL_LINKS = -1, -2
+_Links = tuple[int, ...]
 
 
 class Route(IntEnum):
@@ -57,66 +58,80 @@ class Hits:
 
 
 class HitFinder:
-    """A finder of a batch's hits. What words link to is kept as bytes, which are small and join at once."""
+    """A finder of the descriptors that a batch's matches, entities and symbols link to."""
 
     def __init__(self, vocabulary: Vocabulary, numbers: Mapping[str, int]) -> None:
         self._vocabulary = vocabulary
         self._numbers = numbers
-        self._of_spelling = lru_cache(1 << 15)(self._spelling_links)
+        self._of_spelling = lru_cache(1 << 13)(self._spelling_links)
         self._of_entity = lru_cache(1 << 13)(self._entity_links)
         self._of_symbol = lru_cache(1 << 13)(self._symbol_links)
+        self._sole_link = WordCache(self._sole_link_of)
         self._is_symbol = WordCache(lambda word: not _is_plain(word) and bool(self._of_symbol(word)))
 
     def find(self, passages: Sequence[Passage], mentions: Sequence[Sequence[Mention]], text: Text) -> Hits:
-        symbols = np.flatnonzero(self._is_symbol.get(text.tokens))
-        links = list(map(self._of_symbol, text.tokens.strings(symbols)))
-        spans: list[Match | Mention] = []
-        for passage, entities in zip(passages, mentions, strict=True):
-            links += [self._of_spelling(match.spelling) for match in passage.matches]
-            links += [self._of_entity(mention.id, mention.kind is Kind.GENE) for mention in entities]
-            spans += (*passage.matches, *entities)
-        bases = text.bases[:-1].repeat(
-            [len(one.matches) + len(own) for one, own in zip(passages, mentions, strict=True)]
+        found = self._links(passages, mentions, text)
+        links, starts, ends = found
+        keys = ((starts << 9 | (ends - starts) & 511) * len(Route) + (links >> 2 & 3)) * len(self._numbers) + (
+            links >> 4
         )
-        counts = np.fromiter(map(len, links), np.intp, len(links)) // _LINK_SIZE
-        starts = np.append(text.tokens.starts[symbols], bases + np.array([one.start for one in spans], np.intp))
-        ends = np.append(text.tokens.ends[symbols], bases + np.array([one.end for one in spans], np.intp))
-        table = np.vstack(
-            [np.frombuffer(b"".join(links), np.int32).reshape(-1, 3).T, starts.repeat(counts), ends.repeat(counts)]
-        )
-
-        descriptors, routes, _, starts, ends = table
-        # Terms come in order of standing, so of equal hits the first is the best.
-        keys = ((starts << 9 | (ends - starts) & 511) * len(Route) + routes) * len(self._numbers) + descriptors
-        descriptors, routes, standings, starts, ends = table.take(np.unique(keys, return_index=True)[1], axis=1)
+        links, starts, ends = found.take(np.unique(keys, return_index=True)[1], axis=1)
+        descriptors, routes, standings = links >> 4, links >> 2 & 3, links & 3
         articles = text.articles_at(starts)
         inside = _inside_another(starts, ends, routes <= Route.MAPPED)
         return Hits(descriptors, routes, starts, ends, standings, articles, starts < text.title_ends[articles], inside)
 
-    def _spelling_links(self, spelling: str) -> bytes:
-        terms = ((self._vocabulary[term.concept], term.standing) for term in terms_spelled(spelling, self._vocabulary))
-        return b"".join(
-            self._packed(concept.headings, Route.TERM if concept.is_descriptor else Route.MAPPED, standing)
-            for concept, standing in terms
-            if concept.headings
+    def _links(self, passages: Sequence[Passage], mentions: Sequence[Sequence[Mention]], text: Text) -> Array:
+        """Return a column for each link, with the start and the end of its span. Most matches have just one."""
+        spellings = join_substrings([passage.spellings for passage in passages])
+        bases = text.bases[:-1].repeat([len(passage.matched) for passage in passages])
+        matched = bases + np.hstack([(one.matched.starts, one.matched.ends) for one in passages])
+        sole = self._sole_link.get(spellings)
+        several = np.flatnonzero(sole == _SEVERAL_LINKS)
+        symbols = np.flatnonzero(self._is_symbol.get(text.tokens))
+        entities = [(base, one) for base, own in zip(text.bases.tolist(), mentions, strict=False) for one in own]
+
+        links = [
+            *map(self._of_spelling, spellings.strings(several)),
+            *map(self._of_symbol, text.tokens.strings(symbols)),
+        ]
+        links += [self._of_entity(one.id, one.kind is Kind.GENE) for _, one in entities]
+        named = np.array(
+            [[base + one.start for base, one in entities], [base + one.end for base, one in entities]], int
         )
+        spans = np.hstack([matched[:, several], [text.tokens.starts[symbols], text.tokens.ends[symbols]], named])
+        others = np.vstack([np.fromiter(chain.from_iterable(links), int), spans.repeat(list(map(len, links)), axis=1)])
+        return np.hstack([np.vstack([sole, matched])[:, sole >= 0], others])
 
-    def _entity_links(self, concept_id: str, is_gene: bool) -> bytes:
+    def _sole_link_of(self, spelling: str) -> int:
+        links = self._spelling_links(spelling) or (_NO_LINK,)
+        return links[0] if len(links) == 1 else _SEVERAL_LINKS
+
+    def _spelling_links(self, spelling: str) -> _Links:
+        """Return the links of a match's terms, each with its best standing. Terms come in order of standing."""
+        best: dict[int, int] = {}
+        for term in terms_spelled(spelling, self._vocabulary):
+            concept = self._vocabulary[term.concept]
+            route = Route.TERM if concept.is_descriptor else Route.MAPPED
+            for link in self._linked(concept.headings, route, term.standing):
+                best.setdefault(link >> 2, link)
+        return tuple(best.values())
+
+    def _entity_links(self, concept_id: str, is_gene: bool) -> _Links:
         concept = self._vocabulary.concepts.get(concept_id) or Concept(concept_id, concept_id)
-        as_symbol = self._of_symbol(concept.name.partition(" ")[0]) if is_gene else b""
-        return self._packed(concept.headings, Route.LINKED) + as_symbol
+        as_symbol = self._of_symbol(concept.name.partition(" ")[0]) if is_gene else ()
+        return self._linked(concept.headings, Route.LINKED) + as_symbol
 
-    def _symbol_links(self, symbol: str) -> bytes:
+    def _symbol_links(self, symbol: str) -> _Links:
         if len(symbol) < 3:
-            return b""
+            return ()
         terms = self._vocabulary.terms
         keys = islice(terms.keys(term_key(f"{symbol} protein")), _MAX_NAMESAKES)
         concepts = {term.concept for key in keys for term in terms.get(key) or ()}
-        return self._packed({ui for concept in concepts for ui in self._vocabulary[concept].headings}, Route.SYMBOL)
+        return self._linked({ui for concept in concepts for ui in self._vocabulary[concept].headings}, Route.SYMBOL)
 
-    def _packed(self, descriptors: Iterable[str], route: Route, standing: Standing = Standing.ALIAS) -> bytes:
-        links = ((self._numbers[ui], route, standing) for ui in descriptors if ui in self._numbers)
-        return array("i", chain.from_iterable(links)).tobytes()
+    def _linked(self, descriptors: Iterable[str], route: Route, standing: Standing = Standing.ALIAS) -> _Links:
+        return tuple([self._numbers[ui] << 4 | route << 2 | standing for ui in descriptors if ui in self._numbers])
 
 
 def _is_plain(word: str) -> bool:
