@@ -26,7 +26,7 @@ SpanSenses = dict[Span, Sense]
 # Places among a passage's tokens or matches, each with its value.
 _Marks = list[tuple[int, int]]
 
-# What a token can be, as bits. One that `_OPENS` is, with the next, the beginning of a listed phrase.
+# What a token can be, as bits. One that `_OPENS` is the first word of a listed phrase.
 _ENTITY, _HEAD, _SYMBOL, _INITIAL, _OPENS = 1, 2, 4, 8, 16
 
 # An ion, such as Ca2+, or a symbol with its suffixes, such as TGF-β1.
@@ -50,8 +50,8 @@ class SpanFinder:
         keys = {key.lower() for key in (*usage.genes, *usage.entities, *COMMON_NAMES, *NOT_ENTITIES)}
         self._phrases = {key for key in keys if " " in key}
         self._words = keys - self._phrases
-        pairs = np.array([[word_code(word) for word in key.split(" ")[:2]] for key in self._phrases])
-        self._pairs = np.sort(pairs[:, 0] ^ pairs[:, 1] >> 1)
+        firsts, seconds = np.array([[word_code(word) for word in key.split(" ")[:2]] for key in self._phrases]).T
+        self._pairs = np.sort(_pair_codes(firsts, seconds))
         self._starts = {key[:at] for key in self._phrases for at, letter in enumerate(key) if letter == " "}
         self._roles = WordCache(self._roles_of)
         self._has_sense = WordCache(lambda surface: self.senses.read(_plain_hyphens(surface)) is not None)
@@ -63,7 +63,8 @@ class SpanFinder:
         roles = self._roles.get(join_substrings([passage.words.tokens for passage in passages]))
         codes = np.concatenate([*(passage.words.codes for passage in passages), [0]])
         opening = np.flatnonzero(roles & _OPENS)
-        pairs = codes[opening] ^ codes[opening + 1] >> 1
+        pairs = _pair_codes(codes[opening], codes[opening + 1])
+        # A word such as "acute" keeps this role only if a listed phrase goes on with the next word.
         roles[opening[self._pairs.take(self._pairs.searchsorted(pairs), mode="clip") != pairs]] ^= _OPENS
         marked = _nonzero_by_part(roles, [len(passage.words.codes) for passage in passages])
         has_sense = self._has_sense.get(join_substrings([passage.matched for passage in passages]))
@@ -215,6 +216,10 @@ def _nonzero_by_part(values: Integers, sizes: Sequence[int]) -> list[_Marks]:
     bounds = places.searchsorted(firsts)
     marks = list(zip((places - firsts[:-1].repeat(np.diff(bounds))).tolist(), values[places].tolist(), strict=True))
     return [marks[first:after] for first, after in pairwise(bounds.tolist())]
+
+
+def _pair_codes(firsts: Integers, seconds: Integers) -> Integers:
+    return 3 * firsts + seconds
 
 
 def _plain_hyphens(text: str) -> str:

@@ -75,12 +75,12 @@ def _with_short_forms(
 
     The result has a column for each match, in order: its start and its end, and those of the words that spell it.
     """
-    matches = set(zip(starts.tolist(), ends.tolist(), strict=True))
+    matches = set((starts << 32 | ends).tolist())
     long_forms: dict[tuple[int, int], tuple[int, int]] = {}
     for origin, text, abbreviations in texts:
         for one in abbreviations:
             long_form = (origin + one.start, origin + one.end)
-            if long_form in matches or long_form in long_forms:
+            if (long_form[0] << 32 | long_form[1]) in matches or long_form in long_forms:
                 used = ((origin + start, origin + end) for start, end in uses(one.short, text))
                 long_forms.update(dict.fromkeys(used, long_forms.get(long_form, long_form)))
     added = np.array(list(long_forms.items()), np.int64).reshape(-1, 4).T

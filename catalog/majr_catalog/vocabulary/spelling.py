@@ -29,6 +29,9 @@ TOKEN = re.compile(
     re.VERBOSE,
 )
 
+# A text whose tokens are just what stands between its spaces, which is quicker to find.
+_SPACED_TOKENS = re.compile(r"[A-Za-z][a-z ]*|[A-Z]+|[0-9]+")
+
 # "type II" and "type 2". V and X are more often letters.
 _NUMERALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
 _MAY_BE_BRITISH = re.compile(r"ae|oe|our|is(?:at|ed|ing)|[bt]res?$|sulph")
@@ -76,9 +79,8 @@ def fold(token: str) -> str:
 @lru_cache(maxsize=16)
 def term_key(text: str) -> str:
     """Return the text's folded words, each with a space after it, so that a key's prefix ends where a word does."""
-    if text.isascii() and text.isalpha() and text[1:].islower():
-        return f"{fold(text)} "
-    return " ".join([*map(fold, TOKEN.findall(text)), ""])
+    tokens = text.split() if _SPACED_TOKENS.fullmatch(text) else TOKEN.findall(text)
+    return " ".join([*map(fold, tokens), ""])
 
 
 def word_code(word: str) -> int:

@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -33,8 +33,8 @@ class Substrings:
     def __getitem__(self, at: int) -> str:
         return self.text[self.starts.item(at) : self.ends.item(at)]
 
-    def spans(self, places: Integers | slice = slice(None)) -> list[tuple[int, int]]:
-        return list(zip(self.starts[places].tolist(), self.ends[places].tolist(), strict=True))
+    def spans(self, places: Integers | slice = slice(None)) -> Iterator[tuple[int, int]]:
+        return zip(self.starts[places].tolist(), self.ends[places].tolist(), strict=True)
 
     def strings(self, places: Integers) -> list[str]:
         return [self.text[start:end] for start, end in self.spans(places)]

@@ -26,7 +26,7 @@ _ARTICLES = ("a", "an", "the")
 _LEAD_REACH = 4
 _IN_PHRASE = -1
 
-# A link is a descriptor's number, a `Route` and a `Standing` in one integer. These two stand for none and for more.
+# A link is one integer: a descriptor's number, then two bits of `Route` and two of `Standing`.
 _NO_LINK, _SEVERAL_LINKS = -1, -2
 _Links = tuple[int, ...]
 
@@ -70,13 +70,10 @@ class HitFinder:
         self._is_symbol = WordCache(lambda word: not _is_plain(word) and bool(self._of_symbol(word)))
 
     def find(self, passages: Sequence[Passage], mentions: Sequence[Sequence[Mention]], text: Text) -> Hits:
-        found = self._links(passages, mentions, text)
-        links, starts, ends = found
-        keys = ((starts << 9 | (ends - starts) & 511) * len(Route) + (links >> 2 & 3)) * len(self._numbers) + (
-            links >> 4
-        )
-        links, starts, ends = found.take(np.unique(keys, return_index=True)[1], axis=1)
-        descriptors, routes, standings = links >> 4, links >> 2 & 3, links & 3
+        links, starts, ends = self._links(passages, mentions, text)
+        table = np.array([links >> 4, links >> 2 & 3, links & 3, starts, ends])
+        keys = ((starts << 9 | (ends - starts) & 511) * len(Route) + table[1]) * len(self._numbers) + table[0]
+        descriptors, routes, standings, starts, ends = table.take(np.unique(keys, return_index=True)[1], axis=1)
         articles = text.articles_at(starts)
         inside = _inside_another(starts, ends, routes <= Route.MAPPED)
         return Hits(descriptors, routes, starts, ends, standings, articles, starts < text.title_ends[articles], inside)
@@ -89,17 +86,16 @@ class HitFinder:
         sole = self._sole_link.get(spellings)
         several = np.flatnonzero(sole == _SEVERAL_LINKS)
         symbols = np.flatnonzero(self._is_symbol.get(text.tokens))
-        entities = [(base, one) for base, own in zip(text.bases.tolist(), mentions, strict=False) for one in own]
+        entities = list(chain.from_iterable(mentions))
+        named = np.array([[one.start for one in entities], [one.end for one in entities]], int)
+        named += text.bases[:-1].repeat(list(map(len, mentions)))
 
+        spans = np.hstack([matched[:, several], [text.tokens.starts[symbols], text.tokens.ends[symbols]], named])
         links = [
             *map(self._of_spelling, spellings.strings(several)),
             *map(self._of_symbol, text.tokens.strings(symbols)),
+            *(self._of_entity(one.id, one.kind is Kind.GENE) for one in entities),
         ]
-        links += [self._of_entity(one.id, one.kind is Kind.GENE) for _, one in entities]
-        named = np.array(
-            [[base + one.start for base, one in entities], [base + one.end for base, one in entities]], int
-        )
-        spans = np.hstack([matched[:, several], [text.tokens.starts[symbols], text.tokens.ends[symbols]], named])
         others = np.vstack([np.fromiter(chain.from_iterable(links), int), spans.repeat(list(map(len, links)), axis=1)])
         return np.hstack([np.vstack([sole, matched])[:, sole >= 0], others])
 
