@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
+from majr_catalog.batches import batches
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import EXPECTED, NotFoundError, explain
 from majr_catalog.exports.formats import ExportFormat
@@ -71,9 +72,9 @@ def export_selection(ids: Iterable[str], corpus: Corpus, format: ExportFormat) -
 
 
 def _selected(ids: Sequence[str], corpus: Corpus) -> Generator[Json, None, None]:
-    for start in range(0, len(ids), PAGE):
-        documents = corpus.index.get(ids[start : start + PAGE])
-        _check_all_found(ids[start : start + PAGE], (document["id"] for document in documents))
+    for page in batches(ids, PAGE):
+        documents = corpus.index.get(page)
+        _check_all_found(page, (document["id"] for document in documents))
         yield from documents
 
 

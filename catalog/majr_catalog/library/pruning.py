@@ -5,6 +5,7 @@ Neither a new baseline nor a file that is published again says what has gone: th
 
 from collections.abc import Callable, Iterator, Sequence
 
+from majr_catalog.batches import batches
 from majr_catalog.library.duplicates.neighbours import Neighbours
 from majr_catalog.library.duplicates.regroup import regroup
 from majr_catalog.library.intake import as_list
@@ -59,9 +60,9 @@ class Pruning:
         for span in self._spans() if self._replaced() else ():
             query = f"SELECT DISTINCT pmid, version FROM file_entries WHERE pmid > ? AND pmid <= ? AND file {_AMONG}"
             keys = [Key(*row) for row in self.library.sql.execute(query, (*span, replaced))]
-            for start in range(0, len(keys), _BATCH):
+            for batch in batches(keys, _BATCH):
                 with self.library.transaction():
-                    self._take_out([self._undo(key, replaced) for key in keys[start : start + _BATCH]])
+                    self._take_out([self._undo(key, replaced) for key in batch])
 
     def vanished(self) -> Iterator[int]:
         """Yield the collection's records whose version of a PMID is in none of this year's files."""
@@ -72,10 +73,10 @@ class Pruning:
     def remove(self, records: Sequence[int]) -> None:
         """Take the records that have vanished out of the collection, and forget the files that were replaced."""
         query = f"SELECT pmid, version, json_group_array(number) FROM records WHERE number {_AMONG} GROUP BY 1, 2"
-        for start in range(0, len(records), _BATCH):
+        for batch in batches(records, _BATCH):
             self.on_step()
             with self.library.transaction():
-                rows = self.library.sql.execute(query, (as_list(records[start : start + _BATCH]),)).fetchall()
+                rows = self.library.sql.execute(query, (as_list(batch),)).fetchall()
                 self._take_out([(Key(pmid, version), numbers) for pmid, version, numbers in rows])
         self._forget_replaced()
 

@@ -19,11 +19,10 @@ from majr_catalog.state.store import now
 from majr_catalog.wording import advice
 from majr_ingest.files.totals import Totals
 from majr_ingest.pubmed.eutils import MAX_LISTED, Eutils
-from majr_ingest.pubmed.fill import bare_pmids
 from majr_ingest.pubmed.full_text import fetch_texts, want_texts, wants_texts
 from majr_ingest.pubmed.hits import list_hits, list_revised
 from majr_ingest.pubmed.loading import Loader
-from majr_ingest.pubmed.records import fetch_records
+from majr_ingest.pubmed.records import bare_pmids, fetch_records
 from majr_ingest.pubmed.report import FetchReport, shortfall
 from majr_ingest.pubmed.terms import Terms, read_terms
 

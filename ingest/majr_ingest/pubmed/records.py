@@ -1,11 +1,13 @@
-"""Brings PubMed's records into a collection, by PMID."""
+"""Brings PubMed's records into a collection, by PMID, and finds the articles that still need theirs."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from majr_catalog.batches import batches
 from majr_catalog.library.provenance import note_fetched
+from majr_catalog.library.store import Library
 from majr_catalog.record.article import Article
+from majr_catalog.record.identity import is_bare
 from majr_ingest.pubmed.eutils import MAX_REQUESTS, Eutils
 from majr_ingest.pubmed.loading import Loader
 from majr_ingest.readers.formats import read_file
@@ -51,3 +53,19 @@ def _fetch_page(loader: Loader, eutils: Eutils, wanted: set[int], collection: st
         file.unlink(missing_ok=True)
         if not wanted:
             break
+
+
+def bare_pmids(library: Library, collection: str | None) -> dict[str, set[int]]:
+    """Return, by collection, the PMIDs of articles with no abstract and no record from PubMed itself."""
+    # Only PubMed's records have a revision date, so nearly all of a baseline is passed over without being unpacked.
+    rows = library.sql.execute(
+        "SELECT DISTINCT collection, pmid, change FROM records JOIN memberships ON record = number "
+        "JOIN articles ON id = article WHERE pmid != '' AND revised = '' AND NOT deleted "
+        "AND (?1 IS NULL OR collection = ?1)",
+        (collection,),
+    )
+    bare: dict[str, set[int]] = {}
+    for name, pmid, change in rows.fetchall():
+        if is_bare(library.changes(change - 1, 1)[0].article()):
+            bare.setdefault(name, set()).add(int(pmid))
+    return bare

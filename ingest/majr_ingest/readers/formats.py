@@ -73,17 +73,15 @@ def cut_members(
     return read_sources(path, partial(_read, choice=choice), on_progress)
 
 
-def read_members(
-    path: Path, choice: ColumnChoice = BY_NAME, on_progress: Callable[[int], None] = lambda size: None
-) -> Iterator[Opened | Item | Remark]:
+def read_members(path: Path, choice: ColumnChoice = BY_NAME) -> Iterator[Opened | Item | Remark]:
     """Yield everything in a file or in an archive's members, each after its `Opened`."""
-    cut = cut_members(path, choice, on_progress)
+    cut = cut_members(path, choice)
     return completed(chain.from_iterable(one.parse() if isinstance(one, Unparsed) else [one] for one in cut))
 
 
-def read_file(path: Path, on_progress: Callable[[int], None] = lambda size: None) -> Iterator[Item]:
-    """Yield everything in a file, faults included. `on_progress` is told of its bytes as they are dealt with."""
-    for item in read_members(path, on_progress=on_progress):
+def read_file(path: Path) -> Iterator[Item]:
+    """Yield everything in a file, faults included."""
+    for item in read_members(path):
         if isinstance(item, Remark):
             log.warning("%s", item)
         elif not isinstance(item, Opened):

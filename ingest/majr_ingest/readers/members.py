@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from majr_catalog.library.packing import Packed
 from majr_catalog.lines import CutShort
-from majr_catalog.record.article import Article, Deletion
+from majr_catalog.record.article import Article, Deletion, Origin
+from majr_catalog.wording import counted
 from majr_ingest.readers.records import Rejection, Remark
-from majr_ingest.readers.untitled import Untitled
 
 Record = TypeVar("Record", bound=Article | Packed)
 
@@ -30,6 +30,32 @@ class Closed:
     doubts: tuple[str, ...] = ()
 
 
+@dataclass
+class _Untitled:
+    """Counts the records of a file that have no title, so that none is stored without a warning."""
+
+    count: int = 0
+    first: Article | None = None
+
+    def see(self, article: Article) -> None:
+        # The report counts a list's PMIDs by themselves, and offers to fetch their records.
+        if not article.title.strip() and article.origin != Origin.PMID_LIST:
+            self.count += 1
+            self.first = self.first or article
+
+    def warnings(self) -> list[str]:
+        """Return one warning for all that were seen, or none."""
+        if not self.first:
+            return []
+        if self.first.origin == Origin.DOI_LIST:
+            return [
+                f"it gives {counted(self.count, 'DOI')} and no title. To fill in each article, add an export that has "
+                "the same DOI, or its PDF"
+            ]
+        which = "record has no title: the one" if self.count == 1 else "records have no title. The first is the one"
+        return [f"{self.count:,} {which} {_described(self.first)}. Check whether the file gives one"]
+
+
 def completed(
     items: Iterable[Opened | Closed | Record | Deletion | Rejection | Remark],
 ) -> Iterator[Opened | Record | Deletion | Rejection | Remark]:
@@ -37,14 +63,14 @@ def completed(
 
     A record may come packed only if it has a title.
     """
-    name, latest, untitled = None, "", Untitled()
+    name, latest, untitled = None, "", _Untitled()
     last: object = None
     for item in items:
         if isinstance(item, Closed):
             yield from _closing(item, untitled, last)
             continue
         if isinstance(item, Opened):
-            name, latest, untitled = item.name, "", Untitled()
+            name, latest, untitled = item.name, "", _Untitled()
         elif isinstance(item, Deletion):
             item = replace(item, as_of=latest)
         elif isinstance(item, Rejection):
@@ -60,9 +86,15 @@ def completed(
         last = item
 
 
-def _closing(file: Closed, untitled: Untitled, last: object) -> Iterator[Remark | Rejection]:
+def _closing(file: Closed, untitled: _Untitled, last: object) -> Iterator[Remark | Rejection]:
     yield from (Remark(text, file=file.name) for text in (*file.doubts, *untitled.warnings()))
     # The reader has reported a cut that falls inside a record.
     is_told = isinstance(last, Rejection) and isinstance(last.cause, CutShort)
     if file.fault and not (is_told and isinstance(file.fault, CutShort)):
         yield Rejection(file.fault, file=file.name)
+
+
+def _described(article: Article) -> str:
+    names = {"PMID": article.pmid, "DOI": article.doi, "PMCID": article.pmcid, "the id": article.source_id}
+    described = (f"with {kind} {name[:100]}" for kind, name in names.items() if name)
+    return next(described, f"that starts with {article.full_text.strip()[:40]!r}")

@@ -13,7 +13,7 @@ import pytest
 
 from majr_catalog.record.article import Article
 from majr_ingest.readers import archive_limits, unpacking
-from majr_ingest.readers.formats import read_file
+from majr_ingest.readers.formats import cut_members, read_file
 from tests.support.saved import zipped
 
 MB = 1 << 20
@@ -64,7 +64,7 @@ def test_an_archive_is_read_from_a_pipe(tmp_path):
 def test_progress_adds_up_to_the_files_size(tmp_path):
     (tmp_path / "a").write_bytes(zipped({"a": ris("Gout"), "b": gzip.compress(ris("Croup"))}))
     sizes = []
-    list(read_file(tmp_path / "a", sizes.append))
+    list(cut_members(tmp_path / "a", on_progress=sizes.append))
     assert sum(sizes) == (tmp_path / "a").stat().st_size
 
 
