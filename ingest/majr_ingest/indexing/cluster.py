@@ -67,31 +67,24 @@ class Cluster:
     """A Dask cluster as a job's pool of workers. `name` is the job's own, and stays the same when it is resumed."""
 
     def __init__(self, client: Any, name: str) -> None:
+        self.size = 0
         self._client = client
         self._name = name
         self._executor = client.get_executor(pure=False)
         self._sent: set[str] = set()
-        self._counted = (0, 0.0)
         self._is_told = False
 
-    @property
-    def size(self) -> int:
-        """Return the number of the workers' threads, which may come and go."""
-        if time.monotonic() > self._counted[1]:
-            self._counted = (self.count_threads(), time.monotonic() + _COUNT_EVERY)
-        return self._counted[0]
-
     def count_threads(self) -> int:
-        """Return the number of the workers' threads, and warn when there have come to be none."""
-        threads: int = sum(self._client.nthreads().values())
-        if not (threads or self._is_told):
+        """Set `size` to the number of the workers' threads and return it. Warn when there have come to be none."""
+        self.size = sum(self._client.nthreads().values())
+        if not (self.size or self._is_told):
             address = self._client.scheduler.address
             log.warning(
                 "Warning: the Dask scheduler at %s has no workers, so the job waits. Start one with `dask worker %s`.",
                 *(address, address),
             )
-        self._is_told = not threads
-        return threads
+        self._is_told = not self.size
+        return self.size
 
     def watch(self, ended: threading.Event) -> None:
         """Count the workers until the job ends. A job that waits for its batches would not notice their loss."""
