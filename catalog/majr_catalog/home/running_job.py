@@ -25,10 +25,14 @@ def cancellable(call: Callable[[], Result]) -> Result:
     if check is None:
         return call()
     check()
-    outcome = in_thread(call)
-    while not wait([outcome], _LOOK_EVERY).done:
+    return awaited(in_thread(call), check)
+
+
+def awaited(future: Future[Result], check: Callable[[], None]) -> Result:
+    """Return the result once it is there, unless `check` raises first."""
+    while not wait([future], _LOOK_EVERY).done:
         check()
-    return outcome.result()
+    return future.result()
 
 
 def in_thread(call: Callable[[], Result]) -> Future[Result]:

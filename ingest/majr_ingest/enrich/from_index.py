@@ -22,9 +22,8 @@ from majr_catalog.record.article import Article, Origin
 from majr_catalog.wording import for_operator
 from majr_ingest.enrich.checks import listed
 from majr_ingest.files.dry_run import FilePreview, Preview
-from majr_ingest.files.ingest import IngestReport
 from majr_ingest.files.naming import Naming
-from majr_ingest.files.storing import new_findings, store_and_index
+from majr_ingest.files.storing import IngestReport, job_tally, store_and_index
 from majr_ingest.files.tally import Tally
 from majr_ingest.indexing.recipes import Choice
 from majr_ingest.jobs.runner import Job
@@ -55,17 +54,15 @@ class IngestIndex:
     def run(self, job: Job) -> IngestReport:
         job.report(f"Checking {self.index}")
         reader = _Reader(self, job.settings)
-        findings = new_findings(job, self._naming(job.collection_now))
+        tally = job_tally(job, self._naming(job.collection_now))
         with Library(job.settings.home) as library, closing(reader.items()) as items:
 
             def steps() -> Iterator[float]:
-                for batch in batches(findings.tally.count(items, Path())):
-                    collection = batch[0][0].collection
-                    findings.outcomes += library.store([item for _, item in batch], collection, "")
-                    findings.collections[collection] = None
-                    yield findings.tally.read / max(reader.total, 1)
+                for batch in batches(tally.count(items, Path())):
+                    tally.store(library, [item for _, item in batch], batch[0][0].collection)
+                    yield tally.read / max(reader.total, 1)
 
-            return store_and_index(job, library, findings, steps(), reader.total, self.choice, self.workers)
+            return store_and_index(job, library, tally, steps(), reader.total, self.choice, self.workers)
 
     def dry_run(self, settings: Settings) -> Preview:
         reader = _Reader(self, settings)

@@ -15,10 +15,10 @@ from majr_catalog.library.store import Library
 from majr_catalog.record.article import Deletion
 from majr_ingest.files.naming import Naming
 from majr_ingest.files.parsing import parsed
-from majr_ingest.files.read_files import Findings, noting, recall, stored_before
-from majr_ingest.files.storing import Download, new_findings, store_and_index
+from majr_ingest.files.read_files import noting, recall, stored_before
+from majr_ingest.files.storing import Download, job_tally, store_and_index
 from majr_ingest.files.storing import IngestReport as IngestReport
-from majr_ingest.files.tally import Found, checked_files
+from majr_ingest.files.tally import Found, Tally, checked_files
 from majr_ingest.indexing.recipes import Choice
 from majr_ingest.indexing.workers import LocalPool, local_pool
 from majr_ingest.jobs.runner import Job
@@ -46,42 +46,40 @@ class Ingest:
         return ingest_files(job, self.paths, self.collection, self.choice, self.workers, columns, keep_place=True)
 
 
+@dataclass
 class _Files:
     """Reads files into the library."""
 
-    def __init__(
-        self, job: Job, library: Library, findings: Findings, columns: ColumnChoice, source: SourceFile | None
-    ) -> None:
-        self._job = job
-        self._library = library
-        self._findings = findings
-        self._columns = columns
-        self._source = source
-        self._bytes_read = 0
+    job: Job
+    library: Library
+    tally: Tally
+    columns: ColumnChoice
+    source: SourceFile | None
+    _bytes_read: int = 0
 
     def store(self, files: Sequence[tuple[Path, Path]], pool: LocalPool, keep_place: bool) -> Iterator[int]:
         """Store a batch at a time, and after each yield the bytes that have been read."""
-        job, library = self._job, self._library
+        job, library = self.job, self.library
         notes = [stored_before(job, library, at, file) if keep_place else None for at, (file, _) in enumerate(files)]
         # Workers go on into the next files, so that a folder of PDFs is read side by side.
         ahead = self._items([file for (file, _), note in zip(files, notes, strict=True) if not note], pool)
         may_recall = True
         for place, ((file, brought), note) in enumerate(zip(files, notes, strict=True)):
             if note and may_recall:
-                recall(note, self._findings)
+                recall(note, self.tally)
                 self._advance(file.stat().st_size)
                 continue
             items = self._items([file], pool) if note else ahead
             before = library.last_change()
-            with noting(job, library, place, file, self._findings) if keep_place else nullcontext():
+            with noting(job, library, place, file, self.tally) if keep_place else nullcontext():
                 yield from self._store(file, brought, completed(iter(partial(next, items), None)))
             # Files apply in their order, so after one that brings something new, all are read.
             may_recall = may_recall and library.last_change() == before
 
     def _items(self, files: Sequence[Path], pool: LocalPool) -> Iterator[Opened | Closed | Found | None]:
         """Yield the items of each file, and None after its last."""
-        cut = (item for file in files for item in chain(cut_members(file, self._columns, self._advance), [None]))
-        return parsed(self._job, pool, cut)
+        cut = (item for file in files for item in chain(cut_members(file, self.columns, self._advance), [None]))
+        return parsed(self.job, pool, cut)
 
     def _store(self, file: Path, brought: Path, items: Iterator[Opened | Found]) -> Iterator[int]:
         # A pipe cannot be read again for its hash.
@@ -90,23 +88,20 @@ class _Files:
         @lru_cache(maxsize=1)
         def source_of(name: str) -> SourceFile:
             key = file_hash() and file_hash() + name[len(str(file)) :]
-            return self._source or ingested_file(self._library, PurePath(name).name, key)
+            return self.source or ingested_file(self.library, PurePath(name).name, key)
 
         # A member of an archive ends a batch, since a batch of PDFs would take minutes.
-        for _, found in groupby(
-            self._findings.tally.count(items, brought), lambda pair: (pair[0].name, pair[0].collection)
-        ):
+        for _, found in groupby(self.tally.count(items, brought), lambda pair: (pair[0].name, pair[0].collection)):
             for batch in batches(found):
                 member, stored = batch[0][0], [item for _, item in batch]
                 is_from_pubmed = any(isinstance(item, Deletion) or item.is_revision for item in stored)
                 source = source_of(member.name) if is_from_pubmed else ""
-                self._findings.outcomes += self._library.store(stored, member.collection, source)
-                self._findings.collections[member.collection] = None
+                self.tally.store(self.library, stored, member.collection, source)
                 yield self._bytes_read
 
     def _advance(self, size: int) -> None:
         self._bytes_read += size
-        self._job.check()
+        self.job.check()
 
 
 def ingest_files(
@@ -128,8 +123,8 @@ def ingest_files(
     files = checked_files(paths)
     size = max(sum(file.stat().st_size for file, _ in files), 1)
     with Library(job.settings.home) as library:
-        findings = new_findings(job, Naming(collection, library, job.collection_now, are_uploads))
+        tally = job_tally(job, Naming(collection, library, job.collection_now, are_uploads))
         pool = local_pool(job, workers, records := size // _RECORD_BYTES)
-        reading = _Files(job, library, findings, columns, download.source if download else None)
+        reading = _Files(job, library, tally, columns, download.source if download else None)
         steps = (read / size for read in reading.store(files, pool, keep_place))
-        return store_and_index(job, library, findings, steps, records, choice, workers, keep_place, download)
+        return store_and_index(job, library, tally, steps, records, choice, workers, keep_place, download)

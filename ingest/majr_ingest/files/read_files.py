@@ -2,10 +2,9 @@
 
 import hashlib
 import os
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from majr_catalog.library.store import Library, Outcome
@@ -14,18 +13,9 @@ from majr_ingest.jobs.records import READ_FILE
 from majr_ingest.jobs.runner import Job
 
 
-@dataclass
-class Findings:
-    """All that an ingest's report says of its files."""
-
-    tally: Tally
-    outcomes: Counter[Outcome] = field(default_factory=Counter)
-    collections: dict[str, None] = field(default_factory=dict)
-
-
 @dataclass(frozen=True)
 class FileNote:
-    """What one file added to the findings. `change` is the library's last after it, and `own` are `Naming`'s."""
+    """What one file added to the tally. `change` is the library's last after it, and `own` are `Naming`'s."""
 
     identity: str
     change: int
@@ -45,11 +35,10 @@ def stored_before(job: Job, library: Library, place: int, file: Path) -> FileNot
     return note if is_valid else None
 
 
-def recall(note: FileNote, findings: Findings) -> None:
-    """Add to the findings what the file added when it was stored."""
-    tally = findings.tally
-    findings.outcomes.update({Outcome[name]: count for name, count in note.outcomes.items()})
-    findings.collections.update(dict.fromkeys(note.collections))
+def recall(note: FileNote, tally: Tally) -> None:
+    """Add to the tally what the file added when it was stored."""
+    tally.outcomes.update({Outcome[name]: count for name, count in note.outcomes.items()})
+    tally.collections.update(dict.fromkeys(note.collections))
     tally.naming.own.update(note.own)
     tally.read += note.read
     tally.file_count += note.file_count
@@ -59,10 +48,10 @@ def recall(note: FileNote, findings: Findings) -> None:
 
 
 @contextmanager
-def noting(job: Job, library: Library, place: int, file: Path, findings: Findings) -> Iterator[None]:
-    """Note what the block, which stores the file, adds to the findings."""
-    tally, identity = findings.tally, _identity(file)
-    outcomes, collections, own = findings.outcomes.copy(), len(findings.collections), set(tally.naming.own)
+def noting(job: Job, library: Library, place: int, file: Path, tally: Tally) -> Iterator[None]:
+    """Note what the block, which stores the file, adds to the tally."""
+    identity = _identity(file)
+    outcomes, collections, own = tally.outcomes.copy(), len(tally.collections), set(tally.naming.own)
     read, rejected, file_count = tally.read, tally.rejected, tally.file_count
     warnings, files = len(tally.warnings), len(tally.files)
     yield
@@ -72,8 +61,8 @@ def noting(job: Job, library: Library, place: int, file: Path, findings: Finding
     note = FileNote(
         identity,
         library.last_change(),
-        {outcome.name: count for outcome, count in (findings.outcomes - outcomes).items()},
-        list(findings.collections)[collections:],
+        {outcome.name: count for outcome, count in (tally.outcomes - outcomes).items()},
+        list(tally.collections)[collections:],
         sorted(tally.naming.own - own),
         tally.read - read,
         tally.file_count - file_count,

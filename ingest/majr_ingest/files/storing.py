@@ -11,7 +11,6 @@ from majr_catalog.library.store import Library, Outcome
 from majr_catalog.vocabulary.mesh_year import mesh_of
 from majr_catalog.vocabulary.store import load_vocabulary
 from majr_ingest.files.naming import Naming
-from majr_ingest.files.read_files import Findings
 from majr_ingest.files.tally import FileReport, Tally
 from majr_ingest.files.totals import Totals
 from majr_ingest.indexing.opening import ready_index
@@ -46,14 +45,14 @@ class Download:
     advise: Callable[[str], None]
 
 
-def new_findings(job: Job, naming: Naming) -> Findings:
-    return Findings(Tally(naming, tell=partial(log.warning, "%s"), on_rejection=job.errors.add))
+def job_tally(job: Job, naming: Naming) -> Tally:
+    return Tally(naming, tell=partial(log.warning, "%s"), on_rejection=job.errors.add)
 
 
 def store_and_index(
     job: Job,
     library: Library,
-    findings: Findings,
+    tally: Tally,
     steps: Iterable[float],
     records: int,
     choice: Choice,
@@ -63,29 +62,26 @@ def store_and_index(
 ) -> IngestReport:
     """Index what the library gains while `steps` stores about that many records, each step giving the share done."""
     index = ready_index(job, library, choice, is_quiet=download is not None)
-    start, share, written = index.stamp.applied, 0.0, 0
+    start, share = index.stamp.applied, 0.0
     if keep_place:
         first = job.notes.get("start", int)
         start = start if first is None else min(first, start)
         job.notes.put("start", start)
     report = download.on_progress if download else partial(job.report, "Indexing")
 
-    def show(newly_written: int = 0) -> None:
-        nonlocal written
-        written += newly_written
+    def show(written: int) -> None:
         report(min(share, 0.99), written)
 
-    show()
+    show(0)
     indexer = Indexer(job, library, index, partial(job_pool, job, workers), show, coming=records)
     for step in steps:
         share = step
         indexer.advance()
-        show()
+        show(indexer.applied.written)
     applied = indexer.finish()
-    tally, outcomes = findings.tally, findings.outcomes
-    for failure in applied.failures:
+    for failure in applied.failures.values():
         tally.reject(refusal(failure))
-    indexed = library.count(start) + applied.retried - len(applied.failures)
+    indexed = applied.indexed(library, start)
     report(1, indexed)
     vocabulary = load_vocabulary(job.settings, index.stamp.recipe.vocabulary)
     unknown = tally.terms.unknown(vocabulary)
@@ -97,14 +93,14 @@ def store_and_index(
     return IngestReport(
         read=tally.read,
         indexed=indexed,
-        merged=outcomes[Outcome.MERGED],
-        unchanged=outcomes[Outcome.UNCHANGED],
-        withdrawn=outcomes[Outcome.WITHDRAWN],
-        deleted=outcomes[Outcome.DELETED],
+        merged=tally.outcomes[Outcome.MERGED],
+        unchanged=tally.outcomes[Outcome.UNCHANGED],
+        withdrawn=tally.outcomes[Outcome.WITHDRAWN],
+        deleted=tally.outcomes[Outcome.DELETED],
         rejected=tally.rejected,
         problems=tuple(tally.problems),
         warnings=tuple(tally.warnings),
-        collections=tuple(findings.collections),
+        collections=tuple(tally.collections),
         unknown=unknown,
         file_count=tally.file_count,
         files=tuple(tally.files),

@@ -1,5 +1,6 @@
 """What was found in each file, for an ingest's report and for a dry run."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,6 +9,8 @@ from pathlib import Path
 
 from majr_catalog.errors import InputError
 from majr_catalog.library.packing import Packed, pack
+from majr_catalog.library.source_files import SourceFile
+from majr_catalog.library.store import Library, Outcome
 from majr_catalog.record.article import Article, Deletion
 from majr_catalog.vocabulary.mesh_year import TermCounts
 from majr_ingest.files.naming import Naming
@@ -40,7 +43,7 @@ class FileReport:
 
 @dataclass
 class Tally:
-    """Counts what is read, and lists the first `REPORTED` files, problems and warnings.
+    """Counts what is read and stored, and lists the first `REPORTED` files, problems and warnings.
 
     `tell` hears each problem and warning that is listed, and `on_rejection` hears every problem.
     """
@@ -55,6 +58,8 @@ class Tally:
     warnings: list[str] = field(default_factory=list)
     files: list[FileReport] = field(default_factory=list)
     terms: TermCounts = field(default_factory=TermCounts)
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    collections: dict[str, None] = field(default_factory=dict)
 
     def reject(self, problem: str) -> None:
         self.rejected += 1
@@ -93,6 +98,12 @@ class Tally:
                     file.read += bool(item.record)
                 else:
                     self.warn(printable(str(item)))
+
+    def store(
+        self, library: Library, items: Sequence[Packed | Deletion], collection: str, file: SourceFile | str = ""
+    ) -> None:
+        self.outcomes += library.store(items, collection, file)
+        self.collections[collection] = None
 
     def _note(self, messages: list[str], message: str) -> None:
         if len(messages) < REPORTED:

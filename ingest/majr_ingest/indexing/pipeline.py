@@ -4,8 +4,8 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from concurrent.futures import Future
+from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -13,6 +13,7 @@ from functools import partial
 from majr_catalog.batches import BATCH_SIZE, batches
 from majr_catalog.engine.client import RefusedError
 from majr_catalog.errors import EngineError
+from majr_catalog.home.running_job import awaited
 from majr_catalog.index.drift import compare, differing_ids
 from majr_catalog.index.notes import note_refusals, refused_articles
 from majr_catalog.index.store import Failure, Index, remove
@@ -22,7 +23,7 @@ from majr_catalog.wording import advice
 from majr_ingest.indexing.documents import Batch, Prepared, prepare
 from majr_ingest.indexing.plan import Plan, trained_topics
 from majr_ingest.indexing.rescoring import catch_up_topics
-from majr_ingest.indexing.workers import SMALL_JOB, InOrder, Pool, awaited, job_pool
+from majr_ingest.indexing.workers import SMALL_JOB, InOrder, Pool, job_pool, threads
 from majr_ingest.jobs.runner import Job
 
 log = logging.getLogger("majr")
@@ -42,16 +43,21 @@ class _LostIndexError(EngineError):
 class Applied:
     """What a job has written to an index.
 
-    `failures` are the documents that the engine refused, and `unlinked` counts the articles about each species with
-    no gene list. Of the `written` changes, `retried` were sent again, since the index had refused or lost them.
+    `failures` has each article whose last write the engine refused, and `unlinked` counts the articles about each
+    species with no gene list. Of the `written` changes, `mended` brought back what the index had refused or lost.
     `rescored` counts the topics' scores that were written afterwards.
     """
 
-    failures: list[Failure] = field(default_factory=list)
+    failures: dict[str, Failure] = field(default_factory=dict)
     unlinked: Counter[str] = field(default_factory=Counter)
     written: int = 0
-    retried: int = 0
+    mended: int = 0
     rescored: int = 0
+
+    def indexed(self, library: Library, start: int) -> int:
+        """Count the articles that reached the index, of those that were mended or changed after the change `start`."""
+        refused = (change for ids in batches(self.failures) for change in library.changes_of(ids))
+        return library.count(start) + self.mended - sum(one.number > start for one in refused if one.records)
 
 
 def apply_changes(
@@ -61,7 +67,7 @@ def apply_changes(
     workers: int | None = None,
     on_written: Callable[[int], None] = lambda count: None,
 ) -> Applied:
-    """Bring the index up to the library, and write again what it has lost. `on_written` is told each batch's size."""
+    """Bring the index up to the library, and write again what it has lost."""
     return Indexer(job, library, index, partial(job_pool, job, workers), on_written).finish()
 
 
@@ -70,6 +76,7 @@ class Indexer:
 
     The index's mark moves to the end of the unbroken run of finished batches, so a kill loses nothing.
     `pool_for` gives the workers for a number of records, of which `coming` have yet to reach the library.
+    `on_written` is told after each batch how many changes have been written.
     """
 
     def __init__(
@@ -96,7 +103,9 @@ class Indexer:
         self._pool_for = pool_for
         self._on_written = on_written
         self._coming = coming
-        self._writers = job.hold("writers", partial(_writers, job))
+        # These write for workers that cannot. They must stop waiting before the job waits for them to end.
+        self._writers = job.hold("writers", partial(threads, _WRITERS))
+        job.resources.callback(job.ending.set)
         self._refills = 0
         self._begin()
 
@@ -107,10 +116,10 @@ class Indexer:
     def finish(self) -> Applied:
         """Make all that the library has searchable."""
         self._refilling(self._finish)
-        return self._applied
+        return self.applied
 
     def _begin(self) -> None:
-        self._applied = Applied()
+        self.applied = Applied()
         self._sent = self._index.stamp.applied
         self._marked_at = time.monotonic()
         self._has_retried = False
@@ -135,7 +144,7 @@ class Indexer:
             # A write that came later would make an index of that name.
             for _, written in self._batches.waiting:
                 with suppress(RefusedError):
-                    awaited(self._job, written)
+                    awaited(written, self._job.check)
             self._index.make_again()
             self._begin()
 
@@ -154,8 +163,8 @@ class Indexer:
             self._use(self._pool_for(drift.articles))
             self._mend(_lost(job, library, index))
             index.refresh()
-        self._applied.rescored = catch_up_topics(job, index)
-        if self._applied.written >= SMALL_JOB:
+        self.applied.rescored = catch_up_topics(job, index)
+        if self.applied.written >= SMALL_JOB:
             index.flush()
 
     def _send_later_changes(self, least: int) -> None:
@@ -189,42 +198,33 @@ class Indexer:
 
     def _written(self, future: Future[Prepared]) -> Prepared:
         """Wait for a batch, and write what its worker has not."""
-        prepared = awaited(self._job, future)
+        prepared = awaited(future, self._job.check)
         return replace(prepared, failures=self._index.write(prepared.actions)) if prepared.actions else prepared
 
     def _settle(self, finished: Iterable[tuple[Batch, Prepared]]) -> None:
         """Note what became of each finished batch, and move the index's mark past it."""
-        job, index, applied = self._job, self._index, self._applied
+        job, index, applied = self._job, self._index, self.applied
         for batch, done in finished:
             keep_annotations(self._library, done.annotations)
             is_late = not self._batches.waiting or time.monotonic() - self._marked_at > _MARK_EVERY
             is_due = is_late and not batch.mending
             if (done.failures or is_due) and index.is_lost():
                 raise _LostIndexError
-            applied.failures += done.failures
+            for change in batch.changes:
+                applied.failures.pop(change.id, None)
             applied.unlinked += done.unlinked
             applied.written += len(batch.changes)
-            applied.retried += len(batch.changes) if batch.mending else 0
+            applied.mended += len(batch.changes) - len(done.failures) if batch.mending else 0
             for failure in done.failures:
+                applied.failures[failure.id] = failure
                 job.errors.add(refusal(failure))
             # Before the mark, after which nothing else would bring these articles up again.
             note_refusals(job.state, index.name, job.number, [change.id for change in batch.changes], done.failures)
             if is_due:
                 index.mark_applied(batch.changes[-1].number)
                 self._marked_at = time.monotonic()
-            self._on_written(len(batch.changes))
+            self._on_written(applied.written)
             job.check()
-
-
-@contextmanager
-def _writers(job: Job) -> Iterator[ThreadPoolExecutor]:
-    """Start the threads that write for workers which cannot. They stop waiting when the job ends."""
-    threads = ThreadPoolExecutor(_WRITERS)
-    try:
-        yield threads
-    finally:
-        job.ending.set()
-        threads.shutdown(cancel_futures=True)
 
 
 def is_view_of(index: Index, library: Library) -> bool:

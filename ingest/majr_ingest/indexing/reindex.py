@@ -177,17 +177,15 @@ def _serve(job: Job, library: Library, index: Index, force: bool, workers: int |
 
 def _catch_up(job: Job, library: Library, index: Index, workers: int | None) -> int:
     """Apply the later changes, and return the number of articles and scores that were written."""
-    behind = library.count_changes(index.stamp.applied)
-    before = done = library.count_changes() - behind
+    behind, total = library.count_changes(index.stamp.applied), library.count_changes()
+    before = total - behind
 
-    def show(newly_written: int) -> None:
-        nonlocal done
-        done += newly_written
-        job.report("Reindexing", min(done / max(before + behind, 1), 0.99), done)
+    def show(written: int) -> None:
+        job.report("Reindexing", min((before + written) / max(total, 1), 0.99), before + written)
 
     show(0)
     applied = apply_changes(job, library, index, workers, show)
-    for failure in applied.failures[:KEPT_ERRORS]:
+    for failure in list(applied.failures.values())[:KEPT_ERRORS]:
         log.warning("%s", refusal(failure))
     return applied.written + applied.rescored
 

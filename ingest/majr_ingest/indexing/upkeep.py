@@ -138,17 +138,15 @@ def update_index(job: Job, library: Library) -> int:
     index = find_index(job.engine(), job.settings.index)
     if index is None:
         return 0
-    start, done = index.stamp.applied, 0
+    start = index.stamp.applied
     total, indexed = library.count_changes(start), library.count(start)
 
-    def show(newly_written: int) -> None:
-        nonlocal done
-        done += newly_written
+    def show(done: int) -> None:
         job.report("Updating the index", done / max(total, done), done)
 
     # A decision on duplicates should not wait for a cluster.
     pool = local_pool if indexed < SMALL_JOB else job_pool
     applied = Indexer(job, library, index, partial(pool, job, None), show).finish()
-    for failure in applied.failures:
+    for failure in applied.failures.values():
         log.warning("%s", refusal(failure))
-    return library.count(start) + applied.retried - len(applied.failures)
+    return applied.indexed(library, start)

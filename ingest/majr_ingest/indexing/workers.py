@@ -7,7 +7,7 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,14 +17,13 @@ import loky
 
 from majr_catalog.errors import MajrError
 from majr_catalog.home.process import ONE_THREAD, tune_process
+from majr_catalog.home.running_job import awaited
 from majr_catalog.wording import advice
 from majr_ingest.indexing.plan import Plan
 from majr_ingest.jobs.runner import Job
 
 # For fewer records than this, starting worker processes takes longer than the work.
 SMALL_JOB = 1000
-
-_CHECK_EVERY = 0.2
 
 Result = TypeVar("Result")
 Note = TypeVar("Note")
@@ -67,14 +66,6 @@ def job_pool(job: Job, workers: int | None, records: int) -> Pool:
     return job.hold("cluster", partial(join_cluster, job.settings, job.number, job.report))
 
 
-def awaited(job: Job, future: Future[Result]) -> Result:
-    """Return the result once it is there, unless the job is cancelled first. A cluster may have no workers."""
-    while not future.done():
-        job.check()
-        wait([future], _CHECK_EVERY)
-    return future.result()
-
-
 class InOrder(Generic[Note, Result]):
     """The batches that a pool is at work on, each with a note. Their results come out in the order they went in."""
 
@@ -98,18 +89,25 @@ class InOrder(Generic[Note, Result]):
 
     def _oldest(self) -> tuple[Note, Result]:
         note, future = self.waiting.popleft()
-        return note, awaited(self._job, future)
+        return note, awaited(future, self._job.check)
+
+
+@contextmanager
+def threads(size: int) -> Iterator[Executor]:
+    """Start threads that, when the block ends, drop the work which they have not begun."""
+    executor = ThreadPoolExecutor(size)
+    try:
+        yield executor
+    finally:
+        executor.shutdown(cancel_futures=True)
 
 
 @contextmanager
 def _executor(size: int) -> Iterator[Executor]:
     """Start the workers. They are loky's processes, which unlike the standard ones do not run the caller's script."""
     if size == 1:
-        thread = ThreadPoolExecutor(1)
-        try:
+        with threads(1) as thread:
             yield thread
-        finally:
-            thread.shutdown(cancel_futures=True)
         return
     # loky replaces a worker that has grown by 300 MB, which loading the models can do.
     warnings.filterwarnings("ignore", "A worker was restarted", module="loky")

@@ -74,7 +74,7 @@ class Loader:
         index = ready_index(self.job, self.library, self.choice)
         if self.library.last_change() > index.stamp.applied:
             self.job.report("Indexing what the library holds")
-        for failure in apply_changes(self.job, self.library, index, workers).failures:
+        for failure in apply_changes(self.job, self.library, index, workers).failures.values():
             self.reject(refusal(failure))
 
 

@@ -11,6 +11,8 @@ from majr_catalog.engine.embedded import connect
 from majr_catalog.index.store import open_index, patch, put, remove
 from majr_catalog.library.store import Library
 from majr_catalog.record.article import Article, Deletion, Origin
+from majr_ingest.files.naming import Naming
+from majr_ingest.files.storing import job_tally, store_and_index
 from majr_ingest.indexing import pipeline
 from majr_ingest.indexing.opening import ready_index
 from majr_ingest.indexing.pipeline import Indexer
@@ -87,3 +89,21 @@ def test_a_reindex_refreshes_and_replicates_only_at_its_end(engine, no_model, tm
     usual, seen = settings_of(engine.index), []
     run_task(engine, Reindex(), once_at("Reindexing", lambda: seen.append(settings_of(f"{engine.index}~unfinished"))))
     assert (seen, settings_of(engine.index)) == ([["-1", "false"]], usual)
+
+
+@pytest.mark.parametrize(("is_mended", "expected"), [(True, (2, 0)), (False, (1, 1))])
+def test_an_article_that_is_written_twice_counts_by_its_last_write(engine, no_model, refusing, is_mended, expected):
+    def steps():
+        refusing.add("1")
+        library.store([revision("1", "First.", "2021"), revision("2", "Other.", "2021")], "all", "a")
+        while open_index(job.engine(), engine.index).stamp.applied < library.last_change():
+            yield 0.5
+            time.sleep(0.01)
+        if is_mended:
+            refusing.clear()
+        library.store([revision("1", "Second.", "2022")], "all", "b")
+
+    with run_job(engine, "ingest", {}) as job, Library(engine.home) as library:
+        tally = job_tally(job, Naming("all"))
+        report = store_and_index(job, library, tally, steps(), 3, Choice(), 1)
+    assert (report.indexed, report.rejected) == expected
