@@ -26,7 +26,7 @@ from majr_catalog.errors import InputError
 
 if TYPE_CHECKING:
     from majr_ingest.files.dry_run import Preview
-    from majr_ingest.files.ingest import IngestReport
+    from majr_ingest.files.storing import IngestTotals
 
 
 def _columns(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -102,7 +102,7 @@ def ingest(
     sys.exit(1 if report.rejected else 0)
 
 
-def _next_steps(report: IngestReport) -> Iterator[str]:
+def _next_steps(report: IngestTotals) -> Iterator[str]:
     from majr_catalog.library.merges import count_duplicates
 
     if any(one.near for one in count_duplicates(opened_library(), report.collections)):

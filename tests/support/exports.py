@@ -4,7 +4,7 @@ from majr_catalog.engine.embedded import connect
 from majr_catalog.index.document import to_document
 from majr_catalog.index.store import Recipe, create_index, put
 from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention, TopicScore
-from majr_catalog.record.article import Article, Author, NlmHeading, Notice, Qualifier, Section, Substance
+from majr_catalog.record.article import Article, Author, NlmHeading, NlmQualifier, Notice, Section, Substance
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import change_topic, create_topic
 from majr_catalog.vocabulary.store import STARTER
@@ -33,7 +33,7 @@ FULL = Article(
     types=("Journal Article", "Review"),
     languages=("eng",),
     date="2021-06-03",
-    nlm_headings=(NlmHeading("Asthma", qualifiers=(Qualifier("drug therapy", True),)), NlmHeading("Humans")),
+    nlm_headings=(NlmHeading("Asthma", qualifiers=(NlmQualifier("drug therapy", True),)), NlmHeading("Humans")),
     substances=(Substance("Aspirin", "R16CO5Y76E"),),
     status="MEDLINE",
 )

@@ -49,7 +49,7 @@ class Author:
 
 
 @dataclass(frozen=True, slots=True)
-class Qualifier:
+class NlmQualifier:
     name: str
     starred: bool = False
 
@@ -61,7 +61,7 @@ class NlmHeading:
     name: str
     id: str = ""
     starred: bool = False
-    qualifiers: tuple[Qualifier, ...] = ()
+    qualifiers: tuple[NlmQualifier, ...] = ()
 
     @property
     def major(self) -> bool:

@@ -23,7 +23,7 @@ from majr_catalog.wording import for_operator
 from majr_ingest.enrich.checks import listed
 from majr_ingest.files.dry_run import FilePreview, Preview
 from majr_ingest.files.naming import Naming
-from majr_ingest.files.storing import IngestReport, job_tally, store_and_index
+from majr_ingest.files.storing import IngestTotals, job_tally, store_and_index
 from majr_ingest.files.tally import Tally
 from majr_ingest.indexing.recipes import Choice
 from majr_ingest.jobs.runner import Job
@@ -51,7 +51,7 @@ class IngestIndex:
     workers: int | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
 
-    def run(self, job: Job) -> IngestReport:
+    def run(self, job: Job) -> IngestTotals:
         job.report(f"Checking {self.index}")
         reader = _Reader(self, job.settings)
         tally = job_tally(job, self._naming(job.collection_now))

@@ -16,8 +16,7 @@ from majr_catalog.record.article import Deletion
 from majr_ingest.files.naming import Naming
 from majr_ingest.files.parsing import parsed
 from majr_ingest.files.read_files import noting, recall, stored_before
-from majr_ingest.files.storing import Download, job_tally, store_and_index
-from majr_ingest.files.storing import IngestReport as IngestReport
+from majr_ingest.files.storing import Download, IngestTotals, job_tally, store_and_index
 from majr_ingest.files.tally import Found, Tally, checked_files
 from majr_ingest.indexing.recipes import Choice
 from majr_ingest.indexing.workers import LocalPool, local_pool
@@ -40,7 +39,7 @@ class Ingest:
     workers: int | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
 
-    def run(self, job: Job) -> IngestReport:
+    def run(self, job: Job) -> IngestTotals:
         job.notes.inherit()
         columns = ColumnChoice(self.columns)
         return ingest_files(job, self.paths, self.collection, self.choice, self.workers, columns, keep_place=True)
@@ -115,7 +114,7 @@ def ingest_files(
     keep_place: bool = False,
     download: Download | None = None,
     are_uploads: bool = False,
-) -> IngestReport:
+) -> IngestTotals:
     """Store the files and make them searchable. With no `collection`, `Naming` chooses them.
 
     `columns` says how tables are read. With `keep_place`, a resumed job passes over the files it stored.

@@ -26,7 +26,7 @@ _ADVISED_SHARE = 0.05
 
 
 @dataclass(frozen=True)
-class IngestReport(Totals):
+class IngestTotals(Totals):
     """What an ingest did. `files` has the first 1,000 of the `file_count` files and members of archives."""
 
     file_count: int = 0
@@ -59,7 +59,7 @@ def store_and_index(
     workers: int | None,
     keep_place: bool = False,
     download: Download | None = None,
-) -> IngestReport:
+) -> IngestTotals:
     """Index what the library gains while `steps` stores about that many records, each step giving the share done."""
     index = ready_index(job, library, choice, is_quiet=download is not None)
     start, share = index.stamp.applied, 0.0
@@ -90,7 +90,7 @@ def store_and_index(
         tally.warn(warning)
     if species := [one for one, count in applied.unlinked.most_common() if count >= _ADVISED_SHARE * indexed]:
         (download.advise if download else log.info)(gene_list_advice(species, vocabulary))
-    return IngestReport(
+    return IngestTotals(
         read=tally.read,
         indexed=indexed,
         merged=tally.outcomes[Outcome.MERGED],

@@ -15,7 +15,8 @@ from typing import Any, ClassVar
 from majr_catalog.errors import EXPECTED, CancelledError, InputError, MajrError, explain
 from majr_catalog.state.jobs import JobRow, last_job
 from majr_catalog.state.store import State, days_ago
-from majr_ingest.files.ingest import IngestReport, ingest_files
+from majr_ingest.files.ingest import ingest_files
+from majr_ingest.files.storing import IngestTotals
 from majr_ingest.indexing.recipes import Choice
 from majr_ingest.jobs.runner import Job
 from majr_ingest.readers.tables.columns import ColumnChoice, TableChoice
@@ -51,7 +52,7 @@ class Upload:
         ordered = sorted(enumerate(self.names), key=lambda one: one[1])
         return [home / "uploads" / self.folder / str(at) / name for at, name in ordered]
 
-    def run(self, job: Job) -> IngestReport:
+    def run(self, job: Job) -> IngestTotals:
         folder, paths = job.settings.home / "uploads" / self.folder, self.paths(job.settings.home)
         place = re.compile(re.escape(f"{folder}{os.sep}") + "[0-9]+" + re.escape(os.sep))
         if not all(path.exists() for path in paths):
@@ -62,7 +63,7 @@ class Upload:
             found = ingest_files(
                 job, paths, self.collection, Choice(), None, columns, keep_place=True, are_uploads=True
             )
-            report: IngestReport = _without(place, found)
+            report: IngestTotals = _without(place, found)
         except CancelledError:
             raise
         except EXPECTED as error:

@@ -12,7 +12,7 @@ from pathlib import Path
 from majr_catalog.library.source_files import SourceFile, fetched_file
 from majr_catalog.library.store import Library
 from majr_ingest.files.ingest import ingest_files
-from majr_ingest.files.storing import Download, IngestReport
+from majr_ingest.files.storing import Download, IngestTotals
 from majr_ingest.files.tally import REPORTED
 from majr_ingest.files.totals import Totals
 from majr_ingest.indexing.opening import ready_index
@@ -42,7 +42,7 @@ class Loader:
         workers: int | None = 1,
         on_progress: Callable[[float, int], None] = lambda fraction, done: None,
         source: SourceFile | None = None,
-    ) -> IngestReport:
+    ) -> IngestTotals:
         """Ingest the files, remove them, and return the report.
 
         With no `source`, they count as PubMed's reply of today.

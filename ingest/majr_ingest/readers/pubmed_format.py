@@ -13,7 +13,16 @@ from typing import IO
 
 from majr_catalog.lines import CUT_SHORT
 from majr_catalog.record.abstracts import MAY_BE_CUT, other_abstract, read_sections
-from majr_catalog.record.article import NOTICE_KINDS, Article, Author, NlmHeading, Notice, Origin, Qualifier, Substance
+from majr_catalog.record.article import (
+    NOTICE_KINDS,
+    Article,
+    Author,
+    NlmHeading,
+    NlmQualifier,
+    Notice,
+    Origin,
+    Substance,
+)
 from majr_ingest.readers.dates import iso_date
 from majr_ingest.readers.records import Item, RecordError, Rejection, Remark, clean, clean_doi, clean_pmid
 from majr_ingest.readers.tagged import TaggedRecord, numbered_lines
@@ -158,7 +167,7 @@ def read_heading(value: str) -> NlmHeading:
     return NlmHeading(
         descriptor.removeprefix("*"),
         starred=descriptor.startswith("*"),
-        qualifiers=tuple(Qualifier(name.removeprefix("*"), name.startswith("*")) for name in qualifiers),
+        qualifiers=tuple(NlmQualifier(name.removeprefix("*"), name.startswith("*")) for name in qualifiers),
     )
 
 

@@ -11,9 +11,9 @@ from majr_catalog.record.article import (
     Author,
     Deletion,
     NlmHeading,
+    NlmQualifier,
     Notice,
     Origin,
-    Qualifier,
     Section,
     Substance,
 )
@@ -231,7 +231,7 @@ def _authors(elements: list[Element]) -> tuple[Author, ...]:
 
 def _heading(heading: Element) -> NlmHeading:
     descriptor = _required(heading, "DescriptorName")
-    qualifiers = (Qualifier(_text(one), _starred(one)) for one in heading.iterchildren("QualifierName"))
+    qualifiers = (NlmQualifier(_text(one), _starred(one)) for one in heading.iterchildren("QualifierName"))
     return NlmHeading(_text(descriptor), descriptor.get("UI", ""), _starred(descriptor), tuple(qualifiers))
 
 

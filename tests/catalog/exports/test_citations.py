@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from majr_catalog.exports import bibtex, pubmed_format, ris
 from majr_catalog.exports.fields import page_range
-from majr_catalog.record.article import Article, Author, NlmHeading, Notice, Origin, Qualifier, Section, Substance
+from majr_catalog.record.article import Article, Author, NlmHeading, NlmQualifier, Notice, Origin, Section, Substance
 from majr_ingest.readers.formats import read_articles
 from majr_ingest.readers.pubmed_format import read
 from tests.support.exports import FULL, NO_PMID, RETRACTED
@@ -218,7 +218,7 @@ AUTHOR = st.one_of(
     st.builds(Author, TEXT, is_group=st.just(True)),
 )
 SECTION = st.builds(Section, TEXT.map("{}.".format), st.sampled_from(["AIMS", "MATERIALS AND METHODS", "RESULTS"]))
-QUALIFIER = st.builds(Qualifier, st.sampled_from(["drug therapy", "analogs & derivatives"]), st.booleans())
+QUALIFIER = st.builds(NlmQualifier, st.sampled_from(["drug therapy", "analogs & derivatives"]), st.booleans())
 ARTICLE = st.builds(
     Article,
     pmid=st.integers(1, 10**8).map(str),

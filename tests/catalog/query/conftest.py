@@ -5,7 +5,7 @@ import datetime
 import pytest
 
 from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention, TopicScore
-from majr_catalog.record.article import Article, Author, NlmHeading, Notice, Qualifier, Section, Substance
+from majr_catalog.record.article import Article, Author, NlmHeading, NlmQualifier, Notice, Section, Substance
 from majr_catalog.state.topics import Topic
 from tests.support.queries import corpus_with
 
@@ -18,7 +18,7 @@ def nlm(*headings):
         NlmHeading(
             name.lstrip("*"),
             starred=name.startswith("*"),
-            qualifiers=tuple(Qualifier(one.lstrip("*"), one.startswith("*")) for one in qualifiers),
+            qualifiers=tuple(NlmQualifier(one.lstrip("*"), one.startswith("*")) for one in qualifiers),
         )
         for name, *qualifiers in (heading.split("/") for heading in headings)
     )

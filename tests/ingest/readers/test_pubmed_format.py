@@ -6,7 +6,7 @@ from Bio import Medline
 from hypothesis import given
 from hypothesis import strategies as st
 
-from majr_catalog.record.article import Article, Author, NlmHeading, Qualifier, Section, Substance
+from majr_catalog.record.article import Article, Author, NlmHeading, NlmQualifier, Section, Substance
 from majr_ingest.readers import pubmed_format
 from majr_ingest.readers.dates import iso_date
 from majr_ingest.readers.formats import read_file
@@ -47,7 +47,7 @@ def test_fields_and_their_continuations():
         Author("The Test Group", is_group=True),
     )
     assert article.nlm_headings == (
-        NlmHeading("Asthma", qualifiers=(Qualifier("drug therapy", True), Qualifier("prevention & control"))),
+        NlmHeading("Asthma", qualifiers=(NlmQualifier("drug therapy", True), NlmQualifier("prevention & control"))),
         NlmHeading("Quality of Life", starred=True),
     )
     assert article.substances == (Substance("Anti-Asthmatic Agents", "0"),)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from majr_catalog.record.article import Article, Author, Deletion, NlmHeading, Notice, Qualifier, Section
+from majr_catalog.record.article import Article, Author, Deletion, NlmHeading, NlmQualifier, Notice, Section
 from majr_ingest.readers import pubmed_xml as reader
 from majr_ingest.readers import xml_records
 from majr_ingest.readers.formats import read_file
@@ -73,7 +73,7 @@ def test_identifiers_of_other_articles_are_not_taken():
 def test_dates_version_and_headings():
     (article,) = read(pubmed_xml(FULL))
     assert (article.date, article.revised, article.version) == ("1998-12", "2022-03-04", 2)
-    assert article.nlm_headings == (NlmHeading("Asthma", "D001249", False, (Qualifier("drug therapy", True),)),)
+    assert article.nlm_headings == (NlmHeading("Asthma", "D001249", False, (NlmQualifier("drug therapy", True),)),)
     assert article.nlm_headings[0].major
     assert article.indexing_method == "Automated"
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from majr_catalog.exports.formats import FORMATS
 from majr_catalog.record.annotation import Annotated
-from majr_catalog.record.article import Article, Author, NlmHeading, Qualifier, Section
+from majr_catalog.record.article import Article, Author, NlmHeading, NlmQualifier, Section
 from majr_ingest.readers.formats import read_articles
 
 WORDS = ["a", "β2", "of", "ER  -", "PMID-", "=1", "'", '"', "(n=3)", "5%", "$5", "$x$", "{", "}", "\\it", "~", "a~b"]
@@ -59,7 +59,7 @@ ARTICLE = st.builds(
         st.dates(date(1800, 1, 1), date(2099, 12, 31)),
         st.sampled_from([0, 4, 7, 10]),
     ),
-    nlm_headings=some(NlmHeading("Humans"), NlmHeading("Gout", "", True, (Qualifier("drug therapy", True),))),
+    nlm_headings=some(NlmHeading("Humans"), NlmHeading("Gout", "", True, (NlmQualifier("drug therapy", True),))),
 )
 HEADINGS = {"Humans": "Humans", "Gout": "*Gout/*drug therapy"}
 
