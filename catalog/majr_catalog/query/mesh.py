@@ -19,7 +19,7 @@ from majr_catalog.query.tree import QueryTerm
 from majr_catalog.query.wildcards import checked_pattern
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import Concept
-from majr_catalog.vocabulary.qualifiers import Qualifier
+from majr_catalog.vocabulary.qualifiers import MeshQualifier
 from majr_catalog.vocabulary.spelling import BREAK, term_key
 from majr_catalog.wording import advice
 
@@ -104,7 +104,7 @@ def read_heading(term: QueryTerm, scope: Scope) -> Condition:
     return _headings([concept.id], name, qualifier, term, scope, concept.name)
 
 
-def _heading_and_qualifier(text: str, vocabulary: Vocabulary) -> tuple[str, Qualifier | None]:
+def _heading_and_qualifier(text: str, vocabulary: Vocabulary) -> tuple[str, MeshQualifier | None]:
     name, slash, after = text.rpartition("/")
     if not slash or not name.strip():
         return text, None
@@ -116,7 +116,7 @@ def _heading_and_qualifier(text: str, vocabulary: Vocabulary) -> tuple[str, Qual
 
 
 def _headings(
-    ids: list[str], typed: str, qualifier: Qualifier | None, term: QueryTerm, scope: Scope, name: str = ""
+    ids: list[str], typed: str, qualifier: MeshQualifier | None, term: QueryTerm, scope: Scope, name: str = ""
 ) -> Condition:
     """Return the condition for these headings. One that the vocabulary lacks or has renamed is found by its name."""
     narrow, wide = ("major", "major_tree") if term.tag == TAGS["majr"] else ("own", "tree")
@@ -144,13 +144,13 @@ def read_qualifier(term: QueryTerm, scope: Scope) -> Condition:
     return Condition(tagged(qualifier.name if qualifier else term.text, term), values)
 
 
-def _qualifiers(qualifier: Qualifier, term: QueryTerm, scope: Scope) -> list[str]:
+def _qualifiers(qualifier: MeshQualifier, term: QueryTerm, scope: Scope) -> list[str]:
     if scope.headings != "nlm" and not scope.negated:
         scope.warn("Predicted headings have no qualifiers, so a qualifier finds only articles that NLM has indexed.")
     return qualifier_ids(qualifier, term.explodes, scope.vocabulary)
 
 
-def qualifier_ids(qualifier: Qualifier, explodes: bool, vocabulary: Vocabulary) -> list[str]:
+def qualifier_ids(qualifier: MeshQualifier, explodes: bool, vocabulary: Vocabulary) -> list[str]:
     return [one.id for one in (qualifier, *(vocabulary.qualifiers.below(qualifier) if explodes else ()))]
 
 

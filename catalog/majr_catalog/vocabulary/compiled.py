@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import Concept, Term
 from majr_catalog.vocabulary.phrases import PhraseFilter, write_phrases
-from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS, Qualifier, Qualifiers
+from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS, MeshQualifier, Qualifiers
 from majr_catalog.vocabulary.spelling import term_key
 from majr_catalog.vocabulary.table import DiskTable, write_table
 from majr_catalog.vocabulary.tree import Tree
@@ -29,7 +29,7 @@ class Summary:
 
     gene_taxa: frozenset[str]
     base: str = ""
-    qualifiers: tuple[Qualifier, ...] = ()
+    qualifiers: tuple[MeshQualifier, ...] = ()
     stopped: tuple[str, ...] = ()
 
 

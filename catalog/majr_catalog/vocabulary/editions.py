@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import Concept, Standing, Term
 from majr_catalog.vocabulary.draft import Draft
-from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS, Qualifier
+from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS, MeshQualifier
 from majr_catalog.vocabulary.tree import Tree
 
 # A file with this share of the starter's number of records is a whole edition. A smaller one is an excerpt.
 WHOLE = 0.8
 
 
-def add_qualifiers(draft: Draft, qualifiers: list[Qualifier]) -> None:
+def add_qualifiers(draft: Draft, qualifiers: list[MeshQualifier]) -> None:
     if len(qualifiers) >= WHOLE * len(OWN_QUALIFIERS):
         draft.qualifiers = qualifiers
     elif qualifiers:
@@ -22,7 +22,7 @@ def add_qualifiers(draft: Draft, qualifiers: list[Qualifier]) -> None:
         known = {one.id: one for one in draft.qualifiers}
         for one in qualifiers:
             old = known.get(one.id, one)
-            known[one.id] = Qualifier(one.id, one.name, one.abbreviation or old.abbreviation, old.above)
+            known[one.id] = MeshQualifier(one.id, one.name, one.abbreviation or old.abbreviation, old.above)
         draft.qualifiers = list(known.values())
 
 

@@ -7,7 +7,7 @@ import msgspec
 
 from majr_catalog.errors import InputError
 from majr_catalog.vocabulary.concepts import Concept, Standing, Term
-from majr_catalog.vocabulary.qualifiers import Qualifier
+from majr_catalog.vocabulary.qualifiers import MeshQualifier
 
 # Compiling holds every added term in memory.
 MAX_TERMS = 4_000_000
@@ -33,7 +33,7 @@ class Lexicon(msgspec.Struct):
     # Set for a user's own table, with the line of each id that the vocabulary must have already.
     own: bool = False
     references: dict[str, str] = {}
-    qualifiers: list[Qualifier] = []
+    qualifiers: list[MeshQualifier] = []
     stopped: list[str] = []
 
     def add(self, concept: Concept, synonyms: Iterable[str] = (), aliases: Iterable[str] = ()) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Qualifier:
+class MeshQualifier:
     """A MeSH qualifier. `above` has the ids of the qualifiers whose explosion includes this one."""
 
     id: str
@@ -16,21 +16,21 @@ class Qualifier:
 
 
 class Qualifiers:
-    def __init__(self, qualifiers: Sequence[Qualifier]) -> None:
+    def __init__(self, qualifiers: Sequence[MeshQualifier]) -> None:
         self._all = sorted(qualifiers, key=lambda qualifier: qualifier.name)
         self._named = {_key(text): one for one in qualifiers for text in (one.id, one.abbreviation, one.name) if text}
 
-    def __iter__(self) -> Iterator[Qualifier]:
+    def __iter__(self) -> Iterator[MeshQualifier]:
         return iter(self._all)
 
     def __len__(self) -> int:
         return len(self._all)
 
-    def named(self, text: str) -> Qualifier | None:
+    def named(self, text: str) -> MeshQualifier | None:
         """Return the qualifier with this name, abbreviation or id, in any letter case, with "and" or "&"."""
         return self._named.get(_key(text))
 
-    def below(self, qualifier: Qualifier) -> list[Qualifier]:
+    def below(self, qualifier: MeshQualifier) -> list[MeshQualifier]:
         """Return the qualifiers under this one, at any depth."""
         return [one for one in self._all if qualifier.id in one.above]
 
@@ -134,7 +134,7 @@ VE 662 veterinary
 """
 
 
-def _outlined() -> tuple[Qualifier, ...]:
+def _outlined() -> tuple[MeshQualifier, ...]:
     path: list[str] = []
     names: dict[str, tuple[str, str]] = {}
     above: dict[str, set[str]] = defaultdict(set)
@@ -145,7 +145,7 @@ def _outlined() -> tuple[Qualifier, ...]:
         names[ui] = name, abbreviation
         above[ui].update(path)
         path.append(ui)
-    return tuple(Qualifier(ui, *names[ui], tuple(sorted(above[ui]))) for ui in names)
+    return tuple(MeshQualifier(ui, *names[ui], tuple(sorted(above[ui]))) for ui in names)
 
 
 OWN_QUALIFIERS = _outlined()

@@ -10,7 +10,7 @@ from majr_catalog.errors import InputError
 from majr_catalog.vocabulary.concepts import Concept
 from majr_catalog.vocabulary.kinds import kind_of
 from majr_catalog.vocabulary.lexicon import Lexicon
-from majr_catalog.vocabulary.qualifiers import Qualifier
+from majr_catalog.vocabulary.qualifiers import MeshQualifier
 from majr_catalog.vocabulary.species import taxon_id
 
 Element = etree._Element
@@ -56,7 +56,7 @@ def read_qualifiers(stream: IO[bytes]) -> Lexicon:
         above = {
             other for other, _, _, places in records for at in places for tree in trees if tree.startswith(f"{at}.")
         }
-        lexicon.qualifiers.append(Qualifier(ui, name, abbreviation, tuple(sorted(above))))
+        lexicon.qualifiers.append(MeshQualifier(ui, name, abbreviation, tuple(sorted(above))))
     return lexicon
 
 
