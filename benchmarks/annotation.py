@@ -1,5 +1,6 @@
-"""The speed of annotation on one core: python -m benchmarks.annotation DATA_FOLDER
+"""The speed of annotation on one core: python -m benchmarks.annotation [DATA_FOLDER]
 
+It annotates the training records of the data folder or, with no folder, the 2021 sample.
 Each stage's CPU time is also given as a ratio to a baseline from the same run, which machines change less: counting
 the same abstracts' words and word pairs with scikit-learn. The vocabulary is the one that the home uses.
 """
@@ -28,11 +29,12 @@ from majr_annotate.text.passage import read_passages
 from majr_catalog.batches import batches
 from majr_catalog.home.process import tune_process
 from majr_catalog.home.settings import load_settings
+from majr_catalog.home.wheels import SAMPLE_OF_2021, fetch_sample
 from majr_catalog.vocabulary.store import load_vocabulary
 
 
 def time_suggest(title: str, abstract: str) -> float:
-    """Seconds on the clock for `majr suggest` on one abstract: the best of three."""
+    """Return the seconds on the clock that `majr suggest` takes for one abstract, at best of three runs."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "one.nbib")
         file.write_text(f"PMID- 1\nTI  - {title}\nAB  - {abstract}\n\n", encoding="utf-8")
@@ -44,13 +46,15 @@ def time_suggest(title: str, abstract: str) -> float:
     return min(times)
 
 
-@click.command()
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.command(help=__doc__)
+@click.argument("data", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--abstracts", default=10_000, show_default=True, type=click.IntRange(1))
-def main(data: Path, abstracts: int) -> None:
+def main(data: Path | None, abstracts: int) -> None:
     tune_process()
-    articles = list(islice(read(data / "headings/train.nbib.gz"), abstracts))
-    vocabulary = load_vocabulary(load_settings())
+    settings = load_settings()
+    file = data / "headings/train.nbib.gz" if data else fetch_sample(SAMPLE_OF_2021, settings.cache)
+    articles = list(islice(read(file), abstracts))
+    vocabulary = load_vocabulary(settings)
     method = load_method(DEFAULT_METHOD, vocabulary)
     spent: dict[str, float] = defaultdict(float)
 
