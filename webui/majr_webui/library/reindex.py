@@ -1,6 +1,7 @@
 """The page that says whether the index is up to date, and starts a reindex."""
 
 import threading
+from dataclasses import asdict, dataclass
 
 from flask import Blueprint, Response, render_template, request
 
@@ -10,13 +11,22 @@ from majr_ingest.indexing.reindex import Reindex
 from majr_ingest.indexing.staleness import staleness
 from majr_ingest.jobs.runner import queue_task
 from majr_ingest.vocabularies.mesh_update import UpdateMesh
-from majr_webui.context import active_job, corpus, may_change, see_other, settings
-from majr_webui.routes import Access
+from majr_webui.context import active_job, as_json, corpus, may_change, see_other, settings
+from majr_webui.routes import Access, Operation
 
 blueprint = Blueprint("reindex", __name__)
 
 _REINDEXING = (Reindex.kind, UpdateMesh.kind)
 _starting = threading.Lock()
+
+
+@dataclass(frozen=True)
+class IndexFreshness:
+    """The index's name, if there is one. `stale` says what is out of date, and `running` is a reindex under way."""
+
+    index: str | None
+    stale: str | None
+    running: int | None
 
 
 @blueprint.app_template_global()
@@ -25,14 +35,23 @@ def offers_reindex() -> bool:
     return may_change() and corpus().index.stamp.format < FORMAT and active_job(*_REINDEXING) is None
 
 
-@blueprint.get("/reindex", access=Access.EDIT)
-def page() -> str:
+def _freshness() -> IndexFreshness:
     try:
         index = corpus().index
     except NoIndexError:
-        return render_template("reindex.html", index=None, stale=None, running=active_job(*_REINDEXING))
+        return IndexFreshness(None, None, active_job(*_REINDEXING))
     stale = staleness(settings(), index.stamp.recipe, index.stamp.format)
-    return render_template("reindex.html", index=index.name, stale=stale, running=active_job(*_REINDEXING))
+    return IndexFreshness(index.name, stale, active_job(*_REINDEXING))
+
+
+@blueprint.get("/reindex", access=Access.EDIT)
+def page() -> str:
+    return render_template("reindex.html", **asdict(_freshness()))
+
+
+@blueprint.get("/api/reindex", access=Access.EDIT, api=Operation("Whether the index is up to date", IndexFreshness))
+def api() -> Response:
+    return as_json(_freshness())
 
 
 @blueprint.post("/reindex", access=Access.EDIT)
