@@ -35,7 +35,7 @@ _FIRST_GUESS = 2
 # For each new label the solver reads this many labelled rows, or takes the fewest steps. Up to a thousand labels that
 # is more than it needs. Beyond, the little that it leaves undone is made up for with the next label.
 _ROWS_A_LABEL = 15_000
-_FEWEST_STEPS = 3
+_FEWEST_STEPS = 2
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,14 @@ class Fit:
 
 @dataclass(frozen=True)
 class _SolvedFit(Fit):
-    """A fit of `eirn+` to `labels` of both classes, from which the next one starts. Every row has a multiplier."""
+    """A fit of `eirn+` to `labels` of both classes, from which the next one starts. Every row has a multiplier.
+
+    `vectors` are those of the labelled `rows`. To append to them takes a quarter of the time of picking them out again.
+    """
 
     labels: Labels
+    rows: Array
+    vectors: sparse.csr_array
     solution: Solution
     margins: Array
 
@@ -137,26 +142,26 @@ class _LinearRanker:
         if relevant.all() or not relevant.any():
             weights = self._first_weights(rows, relevant).astype(np.float32)
             return Fit(self._model(weights), self._scores(self._vectors @ weights, rows, _FIRST_GUESS))
-        part = self._solve(labels, rows, relevant, solved)
-        solution = Solution(np.zeros(self.size, np.float32), part.weights)
-        solution.multipliers[rows] = part.multipliers
-        margins = self._vectors @ solution.weights
-        scores = self._scores(margins, rows, _GUESS / relevant.sum())
-        return _SolvedFit(self._model(solution.weights), scores, dict(labels), solution, margins)
+        return self._solved_fit(labels, rows, relevant, solved)
 
-    def _solve(self, labels: Labels, rows: Array, relevant: Array, earlier: _SolvedFit | None) -> Solution:
-        """Return the solution for the labelled rows. If labels were only added, it carries on from the earlier one."""
-        vectors = self._vectors[rows]
-        problem = (vectors, self._outside[rows], relevant, _COSTS)
-        if earlier is None:
-            return solve(*problem)
-        multipliers = earlier.solution.multipliers[rows]
-        if not earlier.labels.items() <= labels.items():
-            return solve(*problem, Solution(multipliers, vectors.T @ multipliers))
-        steps = (len(labels) - len(earlier.labels)) * max(_ROWS_A_LABEL // len(rows), _FEWEST_STEPS)
-        return solve(
-            *problem, Solution(multipliers, earlier.solution.weights), margins=earlier.margins[rows], steps=steps
-        )
+    def _solved_fit(self, labels: Labels, rows: Array, relevant: Array, earlier: _SolvedFit | None) -> _SolvedFit:
+        """Return the fit to labels of both classes. If labels were only added, it carries on from the earlier one."""
+        classes, multipliers = np.zeros(self.size, bool), np.zeros(self.size, np.float32)
+        classes[rows] = relevant
+        if earlier and earlier.labels.items() <= labels.items():
+            new = np.setdiff1d(rows, earlier.rows, assume_unique=True)
+            rows, vectors = np.append(earlier.rows, new), sparse.vstack([earlier.vectors, self._vectors[new]], "csr")
+            start = Solution(earlier.solution.multipliers[rows], earlier.solution.weights)
+            steps = len(new) * max(_ROWS_A_LABEL // len(rows), _FEWEST_STEPS)
+            problem = (vectors, self._outside[rows], classes[rows], _COSTS)
+            part = solve(*problem, start, margins=earlier.margins[rows], steps=steps)
+        else:
+            vectors, kept = self._vectors[rows], (earlier.solution.multipliers if earlier else multipliers)[rows]
+            part = solve(vectors, self._outside[rows], relevant, _COSTS, Solution(kept, vectors.T @ kept))
+        multipliers[rows] = part.multipliers
+        solution, margins = Solution(multipliers, part.weights), self._vectors @ part.weights
+        scores = self._scores(margins, rows, _GUESS / relevant.sum())
+        return _SolvedFit(self._model(part.weights), scores, dict(labels), rows, vectors, solution, margins)
 
     def _first_weights(self, rows: Array, relevant: Array) -> Array:
         """Return the weights while a class has no label. The pool's middle stands in for what is missing."""

@@ -49,7 +49,7 @@ class _Loading:
         # Accepting a change gives a held pool other members, while the topic and the index stay as they were.
         if self.made_from.definition != inputs.definition or (pool.is_held and not pool_shift(topic, corpus)):
             return True
-        has_new_label = any(one not in pool.rows and one not in self.labelled for one in labelled)
+        has_new_label = any(one not in pool.rows for one in set(labelled) - self.labelled)
         has_rested = self.seconds < _PATIENCE or time.monotonic() - self.started > (1 + _REST) * self.seconds
         return has_rested and (self.made_from != inputs or has_new_label)
 
