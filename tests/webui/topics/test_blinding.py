@@ -42,9 +42,10 @@ _ASKED = {
 }
 # The second reviewer tries every route. The first shows that the two homes can be told apart.
 _WALKS = {"Ben": "", "": "^/api/(topic/|article)", "ann": "/t/labels|/api/.*(/map|/106)$"}
-# Tokens, times, rates and the hash in a model's name differ between any two homes.
+# Tokens, times, rates, the hash in a model's name and the machine's own metrics differ between any two homes.
 _INCIDENTAL = re.compile(
     r'name="csrf_token" value="[^"]*"|\d{4}-\d\d-\d\d[T ]\d\d:\d\d[:+\d]*|eirn\+-[0-9a-f]{12}|"rate":[^,]*'
+    r"|(?m:^(?:process_|majr_disk_|majr_\w+_(?:seconds|created)).*)"
 )
 
 
