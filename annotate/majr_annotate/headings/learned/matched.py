@@ -27,8 +27,9 @@ _LEAD_REACH = 4
 _IN_PHRASE = -1
 
 # A link is one integer: a descriptor's number, then two bits of `Route` and two of `Standing`.
-_NO_LINK, _SEVERAL_LINKS = -1, -2
 _Links = tuple[int, ...]
+# What the cache holds for words that have not exactly one link.
+_NO_LINK, _SEVERAL_LINKS = -1, -2
 
 
 class Route(IntEnum):
