@@ -4,7 +4,6 @@ import json
 import os
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -24,10 +23,12 @@ other_argument = click.argument("other", type=click.Path(exists=True, file_okay=
 
 @dataclass(frozen=True)
 class Timing:
-    """How long a command took. `first_seconds` is the processor time of its own process, without its workers."""
+    """How long a command took, and the processor time of its first process, of its workers and of the engine."""
 
     seconds: float
     first_seconds: float
+    worker_seconds: float
+    engine_seconds: float
     articles: int
 
 
@@ -46,14 +47,19 @@ class Install:
 
     def run(self, name: str, *arguments: object) -> Timing:
         command = self.command(name, *arguments, "--json")
-        start = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        engine = int((self.folder / "engine/engine.pid").read_text())
+        start, before = time.perf_counter(), processor_seconds(engine)
+        with (
+            tempfile.TemporaryFile() as report,
+            subprocess.Popen(command, stdout=report, stderr=subprocess.DEVNULL) as process,
+        ):
             # Until it is reaped, the ended process still has its times.
-            report = json.load(process.stdout or sys.stdin)
             os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
-            run = Timing(time.perf_counter() - start, processor_seconds(process.pid), report["indexed"])
+            seconds, times = time.perf_counter() - start, psutil.Process(process.pid).cpu_times()
+            report.seek(0)
+            articles = json.load(report)["indexed"]
         self.wait_for_merges()
-        return run
+        return Timing(seconds, sum(times[:2]), sum(times[2:4]), processor_seconds(engine) - before, articles)
 
     def disk(self, name: str) -> tuple[int, int]:
         """Return the bytes of the library and of the index."""
