@@ -63,7 +63,9 @@ class Install:
 
     def disk(self, name: str) -> tuple[int, int]:
         """Return the bytes of the library and of the index."""
-        self.engine.request("POST", f"/{name}/_flush")
+        # Until then the engine also keeps the segments that it has merged.
+        self.engine.request("POST", f"/{name}/_refresh")
+        self.engine.request("POST", f"/{name}/_flush", params={"force": "true"})
         index = self.engine.request("GET", f"/{name}/_stats/store")["_all"]["primaries"]["store"]["size_in_bytes"]
         return sum(file.stat().st_size for file in (self.folder / name).glob("library.sqlite*")), index
 

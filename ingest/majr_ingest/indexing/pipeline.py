@@ -10,7 +10,7 @@ from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from majr_catalog.batches import BATCH_SIZE, batches
+from majr_catalog.batches import BATCH_SIZE, batches, batches_of_bytes
 from majr_catalog.engine.client import RefusedError
 from majr_catalog.errors import EngineError
 from majr_catalog.home.running_job import awaited
@@ -33,6 +33,7 @@ _MARK_EVERY = 3.0
 # How often one job fills an index again that was lost under it.
 _REFILLS = 3
 _WRITERS = 8
+_LARGEST_BATCH = 1000
 
 
 class _LostIndexError(EngineError):
@@ -171,10 +172,13 @@ class Indexer:
         if not self._has_retried:
             self._has_retried = True
             self._mend(refused_articles(self._job.state, self._index.name, but_in_job=self._job.number))
-        while self._library.last_change() >= self._sent + least:
-            changes = self._library.changes(self._sent, BATCH_SIZE)
-            self._send(changes, mending=False)
-            self._sent = changes[-1].number
+        while (backlog := self._library.last_change() - self._sent) >= least:
+            # Larger batches cost less for each article, but near the end they would leave workers idle.
+            size = max(BATCH_SIZE, min(_LARGEST_BATCH, backlog // (4 * max(self._pool.size, 1))))
+            later = self._library.changes(self._sent, size)
+            for changes in batches_of_bytes(later, lambda change: sum(map(len, change.records)), size):
+                self._send(changes, mending=False)
+            self._sent = later[-1].number
 
     def _mend(self, pages: Iterable[Sequence[str]]) -> None:
         """Write these articles again. One that has changed since the index's mark comes with the later changes."""

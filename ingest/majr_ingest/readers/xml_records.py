@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 import msgspec
 from lxml import etree
 
-from majr_catalog.batches import BATCH_SIZE
+from majr_catalog.batches import BATCH_SIZE, batches_of_bytes
 from majr_catalog.lines import CUT_SHORT, MAX_RECORD_BYTES, NOT_UTF8, TOO_LARGE, UNDECODED, CutShort
 from majr_ingest.readers.records import Item, RecordError, Rejection, Unparsed
 
@@ -21,7 +21,6 @@ from majr_ingest.readers.records import Item, RecordError, Rejection, Unparsed
 Element = etree._Element
 
 _BLOCK = 1 << 20
-_BATCH_BYTES = 4 << 20
 _LONGEST_MARK = 64
 _OPAQUE = {b"<!--": b"-->", b"<![CDATA[": b"]]>"}
 
@@ -64,16 +63,12 @@ def xml_records(
 
 def unparsed_records(stream: IO[bytes], root: str, names: Sequence[str], read: RecordReader) -> Iterator[Unparsed]:
     """Yield the records of `xml_records` in batches, which `read` will turn into items wherever they are parsed."""
-    cuts: list[_Cut | Rejection] = []
-    size = 0
-    for cut in _cuts(stream, root, names, has_preamble=False):
-        cuts.append(cut)
-        size += len(cut.content) if isinstance(cut, _Cut) else 0
-        if len(cuts) == BATCH_SIZE or size > _BATCH_BYTES:
-            yield Unparsed(partial(_items, cuts, read))
-            cuts, size = [], 0
-    if cuts:
+    for cuts in batches_of_bytes(_cuts(stream, root, names, has_preamble=False), _size, BATCH_SIZE):
         yield Unparsed(partial(_items, cuts, read))
+
+
+def _size(cut: _Cut | Rejection) -> int:
+    return len(cut.content) if isinstance(cut, _Cut) else 0
 
 
 def _items(cuts: Iterable[_Cut | Rejection], read: RecordReader) -> list[Item]:

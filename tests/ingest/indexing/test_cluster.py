@@ -45,6 +45,7 @@ def test_the_documents_are_those_made_here_also_when_a_worker_is_killed(majr, en
         psutil.Process(max(before.values())).kill()
 
     monkeypatch.setattr(pipeline, "BATCH_SIZE", 2)
+    monkeypatch.setattr(pipeline, "_LARGEST_BATCH", 3)
     (tmp_path / "own.tsv").write_text("id\tname\tkind\nOWN:1\tzorbamycin\tcompound\n")
     assert majr("vocab", "add", tmp_path / "own.tsv").exit_code == 0
     titles = ("Zorbamycin in asthma {}.", "BRCA1 and breast cancer in {} women.")
