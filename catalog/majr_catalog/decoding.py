@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import IO, TYPE_CHECKING
 
 from majr_catalog.errors import InputError
@@ -127,6 +128,10 @@ def _utf8_blocks(stream: IO[bytes], on_doubt: Callable[[str], None]) -> Iterator
     while not window[-2:].isascii() and (more := stream.read(2)):
         window += more
     encoding = declared or _encoding_of(bytes(window))
+    if encoding == "utf_8":
+        yield bytes(window).removeprefix(codecs.BOM_UTF8)
+        yield from iter(partial(stream.read, _BLOCK_BYTES), b"")
+        return
     decoder = codecs.getincrementaldecoder(encoding)("majr-damaged")
     text = decoder.decode(window).removeprefix("\ufeff")
     if encoding in _SINGLE_BYTE_NAMES and not declared:

@@ -6,10 +6,10 @@ process that fills an index passes it on unread: only workers unpack it.
 
 import hashlib
 import sqlite3
-import zlib
 from collections.abc import Mapping, Sequence
 
 import msgspec
+from isal import isal_zlib
 
 from majr_catalog.home.database import Database
 from majr_catalog.record.article import Article
@@ -37,7 +37,7 @@ class StoredAnnotations(msgspec.Struct, array_like=True):
         self.results[stage] = dict(kept[-KEPT_VERSIONS:])
 
     def packed(self) -> bytes:
-        return zlib.compress(msgspec.msgpack.encode(self))
+        return isal_zlib.compress(msgspec.msgpack.encode(self))
 
 
 _decode = msgspec.msgpack.Decoder(StoredAnnotations).decode
@@ -48,8 +48,8 @@ def stored_annotations(content: bytes | None, article: Article) -> StoredAnnotat
     texts = msgspec.msgpack.encode((article.title, article.abstract, article.body))
     empty = StoredAnnotations(hashlib.sha256(texts).digest()[:12])
     try:
-        stored = _decode(zlib.decompress(content)) if content else empty
-    except zlib.error:
+        stored = _decode(isal_zlib.decompress(content)) if content else empty
+    except isal_zlib.error:
         return empty
     return stored if stored.text_hash == empty.text_hash else empty
 

@@ -1,8 +1,7 @@
 """Hashes and compresses a record for the library. It needs no database, so any process can do it."""
 
-import zlib
-
 import msgspec
+from isal import isal_zlib
 
 from majr_catalog.library.duplicates.neighbours import unpack
 from majr_catalog.library.duplicates.traits import traits_of
@@ -43,7 +42,7 @@ def pack(record: Article) -> Packed:
     digest = digest_of(content)
     blocks = [(name, part) for name, part in traits_of(record, digest).blocks()]
     return Packed(
-        content=zlib.compress(content, 3),
+        content=isal_zlib.compress(content),
         digest=digest,
         pmid=record.pmid,
         version=record.version,
@@ -51,7 +50,7 @@ def pack(record: Article) -> Packed:
         role=_role(record),
         is_xml=record.origin == Origin.PUBMED_XML,
         blocks=blocks,
-        blocks_checksum=zlib.crc32(" ".join(name for name, _ in blocks).encode()),
+        blocks_checksum=isal_zlib.crc32(" ".join(name for name, _ in blocks).encode()),
         is_bare=is_bare(record),
         headings=[(heading.id, heading.name) for heading in record.nlm_headings],
         types=record.types if record.origin in PUBMED else (),

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+import msgspec
+
 from majr_catalog.record.article import Article
 
 
@@ -21,8 +23,8 @@ class Kind(StrEnum):
         return f"{self}s"
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+# An article has dozens of mentions and headings, and a struct is made and encoded several times as fast as a dataclass.
+class Mention(msgspec.Struct, frozen=True, gc=False):
     """A place where an article names the entity `id`: `article.full_text[start:end]`.
 
     One that starts past `article.text` is in the body.
@@ -34,8 +36,7 @@ class Mention:
     id: str
 
 
-@dataclass(frozen=True, slots=True)
-class Heading:
+class Heading(msgspec.Struct, frozen=True, gc=False):
     """A predicted MeSH heading, weighted from 1 to 1000.
 
     `likely` says that it counts for `[mh]` and facets; the others only help to rank. `evidence` holds the

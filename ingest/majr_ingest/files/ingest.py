@@ -8,8 +8,9 @@ from itertools import chain, groupby
 from pathlib import Path, PurePath
 from typing import ClassVar
 
-from majr_catalog.batches import batches
+from majr_catalog.batches import batches_of_bytes
 from majr_catalog.home.files import sha256
+from majr_catalog.library.packing import Packed
 from majr_catalog.library.source_files import SourceFile, ingested_file
 from majr_catalog.library.store import Library
 from majr_catalog.record.article import Deletion
@@ -27,6 +28,8 @@ from majr_ingest.readers.tables.columns import BY_NAME, ColumnChoice
 
 # To guess a file's records by. A record of a compressed baseline file takes about this much.
 _RECORD_BYTES = 500
+# Records of one transaction share the pages that it writes.
+_STORED_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,7 @@ class _Files:
 
         # A member of an archive ends a batch, since a batch of PDFs would take minutes.
         for _, found in groupby(self.tally.count(items, brought), lambda pair: (pair[0].name, pair[0].collection)):
-            for batch in batches(found):
+            for batch in batches_of_bytes(found, lambda pair: _bytes_of(pair[1]), _STORED_AT_ONCE):
                 member, stored = batch[0][0], [item for _, item in batch]
                 is_from_pubmed = any(isinstance(item, Deletion) or item.is_revision for item in stored)
                 source = source_of(member.name) if is_from_pubmed else ""
@@ -101,6 +104,10 @@ class _Files:
     def _advance(self, size: int) -> None:
         self._bytes_read += size
         self.job.check()
+
+
+def _bytes_of(item: Packed | Deletion) -> int:
+    return len(item.content) if isinstance(item, Packed) else 0
 
 
 def ingest_files(

@@ -8,12 +8,12 @@ import msgspec
 
 from majr_annotate.annotator import STAGES, Annotator
 from majr_annotate.headings.defaults import DEFAULT_METHOD
-from majr_annotate.headings.methods import load_method, resolve_model
+from majr_annotate.headings.methods import load_method, model_file, resolve_model
 from majr_catalog.errors import InputError
 from majr_catalog.home.files import keep_copy, sha256
 from majr_catalog.home.settings import Settings
 from majr_catalog.index.store import Recipe
-from majr_catalog.vocabulary.store import compiled_folder, load_vocabulary, vocabulary_in_use
+from majr_catalog.vocabulary.store import STARTER, compiled_folder, load_vocabulary, vocabulary_in_use
 from majr_catalog.wording import for_operator
 
 EDITIONS = tuple((name, stage.edition) for name, stage in STAGES.items())
@@ -34,7 +34,10 @@ def new_recipe(settings: Settings, choice: Choice) -> Recipe:
     method = choice.method or DEFAULT_METHOD
     name = vocabulary_in_use(settings)
     file = resolve_model(settings, method, choice.model)
-    load_method(method, load_vocabulary(settings, name), file)  # A bad file is refused before it is kept.
+    vocabulary = load_vocabulary(settings, name)
+    # A bad file is refused before it is kept. The model and the vocabulary that majr comes with are known to fit.
+    if choice.model or (name, file) != (STARTER, model_file(method, None)):
+        load_method(method, vocabulary, file)
     model = keep_copy(file, settings.home / "models").name if file else ""
     return Recipe(name, method, model, choice.major_above, choice.model is not None, choice.shards or 1, EDITIONS)
 

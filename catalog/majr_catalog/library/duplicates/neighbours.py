@@ -1,11 +1,11 @@
 """Finds the stored records that a change can bear on, by their blocks."""
 
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
+from isal import isal_zlib
 
 from majr_catalog.errors import damaged
 from majr_catalog.home.database import Database
@@ -35,8 +35,8 @@ class Stored:
 def unpack(content: bytes) -> Article:
     """Return a stored record. SQLite cannot tell that a long one's last page is zeroed, but its checksum does."""
     try:
-        return _decode(zlib.decompress(content))
-    except zlib.error as error:
+        return _decode(isal_zlib.decompress(content))
+    except isal_zlib.error as error:
         raise damaged(Path("library.sqlite"), "a record cannot be unpacked") from error
 
 
