@@ -17,6 +17,7 @@ from majr_catalog.index.store import Failure, find_index
 from majr_catalog.library.store import Library
 from majr_catalog.record.article import Article
 from majr_catalog.state.credentials import create_token
+from majr_catalog.state.job_kinds import JOB_KINDS
 from majr_catalog.state.job_outcomes import dismiss_failures
 from majr_catalog.state.store import State
 from majr_ingest.jobs.runner import run_job
@@ -137,3 +138,10 @@ def test_the_manual_names_just_the_figures(copied):
     given = re.findall(r"^# TYPE (majr_\w+)(?<!_created) ", client.get("/metrics").text, re.MULTILINE)
     manual = (Path(__file__).parents[3] / "docs/monitoring.md").read_text()
     assert set(re.findall(r"\bmajr_\w+", manual)) == set(given)
+
+
+def test_no_enrichment_silences_the_manuals_alert_on_an_index_that_differs():
+    manual = (Path(__file__).parents[3] / "docs/monitoring.md").read_text()
+    [ignored] = re.findall(r'status="running", kind!~"(.+?)"', manual)
+    matched = {kind.name for kind in JOB_KINDS if re.fullmatch(ignored, kind.name)}
+    assert matched == {kind.name for kind in JOB_KINDS if not kind.uses_library}
