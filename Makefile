@@ -4,6 +4,9 @@ BIN := .venv/bin
 install = $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --reinstall-package majr -e '$(1)' \
 	|| $(BIN)/python -m pip install --quiet -e '$(1)'
 
+# The tests start many processes, each of which would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo install test test-data test-integration test-opensearch-2 lint
 
 demo: install

@@ -56,7 +56,7 @@ def write_copies(folder: Path, records: list[bytes], copies: int) -> Iterator[Pa
 
 
 def measure(settings: Settings, files: list[Path], warming: int) -> tuple[float, float, float]:
-    """The rate, majr's peak memory, and the mean over the queries of a results page's time."""
+    """Return the rate, majr's peak memory, and the mean time of the queries' results pages when repeated."""
     run = timed_ingest(settings, *files)
     click.echo(run.summary())
     engine = connect(settings)

@@ -89,7 +89,7 @@ def _read(term: QueryTerm, scope: Scope) -> Meaning:
         for condition in leaves(meaning):
             if condition.clauses:
                 scope.spend("words in phrases, stems and wildcards", condition.cost, MAX_CLAUSES)
-            scope.spend("words, names and ids", len(set().union(*condition.values.values())), MAX_VALUES)
+            scope.spend("words, names and ids", max(map(len, condition.values.values()), default=0), MAX_VALUES)
     except QueryError as error:
         raise QueryError(str(error), term.position) from None
     return meaning
