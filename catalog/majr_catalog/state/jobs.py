@@ -66,7 +66,9 @@ def find_job(state: State, number: int) -> JobRow:
     job, is_starting = _row(state, number)
     if job.is_active and not is_starting:
         # The row of a killed job stays as it was, but the system has freed its lock.
-        with suppress(Timeout), job_lock(state.home, number).acquire(blocking=False):
+        # Only one may try that lock at a time, or another would take the try for the job's process.
+        trying = FileLock(state.home / "jobs" / "trying.lock")
+        with trying, suppress(Timeout), job_lock(state.home, number).acquire(blocking=False):
             job, is_starting = _row(state, number)
             if job.is_active and not is_starting:
                 job = replace(job, status="cancelled" if job.cancelling else "interrupted", cancelling=False)
