@@ -11,7 +11,7 @@ from majr_catalog.engine import patient
 from majr_catalog.engine.embedded import connect
 from majr_catalog.errors import CancelledError, EngineError, MajrError
 from majr_catalog.state.job_progress import JobProgress, Pace
-from majr_catalog.state.job_tables import add_job, job_errors
+from majr_catalog.state.job_tables import add_job, claim_job, job_errors
 from majr_catalog.state.jobs import cancel_job, find_job, latest_job
 from majr_catalog.state.store import State
 from majr_ingest.files import ingest as ingesting
@@ -25,6 +25,17 @@ from tests.support.proxy import Proxy
 from tests.support.records import record, write_xml
 
 pytestmark = pytest.mark.usefixtures("no_model")
+
+
+def test_a_killed_job_is_interrupted_for_all_who_look_at_once(settings):
+    def look(_):
+        with State(settings.home) as state:
+            return {find_job(state, number).status for _ in range(100)}
+
+    with State(settings.home) as state:
+        claim_job(state, number := add_job(state, settings.index, "ingest", "{}"))
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(look, range(3))) == [{"interrupted"}] * 3
 
 
 def test_a_queued_job_waits_for_the_first_and_keeps_its_report(engine, tmp_path):
