@@ -16,7 +16,7 @@ from majr_catalog.library.store import Library
 from majr_catalog.record.article import Deletion
 from majr_ingest.files.naming import Naming
 from majr_ingest.files.parsing import parsed
-from majr_ingest.files.read_files import noting, recall, stored_before
+from majr_ingest.files.read_files import identity_of, noting, recall, stored_before
 from majr_ingest.files.storing import Download, IngestTotals, job_tally, store_and_index
 from majr_ingest.files.tally import Found, Tally, checked_files
 from majr_ingest.indexing.recipes import Choice
@@ -62,7 +62,8 @@ class _Files:
     def store(self, files: Sequence[tuple[Path, Path]], pool: LocalPool, keep_place: bool) -> Iterator[int]:
         """Store a batch at a time, and after each yield the bytes that have been read."""
         job, library = self.job, self.library
-        notes = [stored_before(job, library, at, file) if keep_place else None for at, (file, _) in enumerate(files)]
+        identities = [identity_of(file) for file, _ in files]
+        notes = [stored_before(job, library, at, one) if keep_place else None for at, one in enumerate(identities)]
         # Workers go on into the next files, so that a folder of PDFs is read side by side.
         ahead = self._items([file for (file, _), note in zip(files, notes, strict=True) if not note], pool)
         may_recall = True
@@ -73,7 +74,7 @@ class _Files:
                 continue
             items = self._items([file], pool) if note else ahead
             before = library.last_change()
-            with noting(job, library, place, file, self.tally) if keep_place else nullcontext():
+            with noting(job, library, place, identities[place], self.tally) if keep_place else nullcontext():
                 yield from self._store(file, brought, completed(iter(partial(next, items), None)))
             # Files apply in their order, so after one that brings something new, all are read.
             may_recall = may_recall and library.last_change() == before

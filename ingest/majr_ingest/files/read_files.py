@@ -28,10 +28,10 @@ class FileNote:
     files: list[FileReport]
 
 
-def stored_before(job: Job, library: Library, place: int, file: Path) -> FileNote | None:
-    """Return the job's note on this file, if it has stored the file as it is now."""
+def stored_before(job: Job, library: Library, place: int, identity: str) -> FileNote | None:
+    """Return the job's note on the file at this place, if it has stored the file as it is now."""
     note = job.notes.get(f"{READ_FILE}{place}", FileNote)
-    is_valid = note and file.is_file() and note.identity == _identity(file) and note.change <= library.last_change()
+    is_valid = note and identity and note.identity == identity and note.change <= library.last_change()
     return note if is_valid else None
 
 
@@ -48,9 +48,8 @@ def recall(note: FileNote, tally: Tally) -> None:
 
 
 @contextmanager
-def noting(job: Job, library: Library, place: int, file: Path, tally: Tally) -> Iterator[None]:
+def noting(job: Job, library: Library, place: int, identity: str, tally: Tally) -> Iterator[None]:
     """Note what the block, which stores the file, adds to the tally."""
-    identity = _identity(file)
     outcomes, collections, own = tally.outcomes.copy(), len(tally.collections), set(tally.naming.own)
     read, rejected, file_count = tally.read, tally.rejected, tally.file_count
     warnings, files = len(tally.warnings), len(tally.files)
@@ -72,6 +71,9 @@ def noting(job: Job, library: Library, place: int, file: Path, tally: Tally) -> 
     job.notes.put(f"{READ_FILE}{place}", note)
 
 
-def _identity(file: Path) -> str:
+def identity_of(file: Path) -> str:
+    """Return what changes when the file does, or nothing for a pipe. Take it before the file is read."""
+    if not file.is_file():
+        return ""
     found = file.stat()
     return f"{hashlib.sha256(os.fsencode(file.absolute())).hexdigest()[:16]} {found.st_size} {found.st_mtime_ns}"

@@ -27,6 +27,26 @@ from tests.support.records import record, write_xml
 pytestmark = pytest.mark.usefixtures("no_model")
 
 
+def test_a_file_that_changed_after_it_was_read_ahead_is_read_again_on_resuming(engine, tmp_path, monkeypatch):
+    files = [write_xml(tmp_path / f"{pmid}.xml", record(pmid, "Gout.")) for pmid in (1, 2, 3)]
+    noting = ingesting.noting
+
+    def meddle(job, library, place, *more):
+        if place == 1:
+            write_xml(files[1], record(2, "Asthma, corrected.", revised="2022-01-01"))
+        if place == 2:
+            raise KeyboardInterrupt
+        return noting(job, library, place, *more)
+
+    task = Ingest(tuple(files), "all")
+    with monkeypatch.context() as patch:
+        patch.setattr(ingesting, "noting", meddle)
+        with pytest.raises(KeyboardInterrupt):
+            run_task(engine, task)
+    run_task(requeue(engine, 1), task, number=1)
+    assert [one["title"] for one in documents(engine).values()] == ["Gout.", "Asthma, corrected.", "Gout."]
+
+
 def test_a_killed_job_is_interrupted_for_all_who_look_at_once(settings):
     def look(_):
         with State(settings.home) as state:
