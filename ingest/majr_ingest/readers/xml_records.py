@@ -43,7 +43,7 @@ class _Cut(msgspec.Struct, frozen=True, gc=False):
     line: int
 
 
-class _Tag(NamedTuple):
+class _Boundary(NamedTuple):
     """A start or end tag that the cutter looks for, with the bytes since the last one."""
 
     before: bytes | None  # None if they were more than a record may hold
@@ -137,7 +137,7 @@ def _parse(cut: _Cut, parser: etree.XMLParser) -> XmlRecord | Rejection:
         return Rejection(f"its XML is malformed ({cause})", cut.number, cut.line + (error.lineno or 1) - 1)
 
 
-def _tags(stream: IO[bytes], names: Sequence[str]) -> Iterator[_Tag]:
+def _tags(stream: IO[bytes], names: Sequence[str]) -> Iterator[_Boundary]:
     """Yield each start and end tag with one of these names. The last has no tag, and holds the rest of the file."""
     tags = "|".join(names).encode()
     marks = re.compile(rb"<(?:!--|!\[CDATA\[|/(?:%s)\s{0,16}>|(?:%s)(?:/?>|\s))" % (tags, tags))
@@ -158,7 +158,7 @@ def _tags(stream: IO[bytes], names: Sequence[str]) -> Iterator[_Tag]:
                 continue
             line += buffer.count(b"\n", start, mark.start())
             too_long = overflowed or mark.start() - start > MAX_RECORD_BYTES
-            yield _Tag(None if too_long else buffer[start : mark.start()], mark[0], line)
+            yield _Boundary(None if too_long else buffer[start : mark.start()], mark[0], line)
             line += mark[0].count(b"\n")
             start = at = mark.end()
             overflowed = False
@@ -167,4 +167,4 @@ def _tags(stream: IO[bytes], names: Sequence[str]) -> Iterator[_Tag]:
         if at - start > MAX_RECORD_BYTES:
             line += buffer.count(b"\n", start, at)
             start, overflowed = at, True
-    yield _Tag(buffer[start:], b"", line)
+    yield _Boundary(buffer[start:], b"", line)
