@@ -44,10 +44,14 @@ class Annotator:
 
 @dataclass(frozen=True)
 class Stage:
-    """One step of annotation. Raise its `edition` whenever its code gives other results for the same text."""
+    """One step of annotation, which reads the results of the earlier stages that it `builds_on`.
+
+    Raise its `edition` whenever its code or the model that comes with it gives other results for the same text.
+    """
 
     edition: int
     run: Callable[[Annotator, Sequence[Annotated], Sequence[Passage]], Sequence[Any]]
+    builds_on: tuple[str, ...] = ()
 
 
 def find_mentions(articles: Sequence[Article], vocabulary: Vocabulary) -> list[tuple[Mention, ...]]:
@@ -78,4 +82,7 @@ def _headings(
 
 
 # Each under the name of the field of `Annotated` that it fills.
-STAGES = {"mentions": Stage(1, _mentions), "headings": Stage(1, _headings)}
+STAGES = {
+    "mentions": Stage(2, _mentions),
+    "headings": Stage(2, _headings, ("mentions",)),
+}

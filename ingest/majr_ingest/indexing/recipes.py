@@ -87,14 +87,16 @@ def load_annotator(settings: Settings, recipe: Recipe) -> Annotator:
 
 
 def stage_versions(settings: Settings, recipe: Recipe) -> dict[str, str]:
-    """Return each stage's version: a hash of all but the text that its results depend on, earlier stages included."""
+    """Return each stage's version: a hash of all but the text that its results depend on."""
     # A model's name starts with the hash of its content.
     inputs = {
         "mentions": compiled_folder(settings, recipe.vocabulary).name,
         "headings": (recipe.method, recipe.model[:16], recipe.major_above),
     }
-    versions, digest = {}, hashlib.sha256()
+    versions: dict[str, str] = {}
     for name, edition in EDITIONS:
-        digest.update(msgspec.json.encode((name, edition, inputs[name])))
-        versions[name] = digest.hexdigest()[:12]
+        earlier = [versions[one] for one in STAGES[name].builds_on]
+        versions[name] = hashlib.sha256(msgspec.json.encode((name, edition, inputs.get(name), earlier))).hexdigest()[
+            :12
+        ]
     return versions

@@ -16,6 +16,9 @@ from majr_ingest.jobs.runner import run_task
 from tests.support.engine import corpus_of, documents, ingest, own_index
 from tests.support.records import record, write_xml
 
+# The stages that run again on the home's two articles when their mentions change.
+ON_MENTIONS = {"mentions": 2, "headings": 2}
+
 
 @pytest.fixture
 def ran(monkeypatch):
@@ -41,7 +44,7 @@ def ran(monkeypatch):
 def home(engine, tmp_path, no_model, ran, monkeypatch):
     monkeypatch.setattr(reindex, "_GRACE_SECONDS", 0)
     ingest(engine, write_xml(tmp_path / "a.xml", record(1, "Aspirin in stroke."), record(2, "BRCA1 in mice.")))
-    assert ran() == {"mentions": 2, "headings": 2}
+    assert ran() == dict.fromkeys(annotator.STAGES, 2)
     return engine
 
 
@@ -62,7 +65,7 @@ def test_a_reindex_a_lost_index_and_a_restore_annotate_nothing(home, ran, majr, 
 def test_only_a_changed_text_is_annotated_again(home, ran, tmp_path):
     later = {"revised": "2022-01-01", "journal": "Another"}
     ingest(home, write_xml(tmp_path / "b.xml", record(1, "Aspirin in stroke.", **later), record(2, "Gout.", **later)))
-    assert ran() == {"mentions": 1, "headings": 1}
+    assert ran() == dict.fromkeys(annotator.STAGES, 1)
     assert [(one["journal"], one["diseases"]) for one in documents(home).values()] == [
         ("Another", ["D020521"]),
         ("Another", ["D006073"]),
@@ -80,12 +83,9 @@ def test_another_method_runs_alone_and_a_rollback_finds_its_own_results(home, ra
     assert (ran(), documents(home)["1"]["predicted_headings"]) == ({}, by_frequency["1"]["predicted_headings"])
 
 
-@pytest.mark.parametrize(
-    ("editions", "expected"),
-    [((1, 9), {"headings": 2}), ((9, 1), {"mentions": 2, "headings": 2})],
-)
-def test_a_new_edition_of_a_stage_runs_with_those_that_build_on_it(home, ran, monkeypatch, editions, expected):
-    raised = tuple((name, was + more - 1) for (name, was), more in zip(recipes.EDITIONS, editions, strict=True))
+@pytest.mark.parametrize(("stage", "expected"), [("headings", {"headings": 2}), ("mentions", ON_MENTIONS)])
+def test_a_new_edition_of_a_stage_runs_with_those_that_build_on_it(home, ran, monkeypatch, stage, expected):
+    raised = tuple((name, was + (name == stage)) for name, was in recipes.EDITIONS)
     monkeypatch.setattr(recipes, "EDITIONS", raised)
     run_task(home, Reindex())
     assert (ran(), corpus_of(home).index.stamp.recipe.editions) == (expected, raised)
@@ -95,7 +95,7 @@ def test_another_vocabulary_is_annotated_with(home, ran, majr, tmp_path):
     (tmp_path / "own.tsv").write_text("id\tname\tkind\nOWN:1\tBRCA1 in mice\tcompound\n")
     assert majr("vocab", "add", tmp_path / "own.tsv").exit_code == 0
     run_task(home, Reindex())
-    assert (ran(), documents(home)["2"]["compounds"]) == ({"mentions": 2, "headings": 2}, ["OWN:1"])
+    assert (ran(), documents(home)["2"]["compounds"]) == (ON_MENTIONS, ["OWN:1"])
 
 
 def test_a_damaged_row_is_computed_again(home, ran):
@@ -103,4 +103,4 @@ def test_a_damaged_row_is_computed_again(home, ran):
     with Library(home.home) as library:
         library.sql.execute("UPDATE annotations SET content = zeroblob(length(content)) WHERE article = 1")
     run_task(home, Reindex())
-    assert (ran(), documents(home)) == ({"mentions": 1, "headings": 1}, expected)
+    assert (ran(), documents(home)) == (dict.fromkeys(annotator.STAGES, 1), expected)
