@@ -49,7 +49,7 @@ def stored_annotations(content: bytes | None, article: Article) -> StoredAnnotat
     empty = StoredAnnotations(hashlib.sha256(texts).digest()[:12])
     try:
         stored = _decode(isal_zlib.decompress(content)) if content else empty
-    except isal_zlib.error:
+    except isal_zlib.error:  # type: ignore[misc]
         return empty
     return stored if stored.text_hash == empty.text_hash else empty
 

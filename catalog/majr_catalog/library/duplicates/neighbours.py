@@ -36,7 +36,7 @@ def unpack(content: bytes) -> Article:
     """Return a stored record. SQLite cannot tell that a long one's last page is zeroed, but its checksum does."""
     try:
         return _decode(isal_zlib.decompress(content))
-    except isal_zlib.error as error:
+    except isal_zlib.error as error:  # type: ignore[misc]
         raise damaged(Path("library.sqlite"), "a record cannot be unpacked") from error
 
 
