@@ -74,7 +74,7 @@ def main(data: Path | None, abstracts: int) -> None:
                 with timed("entities"):
                     mentions = link_entities(passages, vocabulary)
                 with timed("headings"):
-                    method.rank(passages, mentions, LIST_LENGTH)
+                    method.rank(passages, mentions, [()] * len(part), LIST_LENGTH)
     spent["together"] = sum(spent.values()) - spent["baseline"]
     click.echo("stage\tms an abstract\tabstracts a second\ttimes the baseline")
     for stage, seconds in spent.items():

@@ -11,7 +11,7 @@ import click
 from benchmarks.entities import full_vocabulary
 from majr_annotate.annotator import Annotator
 from majr_annotate.headings.evaluation.comparison import compare
-from majr_annotate.headings.evaluation.systems import System, from_method, from_predictions
+from majr_annotate.headings.evaluation.systems import System, from_headings, from_predictions
 from majr_annotate.headings.gold import nlm_descriptors
 from majr_annotate.headings.learned.centrality import GRAPH_FEATURES
 from majr_annotate.headings.learned.ranker import Learned
@@ -26,7 +26,7 @@ from majr_ingest.readers.formats import read_articles
 from majr_ingest.readers.records import Rejection
 
 METHODS = ("learned", "window", "rri", "frequency")
-SHOWN = ("major_recall", "major_precision_at_5", "f2", "major_f1")
+SHOWN = ("major_recall", "major_precision_at_5", "f2", "subject_f2", "major_f1")
 
 
 def read(*paths: Path) -> Iterator[Article]:
@@ -36,10 +36,14 @@ def read(*paths: Path) -> Iterator[Article]:
     return read_articles(paths, refuse)
 
 
+def systems_of(methods: Sequence[str], vocabulary: Vocabulary) -> dict[str, System]:
+    return {name: from_headings(Annotator(vocabulary, load_method(name, vocabulary)).headings) for name in methods}
+
+
 def calibration(articles: Sequence[Article], vocabulary: Vocabulary) -> dict[int, tuple[int, float, float]]:
     """For each hundred that weights round to: how many do, their mean, and how many in 1000 of them are major."""
     bands = defaultdict(list)
-    for one in Annotator(vocabulary, load_method("learned", vocabulary)).annotate(articles):
+    for one in Annotator(vocabulary, load_method("learned", vocabulary)).annotate(articles, ["headings"]):
         gold = nlm_descriptors(one.article, vocabulary)
         for heading in one.headings:
             bands[round(heading.weight, -2)].append((heading.weight, 1000 * gold.get(heading.id, False)))
@@ -54,7 +58,7 @@ def ablation(data: Path, vocabulary: Vocabulary) -> dict[str, System]:
     samples = [fetch_sample(name, load_settings().cache) for name in (SAMPLE_OF_1977, SAMPLE_OF_2021)]
     study = prepare_training(lambda: read(data / "headings/train.nbib.gz", *samples), vocabulary)
     return {
-        name: from_method(Learned(fit_model(study, without), vocabulary))
+        name: from_headings(Annotator(vocabulary, Learned(fit_model(study, without), vocabulary)).headings)
         for name, without in (("with the graph", ()), ("without the graph", GRAPH_FEATURES))
     }
 
@@ -81,7 +85,7 @@ def main(data: Path, ablate: bool) -> None:
     with tempfile.TemporaryDirectory() as home:
         full = full_vocabulary(data, Path(home))
         for title, vocabulary in (("Full vocabulary", full), ("Starter", load_vocabulary(load_settings(), STARTER))):
-            systems = {name: from_method(load_method(name, vocabulary)) for name in METHODS}
+            systems = systems_of(METHODS, vocabulary)
             systems["MTI"] = from_predictions(data / "headings/L1000.mti.tsv.gz", vocabulary)
             print_scores(title, articles, systems, vocabulary)
         click.echo("\nCalibration, full vocabulary\nweights near\theadings\tmean weight\tmajor in 1000")

@@ -111,8 +111,7 @@ def suggest(
     with _as_majr_errors():
         choice = Choice(method, _path(model) if model else None)
         annotator = chosen_annotator(load_settings(home=home, cache=cache), choice, limit)
-    (annotated,) = annotator.annotate([article_of(title, abstract)])
-    return _public(annotated.headings, list[Heading])
+    return _public(annotator.headings([article_of(title, abstract)])[0], list[Heading])
 
 
 def annotate(

@@ -24,8 +24,17 @@ class Annotator:
     method: Method
     limit: int = LIST_LENGTH
 
-    def annotate(self, articles: Sequence[Article]) -> list[Annotated]:
-        return self.complete([Annotated(article) for article in articles], STAGES)
+    def annotate(self, articles: Sequence[Article], wanted: Collection[str] | None = None) -> list[Annotated]:
+        """Run every stage, or only the `wanted` ones and those that they build on."""
+        stages = set(STAGES if wanted is None else wanted)
+        for name in reversed(STAGES):
+            if name in stages:
+                stages.update(earlier_stages(name, self.method.builds_on))
+        return self.complete([Annotated(article) for article in articles], stages)
+
+    def headings(self, articles: Sequence[Article]) -> list[tuple[Heading, ...]]:
+        """Return each article's headings, and run no stage that the method does not need."""
+        return [one.headings for one in self.annotate(articles, ["headings"])]
 
     def complete(self, batch: Sequence[Annotated], stages: Collection[str]) -> list[Annotated]:
         """Run the named stages. The articles must have the results of the other stages that these build on."""
@@ -54,6 +63,11 @@ class Stage:
     builds_on: tuple[str, ...] = ()
 
 
+def earlier_stages(name: str, read_by_method: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the stages whose results a stage reads. For the headings, those depend on the method."""
+    return read_by_method if name == "headings" else STAGES[name].builds_on
+
+
 def find_mentions(articles: Sequence[Article], vocabulary: Vocabulary) -> list[tuple[Mention, ...]]:
     """Return each article's mentions, with no need of a method for headings."""
     return _linked(articles, read_passages(articles, vocabulary), vocabulary)
@@ -76,13 +90,14 @@ def _headings(
     annotator: Annotator, batch: Sequence[Annotated], passages: Sequence[Passage]
 ) -> list[tuple[Heading, ...]]:
     """Rank the headings by the title and the abstract alone."""
-    pairs = zip(batch, passages, strict=True)
-    mentions = [[found for found in one.mentions if found.start < len(passage.text)] for one, passage in pairs]
-    return annotator.method.rank(passages, mentions, annotator.limit)
+    pairs = [(one, len(passage.text)) for one, passage in zip(batch, passages, strict=True)]
+    mentions = [[found for found in one.mentions if found.start < end] for one, end in pairs]
+    relations = [[found for found in one.relations if found.start < end] for one, end in pairs]
+    return annotator.method.rank(passages, mentions, relations, annotator.limit)
 
 
 # Each under the name of the field of `Annotated` that it fills.
 STAGES = {
     "mentions": Stage(2, _mentions),
-    "headings": Stage(2, _headings, ("mentions",)),
+    "headings": Stage(2, _headings),
 }

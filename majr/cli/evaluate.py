@@ -63,15 +63,16 @@ def evaluate(
     as_json: bool,
 ) -> None:
     """Score heading methods against the NLM headings in FILE. Needs no engine."""
+    from majr_annotate.annotator import Annotator
     from majr_annotate.headings.evaluation.comparison import compare
-    from majr_annotate.headings.evaluation.systems import from_method, from_predictions
+    from majr_annotate.headings.evaluation.systems import from_headings, from_predictions
     from majr_catalog.vocabulary.store import load_vocabulary
 
     vocabulary = load_vocabulary(settings())
-    systems = {
-        label: from_method(load_method(name, vocabulary, resolve_model(settings(), name, own), major_above))
-        for label, (name, own) in (methods or {name: (name, None) for name in _DEFAULT_METHODS}).items()
-    }
+    systems = {}
+    for label, (name, own) in (methods or {name: (name, None) for name in _DEFAULT_METHODS}).items():
+        method = load_method(name, vocabulary, resolve_model(settings(), name, own), major_above)
+        systems[label] = from_headings(Annotator(vocabulary, method).headings)
     for path in predictions:
         systems[str(path.resolve()) if path.name in systems else path.name] = from_predictions(path, vocabulary)
     with articles_in(files) as articles:

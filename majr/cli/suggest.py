@@ -29,9 +29,8 @@ def suggest(
     with articles_in(files, as_text) as articles:
         for batch in batches(articles):
             rows = (
-                f"{one.article.pmid or one.article.source_id or number}\t"
-                f"{heading.name}\t{heading.weight}\t{heading.major:d}\n"
-                for one, number in zip(annotator.annotate(batch), numbers, strict=False)
-                for heading in one.headings
+                f"{one.pmid or one.source_id or number}\t{heading.name}\t{heading.weight}\t{heading.major:d}\n"
+                for one, headings, number in zip(batch, annotator.headings(batch), numbers, strict=False)
+                for heading in headings
             )
             click.echo("".join(rows), nl=False)

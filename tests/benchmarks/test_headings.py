@@ -1,9 +1,7 @@
 import pytest
 
-from benchmarks.headings import calibration, read
+from benchmarks.headings import calibration, read, systems_of
 from majr_annotate.headings.evaluation.comparison import compare
-from majr_annotate.headings.evaluation.systems import from_method
-from majr_annotate.headings.methods import load_method
 
 pytestmark = pytest.mark.public_data
 
@@ -14,7 +12,7 @@ def articles(public_data):
 
 
 def test_the_starter_vocabulary_keeps_its_scores(articles, vocabulary):
-    systems = {name: from_method(load_method(name, vocabulary)) for name in ("learned", "window")}
+    systems = systems_of(("learned", "window"), vocabulary)
     scores = compare(articles, systems, vocabulary).systems
     floors = {"major_recall": 0.77, "major_precision_at_5": 0.385, "f2": 0.5, "major_f1": 0.48}
     assert {key: one.value for key, one in scores["learned"].items() if one.value < floors.get(key, 0)} == {}

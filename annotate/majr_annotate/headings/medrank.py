@@ -9,7 +9,7 @@ import numpy as np
 from majr_annotate.headings.concepts import ConceptList, list_concepts
 from majr_annotate.headings.textrank import Edges, Floats, Integers, rank_graphs
 from majr_annotate.text.passage import Passage
-from majr_catalog.record.annotation import Heading, Mention
+from majr_catalog.record.annotation import Heading, Mention, Relation
 from majr_catalog.vocabulary.compiled import Vocabulary
 
 WINDOW = 5
@@ -48,9 +48,14 @@ class MedRank:
     vocabulary: Vocabulary
     score: Scorer
     major_above: int
+    builds_on: tuple[str, ...] = ()
 
     def rank(
-        self, passages: Sequence[Passage], mentions: Sequence[Sequence[Mention]], limit: int
+        self,
+        passages: Sequence[Passage],
+        mentions: Sequence[Sequence[Mention]],
+        relations: Sequence[Sequence[Relation]],
+        limit: int,
     ) -> list[tuple[Heading, ...]]:
         batch = [list_concepts(passage, self.vocabulary) for passage in passages]
         return [self._headings(*scored, limit) for scored in zip(batch, self.score(batch), strict=True)]

@@ -13,7 +13,7 @@ from majr_catalog.wording import for_operator
 if TYPE_CHECKING:
     from majr_annotate.text.passage import Passage
     from majr_catalog.home.settings import Settings
-    from majr_catalog.record.annotation import Heading, Mention
+    from majr_catalog.record.annotation import Heading, Mention, Relation
     from majr_catalog.vocabulary.compiled import Vocabulary
 
 
@@ -24,8 +24,16 @@ _STARTER_MODELS = {
 
 
 class Method(Protocol):
+    @property
+    def builds_on(self) -> tuple[str, ...]:
+        """Return the stages whose results it reads, as `stages_read` names them. The others may not have run."""
+
     def rank(
-        self, passages: Sequence[Passage], mentions: Sequence[Sequence[Mention]], limit: int
+        self,
+        passages: Sequence[Passage],
+        mentions: Sequence[Sequence[Mention]],
+        relations: Sequence[Sequence[Relation]],
+        limit: int,
     ) -> list[tuple[Heading, ...]]:
         """Return at most `limit` headings for each passage, the heaviest first."""
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from majr_annotate.annotator import STAGES, Annotator
-from majr_annotate.headings.defaults import DEFAULT_METHOD
+from majr_annotate.annotator import STAGES, Annotator, earlier_stages
+from majr_annotate.headings.defaults import DEFAULT_METHOD, stages_read
 from majr_annotate.headings.methods import load_method, model_file, resolve_model
 from majr_catalog.errors import InputError
 from majr_catalog.home.files import keep_copy, sha256
@@ -88,15 +88,16 @@ def load_annotator(settings: Settings, recipe: Recipe) -> Annotator:
 
 def stage_versions(settings: Settings, recipe: Recipe) -> dict[str, str]:
     """Return each stage's version: a hash of all but the text that its results depend on."""
+    vocabulary = compiled_folder(settings, recipe.vocabulary).name
     # A model's name starts with the hash of its content.
     inputs = {
-        "mentions": compiled_folder(settings, recipe.vocabulary).name,
-        "headings": (recipe.method, recipe.model[:16], recipe.major_above),
+        "mentions": vocabulary,
+        "headings": (vocabulary, recipe.method, recipe.model[:16], recipe.major_above),
     }
+    read_by_method = stages_read(recipe.method, has_file=bool(recipe.model))
     versions: dict[str, str] = {}
     for name, edition in EDITIONS:
-        earlier = [versions[one] for one in STAGES[name].builds_on]
-        versions[name] = hashlib.sha256(msgspec.json.encode((name, edition, inputs.get(name), earlier))).hexdigest()[
-            :12
-        ]
+        earlier = [versions[one] for one in earlier_stages(name, read_by_method)]
+        makers = msgspec.json.encode((name, edition, inputs.get(name), earlier))
+        versions[name] = hashlib.sha256(makers).hexdigest()[:12]
     return versions

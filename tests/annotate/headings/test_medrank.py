@@ -18,7 +18,7 @@ def weights_of(nodes, sentences):
 
 
 def ranked(method, vocabulary, passage, limit=25, major_above=None):
-    return load_method(method, vocabulary, None, major_above).rank([passage], [()], limit)[0]
+    return load_method(method, vocabulary, None, major_above).rank([passage], [()], [()], limit)[0]
 
 
 def test_an_edge_weakens_with_each_concept_between_and_ends_at_five():

@@ -9,7 +9,9 @@ def test_weight_flows_from_source_to_target(tmp_path, vocabulary, passage_of):
     # The source scores 1, and the target 1 + 0.85. Liver is related to nothing in this article.
     table = tmp_path / "relations.csv"
     table.write_text("source,target\nAspirin,Headache\nLiver,Kidney\n")
-    (headings,) = load_method("relations", vocabulary, table).rank([passage_of("Aspirin, headache, liver")], [()], 25)
+    (headings,) = load_method("relations", vocabulary, table).rank(
+        [passage_of("Aspirin, headache, liver")], [()], [()], 25
+    )
     assert [(one.name, one.weight) for one in headings] == [("Headache", 1000), ("Aspirin", 541), ("Liver", 541)]
 
 

@@ -19,6 +19,9 @@ from tests.support.records import record, write_xml
 # The stages that run again on the home's two articles when their mentions change.
 ON_MENTIONS = {"mentions": 2, "headings": 2}
 
+# The home's method, `frequency`, reads the vocabulary but no mentions.
+BUT_HEADINGS = {stage: count for stage, count in ON_MENTIONS.items() if stage != "headings"}
+
 
 @pytest.fixture
 def ran(monkeypatch):
@@ -83,7 +86,7 @@ def test_another_method_runs_alone_and_a_rollback_finds_its_own_results(home, ra
     assert (ran(), documents(home)["1"]["predicted_headings"]) == ({}, by_frequency["1"]["predicted_headings"])
 
 
-@pytest.mark.parametrize(("stage", "expected"), [("headings", {"headings": 2}), ("mentions", ON_MENTIONS)])
+@pytest.mark.parametrize(("stage", "expected"), [("headings", {"headings": 2}), ("mentions", BUT_HEADINGS)])
 def test_a_new_edition_of_a_stage_runs_with_those_that_build_on_it(home, ran, monkeypatch, stage, expected):
     raised = tuple((name, was + (name == stage)) for name, was in recipes.EDITIONS)
     monkeypatch.setattr(recipes, "EDITIONS", raised)

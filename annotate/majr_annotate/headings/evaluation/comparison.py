@@ -7,12 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from majr_annotate.entities.linker import link_entities
 from majr_annotate.headings.evaluation.measures import MEASURES, RANKS, ceiling, measure
 from majr_annotate.headings.evaluation.systems import System
 from majr_annotate.headings.gold import nlm_descriptors
 from majr_annotate.headings.textrank import Floats
-from majr_annotate.text.passage import read_passages
 from majr_catalog.batches import batches
 from majr_catalog.errors import InputError
 from majr_catalog.record.article import Article
@@ -50,10 +48,8 @@ def compare(articles: Iterable[Article], systems: Mapping[str, System], vocabula
     for batch in batches(article for article in articles if article.nlm_headings):
         golds = [nlm_descriptors(article, vocabulary) for article in batch]
         majors += (sum(gold.values()) for gold in golds)
-        passages = read_passages(batch, vocabulary)
-        mentions = link_entities(passages, vocabulary)
         for name, system in systems.items():
-            lists = system(batch, passages, mentions)
+            lists = system(batch)
             measured = map(measure, golds, lists)
             ratios[name].append(np.array([[one[key] for key in MEASURES] for one in measured]))
             if any(lists):

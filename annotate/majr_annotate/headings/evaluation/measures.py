@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from majr_annotate.headings.defaults import LIST_LENGTH
+from majr_catalog.search.facets import CHECK_TAGS
 
 RANKS = (5, 10, 15, 20, 25)
 
@@ -12,6 +13,7 @@ MEASURES = {
     "recall": "Recall",
     "precision": "Precision",
     "f2": "F2",
+    "subject_f2": "F2 without check tags",
     **{f"major_precision_at_{rank}": f"Major precision at {rank}" for rank in RANKS},
     "major_f1": "F1 of those marked major",
 }
@@ -37,6 +39,7 @@ def measure(gold: Mapping[str, bool], suggestions: Sequence[Suggestion]) -> dict
     majors = {ui for ui, major in gold.items() if major}
     starred = {ui for ui in listed if marks[ui]}
     hits = len(gold.keys() & listed)
+    subjects, listed_subjects = set(gold).difference(CHECK_TAGS), set(listed).difference(CHECK_TAGS)
     has_majors = float(bool(majors))
     return {
         "major_recall": (len(majors.intersection(listed)) / max(len(majors), 1), has_majors),
@@ -44,6 +47,7 @@ def measure(gold: Mapping[str, bool], suggestions: Sequence[Suggestion]) -> dict
         "precision": (hits / max(len(listed), 1), 1),
         # 5PR / (4P + R), with the counts put in.
         "f2": (5 * hits / (4 * len(gold) + len(listed)), 1),
+        "subject_f2": (5 * len(subjects & listed_subjects) / max(4 * len(subjects) + len(listed_subjects), 1), 1),
         **{f"major_precision_at_{k}": (len(majors.intersection(listed[:k])) / k, has_majors) for k in RANKS},
         "major_f1": (2 * len(starred & majors), has_majors * (len(starred) + len(majors))),
     }

@@ -5,26 +5,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from majr_annotate.headings.defaults import LIST_LENGTH
 from majr_annotate.headings.evaluation.measures import Suggestion
 from majr_annotate.headings.gold import descriptor_id
-from majr_annotate.headings.methods import Method
-from majr_annotate.text.passage import Passage
 from majr_catalog.decoding import open_text
 from majr_catalog.errors import InputError
 from majr_catalog.home.files import open_unpacked
-from majr_catalog.record.annotation import Mention
+from majr_catalog.record.annotation import Heading
 from majr_catalog.record.article import Article
 from majr_catalog.vocabulary.compiled import Vocabulary
 
-System = Callable[[Sequence[Article], Sequence[Passage], Sequence[Sequence[Mention]]], list[list[Suggestion]]]
+System = Callable[[Sequence[Article]], list[list[Suggestion]]]
 
 
-def from_method(method: Method) -> System:
-    return lambda _, passages, mentions: [
-        [Suggestion(heading.id, heading.major) for heading in headings]
-        for headings in method.rank(passages, mentions, LIST_LENGTH)
-    ]
+def from_headings(rank: Callable[[Sequence[Article]], list[tuple[Heading, ...]]]) -> System:
+    """Return the system of a function that ranks headings, such as `Annotator.headings`."""
+    return lambda articles: [[Suggestion(one.id, one.major) for one in headings] for headings in rank(articles)]
 
 
 def from_predictions(path: Path, vocabulary: Vocabulary) -> System:
@@ -37,7 +32,7 @@ def from_predictions(path: Path, vocabulary: Vocabulary) -> System:
             raise InputError(f"{path}, line {line}: `major` must be 1 or 0.")
         major = row["major"] == "1" if "major" in row else None
         saved[row["id"].strip()].append(Suggestion(descriptor_id(row["heading"].strip(), vocabulary), major))
-    return lambda articles, *_: [saved.get(one.pmid or one.source_id, []) for one in articles]
+    return lambda articles: [saved.get(one.pmid or one.source_id, []) for one in articles]
 
 
 def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from majr_annotate.arrays import Array, ArticlePairs, best_of_each
-from majr_annotate.headings.defaults import LIST_LENGTH
+from majr_annotate.headings.defaults import LIST_LENGTH, stages_read
 from majr_annotate.headings.learned.candidates import list_candidates
 from majr_annotate.headings.learned.context import SHORTLIST, shortlist
 from majr_annotate.headings.learned.evidence import find_evidence
@@ -17,7 +17,7 @@ from majr_annotate.headings.learned.network import to_chances
 from majr_annotate.headings.learned.statistics import Rates
 from majr_annotate.headings.learned.text_features import FeatureReader
 from majr_annotate.text.passage import Passage
-from majr_catalog.record.annotation import Heading, Mention
+from majr_catalog.record.annotation import Heading, Mention, Relation
 from majr_catalog.vocabulary.compiled import Vocabulary
 
 log = logging.getLogger("majr")
@@ -30,6 +30,8 @@ _RANKED_AT_ONCE = 128
 
 
 class Learned:
+    builds_on = stages_read("learned")
+
     def __init__(self, model: Model, vocabulary: Vocabulary, major_above: int | None = None) -> None:
         self.model = model
         self.major_above = model.major_above if major_above is None else major_above
@@ -38,7 +40,11 @@ class Learned:
         self._name = cache(vocabulary.name)
 
     def rank(
-        self, passages: Sequence[Passage], mentions: Sequence[Sequence[Mention]], limit: int
+        self,
+        passages: Sequence[Passage],
+        mentions: Sequence[Sequence[Mention]],
+        relations: Sequence[Sequence[Relation]],
+        limit: int,
     ) -> list[tuple[Heading, ...]]:
         parts = (slice(start, start + _RANKED_AT_ONCE) for start in range(0, len(passages), _RANKED_AT_ONCE))
         return [headings for part in parts for headings in self._rank(passages[part], mentions[part], limit)]

@@ -19,6 +19,7 @@ def test_measures_by_hand():
             "recall": 3 / 5,
             "precision": 1 / 2,
             "f2": 15 / 26,
+            "subject_f2": 15 / 26,
             "major_precision_at_5": 1 / 5,
             "major_precision_at_10": 2 / 10,
             "major_precision_at_15": 2 / 15,
@@ -38,8 +39,17 @@ def test_precision_recall_and_f2_agree_with_scikit_learn(gold, listed):
             "precision": precision_score(truth, said, zero_division=0),
             "recall": recall_score(truth, said),
             "f2": fbeta_score(truth, said, beta=2),
+            "subject_f2": fbeta_score(truth, said, beta=2),
         }
     )
+
+
+def test_subject_f2_leaves_check_tags_out_of_both_lists():
+    humans, female, mice = "D006801", "D005260", "D051379"
+    gold = dict.fromkeys([humans, female, "a", "b"], False)
+    found = values(gold, [Suggestion(ui) for ui in (humans, mice, "a", "x", "y")])
+    assert (found["f2"], found["subject_f2"]) == pytest.approx((10 / 21, 5 / 11))
+    assert values({humans: False}, [Suggestion(humans)])["subject_f2"] == 0
 
 
 def test_only_the_first_25_different_headings_count():
