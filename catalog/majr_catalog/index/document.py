@@ -9,6 +9,7 @@ import msgspec
 from majr_catalog.engine.client import Json
 from majr_catalog.index.formats import FORMAT, mapped_fields
 from majr_catalog.index.keys import article_keys
+from majr_catalog.index.relations import read_relations, relation_fields
 from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention, TopicScore
 from majr_catalog.record.article import Article, NlmHeading, Section
 from majr_catalog.vocabulary.compiled import Vocabulary
@@ -54,6 +55,7 @@ def to_document(annotated: Annotated, vocabulary: Vocabulary, arrival: int = 0, 
         "mentions": msgspec.to_builtins(annotated.mentions),
         "mentioned": " ".join([mention.id for mention in annotated.mentions]),
         "topics": msgspec.to_builtins(annotated.topics),
+        **relation_fields(annotated.relations),
     }
     for kind, entity in sorted({(mention.kind, mention.id) for mention in annotated.mentions}):
         document.setdefault(_ENTITY_FIELDS[kind], []).append(entity)
@@ -72,6 +74,7 @@ def from_document(document: Json) -> Annotated:
         msgspec.convert(document.get("mentions", ()), tuple[Mention, ...]),
         msgspec.convert(document.get("predicted_headings", ()), tuple[Heading, ...]),
         msgspec.convert(document.get("topics", ()), tuple[TopicScore, ...]),
+        relations=read_relations(document),
     )
 
 
