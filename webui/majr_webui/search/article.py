@@ -17,7 +17,7 @@ from majr_topics.labels.records_read import records_shown
 from majr_webui.account.reviewers import seen_decisions
 from majr_webui.context import as_json, corpus, library, may_change, reviewer
 from majr_webui.routes import Access, Operation
-from majr_webui.search.findings import Suggestions, entities_of, findings_of, graph_of
+from majr_webui.search.annotations import Suggestions, annotations_of, entities_of, graph_of
 
 blueprint = Blueprint("article", __name__)
 
@@ -63,7 +63,7 @@ def page(article_id: str) -> str:
         annotated=annotated,
         article=annotated.article,
         source=cited_source(annotated.article),
-        findings=findings_of(annotated, corpus().vocabulary),
+        annotations=annotations_of(annotated, corpus().vocabulary),
         similar=similar_articles(annotated, corpus()),
         scores={score.id: score.score for score in annotated.topics},
         labels={topic: decision.of(reviewer()) for topic, decision in decisions.items()},

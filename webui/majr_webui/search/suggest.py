@@ -14,7 +14,7 @@ from majr_ingest.files.texts import article_of, chosen_annotator
 from majr_ingest.indexing.recipes import Choice
 from majr_webui.context import as_json, sent_json, settings
 from majr_webui.routes import Access, Operation
-from majr_webui.search.findings import Suggestions, entities_of, findings_of
+from majr_webui.search.annotations import Suggestions, annotations_of, entities_of
 
 blueprint = Blueprint("suggest", __name__)
 
@@ -50,7 +50,7 @@ def page() -> str:
         return render_template("suggest.html", pasted=pasted, annotated=None)
     annotated, vocabulary = _annotate(pasted)
     return render_template(
-        "suggest.html", pasted=pasted, annotated=annotated, findings=findings_of(annotated, vocabulary)
+        "suggest.html", pasted=pasted, annotated=annotated, annotations=annotations_of(annotated, vocabulary)
     )
 
 

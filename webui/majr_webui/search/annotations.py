@@ -27,7 +27,7 @@ class Entity:
 
 
 @dataclass(frozen=True)
-class TextFindings:
+class TextAnnotations:
     """A text's marks, entities and graph. `advice` says how to add a gene list, if its species has none."""
 
     marked: MarkedText
@@ -59,9 +59,9 @@ def graph_of(article: Article, vocabulary: Vocabulary, limit: int | None = None)
     return concept_graph(read_passages([article], vocabulary)[0], vocabulary, limit)
 
 
-def findings_of(annotated: Annotated, vocabulary: Vocabulary) -> TextFindings:
+def annotations_of(annotated: Annotated, vocabulary: Vocabulary) -> TextAnnotations:
     species = species_without_genes(annotated.mentions, vocabulary)
-    return TextFindings(
+    return TextAnnotations(
         mark_text(annotated.article, annotated.mentions),
         entities_of(annotated, vocabulary),
         draw(graph_of(annotated.article, vocabulary, DRAWN_CONCEPTS)),
