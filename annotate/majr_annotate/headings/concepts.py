@@ -14,14 +14,30 @@ CONFIDENCE = {Standing.NAME: 1.0, Standing.SYNONYM: 0.9, Standing.BORROWED: 0.8,
 
 
 @dataclass(frozen=True, slots=True)
+class ConceptLink:
+    """A relation that an article reports between two of its concepts, which are given as node numbers."""
+
+    source: int
+    target: int
+    weight: float
+    is_directed: bool
+
+
+@dataclass(frozen=True, slots=True)
 class ConceptList:
-    """An article's concepts. The first two fields have an entry for each node; the rest, for each occurrence."""
+    """An article's concepts. The first two fields have an entry for each node; the next three, for each occurrence."""
 
     concepts: tuple[Concept, ...]
     confidence: Floats
     nodes: Integers
     sentences: Integers
     spans: tuple[tuple[int, int], ...]
+    links: tuple[ConceptLink, ...] = ()
+
+    @property
+    def counts(self) -> Floats:
+        """Return how often each concept occurs."""
+        return np.bincount(self.nodes, minlength=len(self.concepts)).astype(np.float64)
 
 
 def list_concepts(passage: Passage, vocabulary: Vocabulary) -> ConceptList:

@@ -13,4 +13,4 @@ def stages_read(method: str, has_file: bool = True) -> tuple[str, ...]:
     """Return the annotation stages whose results a method reads. `has_file` says that it has a model or a table."""
     if method == "learned":
         return ("mentions",)
-    return ("relations",) if method == "relations" and not has_file else ()
+    return ("mentions", "relations") if method == "relations" and not has_file else ()

@@ -1,37 +1,59 @@
-"""An article's MEDRank graph in networkx, to draw it and to export it."""
+"""An article's MEDRank graph in networkx, with all that is needed to compute its scores again."""
+
+from collections import defaultdict
+from dataclasses import dataclass
 
 import networkx as nx
+import numpy as np
 
-from majr_annotate.headings.concepts import list_concepts
-from majr_annotate.headings.medrank import window_edges
-from majr_annotate.headings.textrank import rank_graphs
-from majr_annotate.text.passage import Passage
-from majr_catalog.vocabulary.compiled import Vocabulary
+from majr_annotate.headings.concepts import ConceptList
+from majr_annotate.headings.medrank import SCALE, MedRank, as_weight, scaled
+from majr_annotate.headings.textrank import DAMPING, WeightedGraph, rank_graphs
+from majr_catalog.record.annotation import Heading
 
 
-def concept_graph(passage: Passage, vocabulary: Vocabulary, limit: int | None = None) -> nx.Graph:
-    """Return the `window` graph, with its nodes best first, under their concepts' ids.
+@dataclass(frozen=True)
+class ScoredGraph:
+    """The graph that a method makes of an article's concepts, and their scaled scores on it."""
 
-    A node has `name`, `score` (the best is 1000), `count` and `headings` (descriptor ids, with spaces between), and an
-    edge has `weight`: all of types that GraphML holds. `limit` keeps the best nodes, scored on the whole graph.
-    """
-    found = list_concepts(passage, vocabulary)
-    edges = window_edges(found)
-    scores = rank_graphs([found.confidence], [edges])[0].round(9).tolist()
-    graph = nx.Graph()
-    for node in sorted(range(len(scores)), key=lambda node: -scores[node])[:limit]:
-        concept = found.concepts[node]
-        graph.add_node(
-            concept.id,
-            name=concept.name,
-            score=max(1, round(1000 * scores[node] / max(scores))),
-            count=int((found.nodes == node).sum()),
-            headings=" ".join(concept.headings),
-        )
-    for source, target, weight in zip(
-        *(at.tolist() for at in (edges.sources, edges.targets, edges.weights)), strict=True
-    ):
-        ends = (found.concepts[source].id, found.concepts[target].id)
-        if source < target and all(end in graph for end in ends):
-            graph.add_edge(*ends, weight=weight + graph.get_edge_data(*ends, default={}).get("weight", 0))
-    return graph
+    method: MedRank
+    found: ConceptList
+    graph: WeightedGraph
+    scores: list[float]
+
+    def headings(self, limit: int) -> tuple[Heading, ...]:
+        return self.method.headings(self.found, self.scores, limit)
+
+    def in_networkx(self, limit: int | None = None) -> nx.Graph:
+        """Return the graph with its nodes best first, under their concepts' ids. `limit` keeps the best nodes.
+
+        Every attribute is of a type that GraphML holds, so a node's `headings` are ids with spaces between.
+        """
+        found, edges = self.found, self.graph.edges
+        graph = (nx.DiGraph if self.method.is_directed else nx.Graph)(damping=DAMPING, scale=SCALE)
+        best = sorted(dict.fromkeys(found.nodes.tolist()), key=lambda node: -self.scores[node])[:limit]
+        counts = found.counts
+        for node in best:
+            graph.add_node(
+                found.concepts[node].id,
+                name=found.concepts[node].name,
+                score=as_weight(self.scores[node]),
+                count=int(counts[node]),
+                confidence=float(found.confidence[node]),
+                teleport=float(self.graph.teleport[node]),
+                headings=" ".join(found.concepts[node].headings),
+            )
+        kept = np.isin(edges.sources, best) & np.isin(edges.targets, best)
+        if not self.method.is_directed:
+            kept &= edges.sources <= edges.targets
+        weights: dict[tuple[str, str], float] = defaultdict(float)
+        columns = (column[kept].tolist() for column in (edges.sources, edges.targets, edges.weights))
+        for source, target, weight in zip(*columns, strict=True):
+            weights[found.concepts[source].id, found.concepts[target].id] += weight
+        graph.add_weighted_edges_from((*ends, weight) for ends, weight in weights.items())
+        return graph
+
+
+def scored_graph(method: MedRank, found: ConceptList) -> ScoredGraph:
+    graph = method.graph_of(found)
+    return ScoredGraph(method, found, graph, scaled(found, rank_graphs([graph.teleport], [graph.edges])[0]))

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from majr_annotate.headings.defaults import MAJOR_ABOVE, METHODS
+from majr_annotate.headings.defaults import MAJOR_ABOVE, METHODS, stages_read
 from majr_catalog.errors import InputError
 from majr_catalog.wording import for_operator
 
 if TYPE_CHECKING:
+    from majr_annotate.headings.medrank import MedRank
     from majr_annotate.text.passage import Passage
     from majr_catalog.home.settings import Settings
     from majr_catalog.record.annotation import Heading, Mention, Relation
@@ -67,17 +68,25 @@ def resolve_model(settings: Settings, method: str, own: Path | None) -> Path | N
 
 def load_method(name: str, vocabulary: Vocabulary, model: Path | None = None, major_above: int | None = None) -> Method:
     """Load a method by its name. With no `major_above`, the method's own threshold holds."""
-    from majr_annotate.headings import medrank, relations, rri
-
     file = model_file(name, model)
-    if file is None:
-        score = medrank.by_frequency if name == "frequency" else medrank.by_graph(medrank.window_edges)
-    elif name == "learned":
+    if name == "learned" and file:
         from majr_annotate.headings.learned.ranker import load_learned
 
         return load_learned(file, vocabulary, major_above)
-    elif name == "rri":
-        score = medrank.by_graph(rri.load_vectors(file).edges)
+    return load_medrank(name, vocabulary, model, major_above)
+
+
+def load_medrank(
+    name: str, vocabulary: Vocabulary, model: Path | None = None, major_above: int | None = None
+) -> MedRank:
+    """Load one of the methods that rank a graph of concepts: any but `learned`."""
+    from majr_annotate.headings import medrank, relations, reported, rri
+
+    file = model_file(name, model)
+    if file is None:
+        graphs = {"window": medrank.window_graph, "frequency": medrank.frequency_graph}
+        graph_of = reported.reported_graph if name == "relations" else graphs[name]
     else:
-        score = medrank.by_graph(relations.load_relations(file, vocabulary).edges)
-    return medrank.MedRank(vocabulary, score, MAJOR_ABOVE if major_above is None else major_above)
+        graph_of = rri.load_vectors(file).graph if name == "rri" else relations.load_relations(file, vocabulary).graph
+    threshold = MAJOR_ABOVE if major_above is None else major_above
+    return medrank.MedRank(vocabulary, graph_of, threshold, stages_read(name, bool(file)), name == "relations")

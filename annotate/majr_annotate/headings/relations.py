@@ -5,10 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from majr_annotate.headings.concepts import ConceptList
-from majr_annotate.headings.textrank import Edges
+from majr_annotate.headings.textrank import Edges, WeightedGraph
 from majr_catalog.errors import InputError
 from majr_catalog.tables.rows import NamedRow, read_table
 from majr_catalog.vocabulary.compiled import Vocabulary
@@ -20,16 +18,15 @@ class Relations:
 
     targets: dict[str, dict[str, float]]
 
-    def edges(self, found: ConceptList) -> Edges:
-        """Return the relations whose two ends are both in the article."""
+    def graph(self, found: ConceptList) -> WeightedGraph:
+        """Return the graph of the relations whose two ends are both in the article."""
         nodes = {concept.id: node for node, concept in enumerate(found.concepts)}
         edges = [
             (nodes[source], nodes[target], self.targets[source][target])
             for source in nodes
             for target in sorted(nodes.keys() & self.targets.get(source, {}).keys())
         ]
-        sources, targets, weights = np.array(edges).reshape(-1, 3).T
-        return Edges(sources.astype(np.int64), targets.astype(np.int64), weights)
+        return WeightedGraph(found.confidence, Edges.of(edges))
 
 
 def load_relations(path: Path, vocabulary: Vocabulary) -> Relations:

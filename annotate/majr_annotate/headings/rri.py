@@ -4,7 +4,7 @@ import re
 import zipfile
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import log
 from pathlib import Path
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from majr_annotate.headings.concepts import ConceptList, list_concepts
-from majr_annotate.headings.textrank import Edges, Floats
+from majr_annotate.headings.textrank import Edges, Floats, WeightedGraph
 from majr_annotate.text.passage import Passage
 from majr_catalog.errors import InputError
 from majr_catalog.home.files import atomically
@@ -22,6 +22,8 @@ from majr_catalog.vocabulary.matcher import STOP_WORDS
 
 DIMENSIONS = 128
 MIN_ARTICLES = 3
+# The pairs grow with the square of the concepts, so in a very long text only the commonest are joined to others.
+MAX_JOINED = 500
 
 _SEED_ENTRIES = 8
 _WORD = re.compile(r"[a-z]{3,}")
@@ -34,15 +36,35 @@ class Vectors:
     rows: dict[str, int]
     values: NDArray[np.int8]
 
-    def edges(self, found: ConceptList) -> Edges:
-        """Return each pair of the article's concepts, weighted by its cosine where that is positive."""
-        nodes = np.flatnonzero([concept.id in self.rows for concept in found.concepts])
-        vectors = self.values[[self.rows[found.concepts[node].id] for node in nodes]].astype(np.float64)
-        unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-        cosines = unit @ unit.T
+    def graph(self, found: ConceptList) -> WeightedGraph:
+        """Join every two occurrences by their concepts' cosine, as the paper's Figure 3 does.
+
+        So concepts that occur m and n times are joined by m * n cosines, and each is joined to itself by a cosine of 1.
+        """
+        counts = found.counts
+        joined = np.sort(np.argsort(-counts, kind="stable")[:MAX_JOINED])
+        cosines = self._cosines([found.concepts[node].id for node in joined])
+        left, right = np.nonzero(cosines)
+        nodes = np.arange(len(counts))
+        sources, targets = np.append(joined[left], nodes), np.append(joined[right], nodes)
+        weights = np.append(cosines[left, right], np.ones(len(nodes))) * counts[sources] * counts[targets]
+        return WeightedGraph(found.confidence * counts, Edges(sources, targets, weights))
+
+    def _cosines(self, concepts: Sequence[str]) -> Floats:
+        """Return the cosine of each two different concepts, or 0 where it is negative.
+
+        A concept with no vector is rare, not unrelated. It gets the mean of the pairs that have vectors.
+        """
+        known = np.flatnonzero([concept in self.rows for concept in concepts])
+        vectors = self.values[[self.rows[concepts[at]] for at in known]].astype(np.float64)
+        # The bytes' products are whole numbers, so a pair has the same cosine in both directions and on any machine.
+        products = vectors @ vectors.T
+        measured = products.clip(min=0) / np.sqrt(np.outer(products.diagonal(), products.diagonal()))
+        np.fill_diagonal(measured, 0)
+        cosines = np.full((len(concepts), len(concepts)), measured.sum() / max(measured.size - len(known), 1))
+        cosines[np.ix_(known, known)] = measured
         np.fill_diagonal(cosines, 0)
-        left, right = np.nonzero(cosines > 0)
-        return Edges(nodes[left], nodes[right], cosines[left, right])
+        return cosines
 
     def save(self, path: Path) -> None:
         with atomically(path) as draft, draft.open("wb") as file:

@@ -25,14 +25,28 @@ class Edges:
     targets: Integers
     weights: Floats
 
+    @classmethod
+    def of(cls, edges: Sequence[tuple[int, int, float]]) -> "Edges":
+        """Return the edges that are listed as a source, a target and a weight each."""
+        sources, targets, weights = np.array(edges, np.float64).reshape(-1, 3).T
+        return cls(sources.astype(np.int64), targets.astype(np.int64), weights)
 
-def rank_graphs(confidences: Sequence[Floats], edges: Sequence[Edges]) -> list[Floats]:
+
+@dataclass(frozen=True, slots=True)
+class WeightedGraph:
+    """All that PageRank needs. The walk jumps to each node in proportion to its `teleport` weight."""
+
+    teleport: Floats
+    edges: Edges
+
+
+def rank_graphs(teleports: Sequence[Floats], edges: Sequence[Edges]) -> list[Floats]:
     """Return each graph's scores, which sum to 1.
 
-    A converged PageRank forgets where it started, so the nodes' confidences are also where the walk jumps to, both at
-    random and from a node with no way out.
+    A converged PageRank forgets where it started, so `teleports` say where the walk jumps to, both at random and
+    from a node with no way out.
     """
-    sizes = [len(confidence) for confidence in confidences]
+    sizes = [len(teleport) for teleport in teleports]
     starts = np.cumsum([0, *sizes])
     total = int(starts[-1])
     if total == 0:
@@ -42,7 +56,7 @@ def rank_graphs(confidences: Sequence[Floats], edges: Sequence[Edges]) -> list[F
     targets = np.concatenate([one.targets + start for one, start in zip(edges, starts, strict=False)])
     weights = np.concatenate([one.weights for one in edges])
 
-    scores = solve_pagerank(np.concatenate(confidences), Edges(sources, targets, weights))
+    scores = solve_pagerank(np.concatenate(teleports), Edges(sources, targets, weights))
     return np.split(scores / np.bincount(graph_of, scores)[graph_of], starts[1:-1])
 
 

@@ -4,15 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-import networkx as nx
-
 from majr_annotate.entities.species import gene_list_advice, species_without_genes
-from majr_annotate.headings.graph import concept_graph
-from majr_annotate.text.passage import read_passages
 from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention
-from majr_catalog.record.article import Article
 from majr_catalog.vocabulary.compiled import Vocabulary
-from majr_webui.search.drawing import DRAWN_CONCEPTS, Drawing, draw
 from majr_webui.search.marking import MarkedText, mark_text
 
 
@@ -28,11 +22,10 @@ class Entity:
 
 @dataclass(frozen=True)
 class TextAnnotations:
-    """A text's marks, entities and graph. `advice` says how to add a gene list, if its species has none."""
+    """A text's marks and entities. `advice` says how to add a gene list, if its species has none."""
 
     marked: MarkedText
     entities: list[Entity]
-    drawing: Drawing
     advice: str
 
     @cached_property
@@ -55,15 +48,10 @@ def entities_of(annotated: Annotated, vocabulary: Vocabulary) -> list[Entity]:
     return [Entity(one, vocabulary.name(one), kind, count) for (one, kind), count in counts.most_common()]
 
 
-def graph_of(article: Article, vocabulary: Vocabulary, limit: int | None = None) -> nx.Graph:
-    return concept_graph(read_passages([article], vocabulary)[0], vocabulary, limit)
-
-
 def annotations_of(annotated: Annotated, vocabulary: Vocabulary) -> TextAnnotations:
     species = species_without_genes(annotated.mentions, vocabulary)
     return TextAnnotations(
         mark_text(annotated.article, annotated.mentions),
         entities_of(annotated, vocabulary),
-        draw(graph_of(annotated.article, vocabulary, DRAWN_CONCEPTS)),
         gene_list_advice([species], vocabulary) if species else "",
     )

@@ -1,12 +1,11 @@
 """The page of one article, and its concept graph as a download."""
 
-import io
 from dataclasses import dataclass
 
-import networkx as nx
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from majr_catalog.errors import NotFoundError
 from majr_catalog.record.annotation import TopicScore
 from majr_catalog.record.article import Article
 from majr_catalog.record.citation import cited_source
@@ -17,7 +16,8 @@ from majr_topics.labels.records_read import records_shown
 from majr_webui.account.reviewers import seen_decisions
 from majr_webui.context import as_json, corpus, library, may_change, reviewer
 from majr_webui.routes import Access, Operation
-from majr_webui.search.annotations import Suggestions, annotations_of, entities_of, graph_of
+from majr_webui.search.annotations import Suggestions, annotations_of, entities_of
+from majr_webui.search.concept_graph import indexed_graph
 
 blueprint = Blueprint("article", __name__)
 
@@ -58,8 +58,14 @@ def page(article_id: str) -> str:
     annotated, topics = corpus().article(article_id), corpus().topics if may_change() else ()
     decisions = {one.id: seen_decisions(one, article_id).get(article_id, Decision()) for one in topics}
     records = records_shown(library(), article_id, annotated.article) if topics else ""
+    try:
+        graph, no_graph = indexed_graph(annotated, corpus()), ""
+    except NotFoundError as error:
+        graph, no_graph = None, str(error)
     return render_template(
         "article.html",
+        graph=graph,
+        no_graph=no_graph,
         annotated=annotated,
         article=annotated.article,
         source=cited_source(annotated.article),
@@ -95,7 +101,6 @@ def api(article_id: str) -> Response:
     api=Operation("Its concept graph", ["application/graphml+xml"]),
 )
 def graph(article_id: str) -> Response:
-    article, file = corpus().article(article_id).article, io.BytesIO()
-    nx.write_graphml(graph_of(article, corpus().vocabulary), file)
-    headers = {"Content-Disposition": f'attachment; filename="concepts-{article.id}.graphml"'}
-    return Response(file.getvalue(), headers=headers, mimetype="application/graphml+xml")
+    annotated = corpus().article(article_id)
+    headers = {"Content-Disposition": f'attachment; filename="concepts-{annotated.article.id}.graphml"'}
+    return Response(indexed_graph(annotated, corpus()).graphml(), headers=headers, mimetype="application/graphml+xml")

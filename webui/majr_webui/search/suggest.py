@@ -6,7 +6,7 @@ from typing import Annotated as Constrained
 import msgspec
 from flask import Blueprint, Response, render_template, request
 
-from majr_annotate.headings.defaults import LIST_LENGTH
+from majr_annotate.headings.defaults import DEFAULT_METHOD, LIST_LENGTH
 from majr_catalog.errors import InputError
 from majr_catalog.record.annotation import Annotated
 from majr_catalog.vocabulary.compiled import Vocabulary
@@ -15,6 +15,7 @@ from majr_ingest.indexing.recipes import Choice
 from majr_webui.context import as_json, sent_json, settings
 from majr_webui.routes import Access, Operation
 from majr_webui.search.annotations import Suggestions, annotations_of, entities_of
+from majr_webui.search.concept_graph import concept_graph
 
 blueprint = Blueprint("suggest", __name__)
 
@@ -50,7 +51,11 @@ def page() -> str:
         return render_template("suggest.html", pasted=pasted, annotated=None)
     annotated, vocabulary = _annotate(pasted)
     return render_template(
-        "suggest.html", pasted=pasted, annotated=annotated, annotations=annotations_of(annotated, vocabulary)
+        "suggest.html",
+        pasted=pasted,
+        annotated=annotated,
+        annotations=annotations_of(annotated, vocabulary),
+        graph=concept_graph(annotated, vocabulary, DEFAULT_METHOD),
     )
 
 
