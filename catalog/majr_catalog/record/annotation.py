@@ -94,10 +94,14 @@ class Heading(msgspec.Struct, frozen=True, gc=False):
 
 
 class StudyDesign(msgspec.Struct, frozen=True, gc=False):
-    """A predicted publication type, by NLM's name for it. Its `weight` is 1000 times its chance."""
+    """A predicted publication type, by NLM's name for it. Its `weight` is 1000 times its chance.
+
+    `evidence` holds the offsets of the words behind it.
+    """
 
     type: str
     weight: int
+    evidence: tuple[tuple[int, int], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
