@@ -9,8 +9,9 @@ from majr_annotate.entities.linker import link_entities
 from majr_annotate.headings.defaults import LIST_LENGTH
 from majr_annotate.headings.methods import Method
 from majr_annotate.text.passage import Passage, read_passages
+from majr_annotate.variants.finder import find_variants
 from majr_catalog.batches import batches
-from majr_catalog.record.annotation import Annotated, Heading, Mention
+from majr_catalog.record.annotation import Annotated, Heading, Mention, Variant
 from majr_catalog.record.article import Article
 from majr_catalog.vocabulary.compiled import Vocabulary
 
@@ -86,6 +87,12 @@ def _mentions(
     return _linked([one.article for one in batch], passages, annotator.vocabulary)
 
 
+def _variants(
+    annotator: Annotator, batch: Sequence[Annotated], passages: Sequence[Passage]
+) -> list[tuple[Variant, ...]]:
+    return [find_variants(one.article, one.mentions) for one in batch]
+
+
 def _headings(
     annotator: Annotator, batch: Sequence[Annotated], passages: Sequence[Passage]
 ) -> list[tuple[Heading, ...]]:
@@ -99,5 +106,6 @@ def _headings(
 # Each under the name of the field of `Annotated` that it fills.
 STAGES = {
     "mentions": Stage(2, _mentions),
+    "variants": Stage(1, _variants, ("mentions",)),
     "headings": Stage(2, _headings),
 }

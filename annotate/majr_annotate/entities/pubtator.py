@@ -1,4 +1,4 @@
-"""Writes an article and its mentions as PubTator."""
+"""Writes an article with its mentions and variants as PubTator."""
 
 import re
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from majr_annotate.entities.usage import starter_usage
 from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.record.article import Article
+from majr_catalog.variants.names import NamedVariant
 
 TYPES = {
     Kind.GENE: "Gene",
@@ -18,16 +19,18 @@ TYPES = {
 _DATABASES = {Kind.GENE: "NCBIGene", Kind.ORGANISM: "NCBITaxon", Kind.COMPOUND: "", Kind.DISEASE: ""}
 
 
-def as_pubtator(article: Article, mentions: Sequence[Mention], number: int) -> str:
+def as_pubtator(
+    article: Article, mentions: Sequence[Mention], number: int, variants: Sequence[NamedVariant] = ()
+) -> str:
     """Return one record, with the empty line that ends it. `number` names an article that has no identifier."""
     name = re.sub(r"[|\t]", "_", article.pmid or article.source_id or article.doi or f"record-{number}")
     # The format has no line for a body, so it follows the abstract.
     text = article.full_text
     lines = [f"{name}|t|{article.title}", f"{name}|a|{text[len(article.title) + 1 :]}"]
-    lines += [
-        f"{name}\t{one.start}\t{one.end}\t{text[one.start : one.end]}\t{TYPES[one.kind]}\t{_identifier(one)}"
-        for one in mentions
-    ]
+    marks = [(one.start, one.end, TYPES[one.kind], _identifier(one)) for one in mentions]
+    marks += [(one.start, one.end, "Variant", one.name) for one in variants]
+    marks.sort(key=lambda mark: mark[0])
+    lines += [f"{name}\t{start}\t{end}\t{text[start:end]}\t{kind}\t{value}" for start, end, kind, value in marks]
     return "\n".join(lines) + "\n\n"
 
 

@@ -10,6 +10,7 @@ from majr_catalog.engine.client import Json
 from majr_catalog.index.formats import FORMAT, mapped_fields
 from majr_catalog.index.keys import article_keys
 from majr_catalog.index.relations import read_relations, relation_fields
+from majr_catalog.index.variants import read_variants, variant_fields
 from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention, TopicScore
 from majr_catalog.record.article import Article, NlmHeading, Section
 from majr_catalog.vocabulary.compiled import Vocabulary
@@ -55,6 +56,7 @@ def to_document(annotated: Annotated, vocabulary: Vocabulary, arrival: int = 0, 
         "mentions": msgspec.to_builtins(annotated.mentions),
         "mentioned": " ".join([mention.id for mention in annotated.mentions]),
         "topics": msgspec.to_builtins(annotated.topics),
+        **variant_fields(annotated.variants, vocabulary),
         **relation_fields(annotated.relations),
     }
     for kind, entity in sorted({(mention.kind, mention.id) for mention in annotated.mentions}):
@@ -74,6 +76,7 @@ def from_document(document: Json) -> Annotated:
         msgspec.convert(document.get("mentions", ()), tuple[Mention, ...]),
         msgspec.convert(document.get("predicted_headings", ()), tuple[Heading, ...]),
         msgspec.convert(document.get("topics", ()), tuple[TopicScore, ...]),
+        variants=read_variants(document),
         relations=read_relations(document),
     )
 

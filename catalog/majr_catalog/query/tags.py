@@ -13,7 +13,7 @@ MAX_DISTANCE = 1000
 
 TagKind = Literal[
     "text", "heading", "qualifier", "type", "substance", "registry", "action", "author", "journal", "name", "exact",
-    "language", "pmid", "doi", "date", "subset", "entity", "topic",
+    "language", "pmid", "doi", "date", "subset", "entity", "variant", "topic",
 ]  # fmt: skip
 
 
@@ -69,6 +69,7 @@ _ROWS = (
     Tag("lr", "Date - Modification", "date", "revised", "modification date, mdat"),
     Tag("sb", "Filter", "subset", "keys.subsets", "subset, filt"),
     *(Tag(kind.value, kind.value, "entity", kind.plural) for kind in Kind),
+    Tag("variant", "variant", "variant", "variants", "variants, mutation"),
     Tag("topic", "topic", "topic"),
     Tag("collection", "collection", "exact", "collections"),
 )

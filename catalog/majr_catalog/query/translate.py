@@ -17,6 +17,7 @@ from majr_catalog.query.tags import TAGS, TagKind
 from majr_catalog.query.term_mapping import map_terms
 from majr_catalog.query.text import read_text
 from majr_catalog.query.tree import QueryTerm, all_of, any_of, leaves
+from majr_catalog.query.variants import read_variant
 
 _READERS: dict[TagKind, Callable[[QueryTerm, Scope], Meaning]] = {
     "text": read_text,
@@ -34,6 +35,7 @@ _READERS: dict[TagKind, Callable[[QueryTerm, Scope], Meaning]] = {
     "pmid": names.read_pmids,
     "doi": names.read_doi,
     "entity": names.read_entity,
+    "variant": read_variant,
     "topic": names.read_topic,
     "date": read_dates,
     "subset": read_subset,

@@ -184,6 +184,7 @@ FACETS: dict[str, Facet] = {
         kind.plural: _Keywords(kind.plural.title(), kind.plural, _concept_name, prefix=_PREFIXES.get(kind, ""))
         for kind in Kind
     },
+    "variants": _Keywords("Variants", "variants"),
     "check_tags": _Keywords("Species, sex and age", "headings.{}.own", _concept_name, only=CHECK_TAGS),
     "year": _Years(),
     "types": _Keywords("Publication types", "types"),

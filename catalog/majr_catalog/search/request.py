@@ -17,7 +17,7 @@ MAX_FILTERS = 200
 MAX_FACET_SIZE = 1000
 
 FACET_NAMES = (
-    *("topics", "headings", "genes", "proteins", "compounds", "organisms", "diseases", "check_tags"),
+    *("topics", "headings", "genes", "proteins", "compounds", "organisms", "diseases", "variants", "check_tags"),
     *("year", "types", "journals", "authors", "languages", "collections"),
 )
 # A results page counts only its open facets. These say what the articles are about, and have few values to count.

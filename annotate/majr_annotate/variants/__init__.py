@@ -1,0 +1,1 @@
+"""Sequence variants in an article, each tied to its gene."""

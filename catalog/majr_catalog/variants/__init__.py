@@ -1,0 +1,1 @@
+"""The spellings of sequence variants, which texts and queries share."""
