@@ -63,7 +63,7 @@ def read_passages(articles: Sequence[Article], vocabulary: Vocabulary) -> list[P
     spellings = joined.substrings(*spans[2:]).divide(texts, origins, match_bounds)
     own_words = map(Words, words.tokens.divide(texts, origins, word_bounds), np.split(words.codes, word_bounds[1:-1]))
     return [
-        Passage(text, len(article.title), _sentence_starts(article, text), *found)
+        Passage(text, len(article.title), find_sentence_starts(article, text), *found)
         for article, text, *found in zip(articles, texts, abbreviations, matched, spellings, own_words, strict=True)
     ]
 
@@ -95,5 +95,6 @@ def _parts(article: Article) -> list[int]:
     return list(accumulate((len(part) + 1 for part in parts[:-1]), initial=0))
 
 
-def _sentence_starts(article: Article, text: str) -> tuple[int, ...]:
+def find_sentence_starts(article: Article, text: str) -> tuple[int, ...]:
+    """Return where each sentence of `text`, which is the article's title and abstract, begins."""
     return tuple(sorted({*_parts(article), *(end.end() for end in _SENTENCE_END.finditer(text))}))
