@@ -14,7 +14,9 @@ from majr_catalog.vocabulary import editions
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import HUMAN, Concept, Standing, Term
 from majr_catalog.vocabulary.draft import Draft
+from majr_catalog.vocabulary.hierarchy import ontology_parents
 from majr_catalog.vocabulary.lexicon import MAX_TERMS, Lexicon
+from majr_catalog.vocabulary.lineage import place_taxa
 from majr_catalog.vocabulary.species import model_organism, species_of
 from majr_catalog.vocabulary.spelling import term_key
 
@@ -35,11 +37,13 @@ def compile_additions(base: Vocabulary, lexicons: Iterable[Lexicon], folder: Pat
         _add(draft, lexicon)
     for taxon in sorted(draft.gene_taxa()):
         _name_species(draft, taxon)
+    place_taxa(draft)
     draft.write(folder, os.path.relpath(base.folder, beside))
 
 
 def _add(draft: Draft, lexicon: Lexicon) -> None:
     draft.species.update(lexicon.species)
+    draft.lineage = max(draft.lineage, lexicon.lineage, key=len)
     draft.stopped.update(filter(None, map(term_key, lexicon.stopped)))
     editions.add_qualifiers(draft, lexicon.qualifiers)
     if lexicon.own:
@@ -49,6 +53,8 @@ def _add(draft: Draft, lexicon: Lexicon) -> None:
     for term in lexicon.terms:
         by_concept[term.concept].append(term)
     strains = []
+    # The concept that each class of an ontology has become.
+    classes: dict[str, str] = {}
     for concept in lexicon.concepts.values():
         terms = by_concept.pop(concept.id, [])
         if concept.id.isalnum():
@@ -56,8 +62,10 @@ def _add(draft: Draft, lexicon: Lexicon) -> None:
         elif concept.kind == Kind.ORGANISM and _species(draft, concept.id) != concept.id:
             strains.append((concept, terms))
         elif concept.id in lexicon.in_mesh:
-            _add_class(draft, concept, terms, lexicon.in_mesh[concept.id])
+            classes[concept.id] = _add_class(draft, concept, terms, lexicon.in_mesh[concept.id])
         else:
+            if lexicon.ontology:
+                classes[concept.id] = concept.id
             _add_concept(draft, concept, terms)
     for strain, terms in strains:
         species = _species(draft, strain.id)
@@ -65,6 +73,9 @@ def _add(draft: Draft, lexicon: Lexicon) -> None:
             draft.extend(species, _as(Standing.SYNONYM, terms))
         else:
             _add_concept(draft, strain, terms)
+    known = {one: concept for one, concept in classes.items() if draft.concept(concept)}
+    for concept_id, parents in ontology_parents(lexicon.ontology, known).items():
+        draft.place(concept_id, parents)
     for old, new in lexicon.successors.items():
         _succeed(draft, old, new)
     editions.finish_edition(draft, list(filter(str.isalnum, lexicon.concepts)))
@@ -82,8 +93,11 @@ def _add_own(draft: Draft, lexicon: Lexicon) -> None:
         draft.extend(term.concept, [replace(term, is_own=True)])
 
 
-def _add_class(draft: Draft, concept: Concept, terms: list[Term], mesh_id: str) -> None:
-    """Add an ontology's class, or lend its terms to the MeSH record that it refers to or shares a name with."""
+def _add_class(draft: Draft, concept: Concept, terms: list[Term], mesh_id: str) -> str:
+    """Add an ontology's class, or lend its terms to the MeSH record that it refers to or shares a name with.
+
+    Return the id that it has then.
+    """
     record = draft.concept(mesh_id) if mesh_id else None
     if not record and concept.kind and not draft.concept(concept.id):
         record = _mesh_namesake(draft, concept)
@@ -91,6 +105,7 @@ def _add_class(draft: Draft, concept: Concept, terms: list[Term], mesh_id: str) 
         draft.extend(record.id, _as(Standing.BORROWED, terms))
     elif concept.kind:
         _add_concept(draft, concept, terms)
+    return (record or concept).id
 
 
 def _mesh_namesake(draft: Draft, concept: Concept) -> Concept | None:
@@ -112,6 +127,7 @@ def _add_concept(draft: Draft, concept: Concept, terms: list[Term]) -> None:
             return
     symbol, concept = concept.name, _with_species(draft, concept)
     draft.put(concept, [*terms, *_former(draft.terms(concept.id), concept)] if old else terms)
+    draft.place(concept.id, old.parents if old else ())
     if concept.kind == Kind.GENE and concept.taxon != HUMAN and concept.taxon in draft.base.gene_taxa:
         for namesake in draft.base.named(symbol):
             if namesake.name == concept.name and not namesake.id.startswith("NCBIGene:"):

@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from majr_catalog.record.annotation import Kind
-from majr_catalog.vocabulary.concepts import Concept, Term
+from majr_catalog.vocabulary.concepts import Concept, Placement, Term, with_parents
 from majr_catalog.vocabulary.phrases import PhraseFilter, write_phrases
 from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS, MeshQualifier, Qualifiers
 from majr_catalog.vocabulary.spelling import term_key
@@ -118,15 +118,20 @@ def layers(folder: Path) -> Iterator[Path]:
         yield from layers(folder.parent / base)
 
 
-def compile_vocabulary(entries: Iterable[Concept | Term], folder: Path) -> None:
-    """Write a vocabulary that has no base. A term whose concept is not among the entries is left out."""
+def compile_vocabulary(entries: Iterable[Concept | Term | Placement], folder: Path) -> None:
+    """Write a vocabulary that has no base. A term whose concept is not among the entries is left out.
+
+    A placement must come after its concept.
+    """
     concepts: dict[str, Concept] = {}
     spellings: dict[str, list[Term]] = defaultdict(list)
     for entry in entries:
         if isinstance(entry, Concept):
             concepts[entry.id] = entry
-        else:
+        elif isinstance(entry, Term):
             spellings[entry.concept].append(entry)
+        elif entry.parents and entry.concept in concepts:
+            concepts[entry.concept] = with_parents(concepts[entry.concept], entry.parents)
     tree = Tree({number: concept.id for concept in concepts.values() for number in concept.trees})
     for owner in set(tree.owners.values()):
         concepts[owner] = replace(concepts[owner], ancestors=tree.ancestors(owner, concepts[owner].trees))

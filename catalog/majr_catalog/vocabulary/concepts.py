@@ -1,8 +1,10 @@
 """A concept, and the terms that name it."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 
 import msgspec
+from msgspec.structs import replace
 
 from majr_catalog.record.annotation import Kind
 
@@ -28,7 +30,9 @@ class Concept(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
 
     `kind` is None for a concept that is no entity. `headings` are the descriptors that it is indexed under. A
     descriptor has only itself there, and is the only concept with `trees` and `ancestors`. `taxon` is the species of a
-    gene or a protein. `actions` are the descriptors of its pharmacological actions.
+    gene or a protein. `actions` are the descriptors of its pharmacological actions, as NLM gives them. `parents` are
+    the broader concepts that other sources give it. `is_protein` marks a compound that is a protein too, as an
+    antibody is.
     """
 
     id: str
@@ -39,6 +43,8 @@ class Concept(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     ancestors: tuple[str, ...] = ()
     taxon: str = ""
     actions: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()
+    is_protein: bool = False
 
     @property
     def is_descriptor(self) -> bool:
@@ -54,12 +60,28 @@ class Term(msgspec.Struct, frozen=True, gc=False, array_like=True):
     is_own: bool = False
 
 
+class Placement(msgspec.Struct, frozen=True, gc=False):
+    """More `parents` for the concept with the id `concept`."""
+
+    concept: str
+    parents: tuple[str, ...]
+
+
+def with_parents(concept: Concept, parents: Iterable[str]) -> Concept:
+    return replace(concept, parents=tuple(sorted({*concept.parents, *parents} - {concept.id})))
+
+
+def is_mesh_id(concept_id: str) -> bool:
+    return ":" not in concept_id
+
+
 _PAGES = {
     "NCBIGene": "https://www.ncbi.nlm.nih.gov/gene/{}",
     "NCBITaxon": "https://www.ncbi.nlm.nih.gov/Taxonomy/Browser/wwwtax.cgi?id={}",
     "MGI": "https://www.informatics.jax.org/marker/MGI:{}",
     "RGD": "https://rgd.mcw.edu/rgdweb/report/gene/main.html?id={}",
     "CHEBI": "https://www.ebi.ac.uk/chebi/searchId.do?chebiId=CHEBI:{}",
+    "DrugBank": "https://go.drugbank.com/drugs/{}",
     "MONDO": "https://monarchinitiative.org/MONDO:{}",
     "UniProt": "https://www.uniprot.org/uniprotkb/{}",
     "DOID": "https://disease-ontology.org/term/DOID:{}",

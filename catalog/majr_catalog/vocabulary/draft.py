@@ -1,6 +1,6 @@
 """A vocabulary as its differences from a base. Only the rows that differ are written, so a small change is quick."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from majr_catalog.vocabulary.compiled import (
@@ -12,7 +12,7 @@ from majr_catalog.vocabulary.compiled import (
     write_summary,
     write_terms,
 )
-from majr_catalog.vocabulary.concepts import Concept, Term
+from majr_catalog.vocabulary.concepts import Concept, Term, with_parents
 from majr_catalog.vocabulary.table import write_table
 
 
@@ -28,6 +28,8 @@ class Draft:
         self.stopped: set[str] = set()
         # The species of each strain.
         self.species: dict[str, str] = {}
+        # As in `Lexicon`.
+        self.lineage = b""
 
     def concept(self, concept_id: str) -> Concept | None:
         return self.concepts[concept_id] if concept_id in self.concepts else self.base.concepts.get(concept_id)
@@ -46,6 +48,10 @@ class Draft:
         if self.concept(concept_id):
             more = (Term(term.text, concept_id, term.standing, term.is_own) for term in terms)
             self.spellings[concept_id] = by_standing([*self.terms(concept_id), *more])
+
+    def place(self, concept_id: str, parents: Collection[str]) -> None:
+        if parents and (concept := self.concept(concept_id)):
+            self.concepts[concept_id] = with_parents(concept, parents)
 
     def drop(self, concept_id: str) -> None:
         self.concepts[concept_id] = None

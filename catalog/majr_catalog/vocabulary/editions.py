@@ -5,8 +5,9 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from majr_catalog.record.annotation import Kind
-from majr_catalog.vocabulary.concepts import Concept, Standing, Term
+from majr_catalog.vocabulary.concepts import Concept, Standing, Term, is_mesh_id, with_parents
 from majr_catalog.vocabulary.draft import Draft
+from majr_catalog.vocabulary.kinds import supplementary_concept
 from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS, MeshQualifier
 from majr_catalog.vocabulary.tree import Tree
 
@@ -30,9 +31,12 @@ def add_record(draft: Draft, record: Concept, terms: list[Term], taxon: str) -> 
     """Replace a MeSH record. NLM moves entry terms between records, so its earlier ones go. Other makers' stay."""
     old = draft.concept(record.id)
     if not record.is_descriptor:
-        record = _under_known_headings(draft, record)
+        record = _as_supplement(draft, record, is_drug=bool(old and old.is_protein))
     if old and (old.headings, old.trees, old.name) == (record.headings, record.trees, record.name):
-        record = replace(record, kind=old.kind)
+        record = replace(record, kind=old.kind, is_protein=old.is_protein)
+    if old:
+        # Where NLM gives actions, they take the place of ChEBI's roles.
+        record = with_parents(record, (one for one in old.parents if not (record.actions and is_mesh_id(one))))
     draft.put(record, [*terms, *(term for term in draft.terms(record.id) if term.standing > Standing.SYNONYM)])
     organisms = _organisms_of(draft, old) if old else []
     if taxon and not organisms:
@@ -68,10 +72,14 @@ def _organisms_of(draft: Draft, record: Concept) -> list[str]:
     return [one.id for one in named if one.id.startswith("NCBITaxon:") and one.headings == (record.id,)]
 
 
-def _under_known_headings(draft: Draft, supplement: Concept) -> Concept:
-    headings = [heading for heading in map(draft.concept, supplement.headings) if heading]
-    kind = supplement.kind or next((heading.kind for heading in headings if heading.kind), None)
-    return replace(supplement, kind=kind, headings=tuple(heading.id for heading in headings))
+def _as_supplement(draft: Draft, record: Concept, is_drug: bool) -> Concept:
+    headings = [heading for heading in map(draft.concept, record.headings) if heading]
+    return supplementary_concept(record.id, record.name, headings, record.actions, is_drug)
+
+
+def _under_known_headings(draft: Draft, concept: Concept) -> Concept:
+    known = _as_supplement(draft, concept, concept.is_protein)
+    return replace(concept, kind=concept.kind or known.kind, headings=known.headings)
 
 
 def _drop_absent(draft: Draft, records: Collection[str], letter: str) -> set[str]:

@@ -26,6 +26,10 @@ class Lexicon(msgspec.Struct):
     # The species of a strain, and how many taxa were read to find those.
     species: dict[str, str] = {}
     taxa: int = 0
+    # At each taxon's number, that of its parent, as an array of 32-bit integers. A dictionary would take 400 MB.
+    lineage: bytes = b""
+    # The classes just above each class of an ontology.
+    ontology: dict[str, list[str]] = {}
     # For a concept of the starter, the one that takes its place.
     successors: dict[str, str] = {}
     # For a concept of an ontology, the MeSH record that it refers to, or "" for none.

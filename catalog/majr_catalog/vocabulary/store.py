@@ -22,7 +22,7 @@ log = logging.getLogger("majr")
 
 # Raise the first whenever the tables' layout changes, and the second whenever added files would give other rows.
 _LAYOUT = 3
-_ADDITIONS = 4
+_ADDITIONS = 5
 _COMPILER = "majr_catalog.vocabulary.compiler"
 
 

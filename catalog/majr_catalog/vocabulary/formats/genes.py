@@ -6,7 +6,7 @@ from typing import IO
 
 from majr_catalog.errors import InputError
 from majr_catalog.record.annotation import Kind
-from majr_catalog.vocabulary.concepts import HUMAN, Concept, Standing
+from majr_catalog.vocabulary.concepts import HUMAN, MOUSE, RAT, Concept, Standing
 from majr_catalog.vocabulary.formats.columns import parts, rows_of
 from majr_catalog.vocabulary.lexicon import Lexicon
 from majr_catalog.vocabulary.species import species_of, taxon_id
@@ -87,6 +87,10 @@ def _add_gene(lexicon: Lexicon, row: dict[str, str], taxon: str) -> None:
 
     symbol, *more = values("symbol_from_nomenclature_authority", "symbol") or [row["geneid"]]
     gene = Concept(f"NCBIGene:{int(row['geneid'])}", symbol, Kind.GENE, taxon=taxon)
+    if species_of(taxon) in (HUMAN, MOUSE, RAT) and (row.get("type_of_gene") == "unknown" or symbol.startswith("Tg(")):
+        # Markers, transgenes and the loci of traits are described in everyday words, such as "anxiety".
+        lexicon.add(gene)
+        return
     names = values("description", "full_name_from_nomenclature_authority")
     lexicon.add(
         gene, names, (text for text in values("synonyms", "locustag", "other_designations") if text not in names)

@@ -8,7 +8,7 @@ from lxml import etree
 
 from majr_catalog.errors import InputError
 from majr_catalog.vocabulary.concepts import Concept
-from majr_catalog.vocabulary.kinds import kind_of
+from majr_catalog.vocabulary.kinds import descriptor_concept
 from majr_catalog.vocabulary.lexicon import Lexicon
 from majr_catalog.vocabulary.qualifiers import MeshQualifier
 from majr_catalog.vocabulary.species import taxon_id
@@ -32,8 +32,7 @@ _REGISTRY = _texts("ConceptList/Concept[@PreferredConceptYN='Y']//RegistryNumber
 def read_descriptors(stream: IO[bytes]) -> Lexicon:
     lexicon = Lexicon(["MeSH descriptors"])
     for ui, name, record in _records(stream, "DescriptorRecord", "Descriptor"):
-        trees = _all(_TREES, record)
-        _add(lexicon, Concept(ui, name, kind_of(trees), (ui,), trees, actions=_all(_ACTIONS, record)), record)
+        _add(lexicon, descriptor_concept(ui, name, _all(_TREES, record), _all(_ACTIONS, record)), record)
     return lexicon
 
 

@@ -47,6 +47,7 @@ def read_obo(stream: IO[bytes]) -> Lexicon:
             _add(lexicon, tags, line)
             for parent in tags["is_a"]:
                 children[_plain(parent)].append(_plain(tags["id"][0]))
+                lexicon.ontology.setdefault(_plain(tags["id"][0]), []).append(_plain(parent))
     left_out = list(_LEFT_OUT)
     for concept_id in left_out:
         lexicon.concepts.pop(concept_id, None)

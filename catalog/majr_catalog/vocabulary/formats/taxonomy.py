@@ -3,8 +3,9 @@
 import codecs
 import re
 import tarfile
+from array import array
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, repeat
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -38,6 +39,7 @@ _SHORTEST_WORD = 8
 # A virus is written about under a name below its species, as SARS-CoV-2 is.
 _VIRAL_DIVISIONS = ("3", "9")
 _MAX_DEPTH = 10
+_MAX_NUMBER = 50_000_000
 
 
 def read_names(stream: IO[bytes]) -> Lexicon:
@@ -61,11 +63,15 @@ def read_names(stream: IO[bytes]) -> Lexicon:
 
 def read_nodes(stream: IO[bytes]) -> Lexicon:
     lexicon = Lexicon([_NODES])
-    species, parents = set(), {}
+    species, parents, lineage = set(), {}, array("I")
     for number, parent, rank, _, division, *_ in _rows(stream, 5):
         if not parent.isdecimal():
             raise InputError(f"taxon {number} has no number for its parent")
         lexicon.taxa += 1
+        if max(int(number), int(parent)) > _MAX_NUMBER:
+            raise InputError(f"taxon {number} or its parent has a number above {_MAX_NUMBER:,}, which is the limit")
+        lineage.extend(repeat(0, int(number) + 1 - len(lineage)))
+        lineage[int(number)] = int(parent)
         if division in _VIRAL_DIVISIONS:
             continue
         if rank == "species":
@@ -77,6 +83,7 @@ def read_nodes(stream: IO[bytes]) -> Lexicon:
             above = parents.get(above, above)
         if above in species:
             lexicon.species[taxon_id(taxon)] = taxon_id(above)
+    lexicon.lineage = lineage.tobytes()
     return lexicon
 
 
@@ -97,7 +104,8 @@ def read_taxdump(stream: IO[bytes]) -> Lexicon:
     if len(found) < len(readers):
         raise InputError("the archive lacks names.dmp or nodes.dmp. If it is not NCBI's taxdump, add the files in it")
     lexicon = found["names.dmp"]
-    lexicon.species, lexicon.covers = found["nodes.dmp"].species, [_NAMES, _NODES]
+    lexicon.species, lexicon.lineage = found["nodes.dmp"].species, found["nodes.dmp"].lineage
+    lexicon.covers = [_NAMES, _NODES]
     return lexicon
 
 
