@@ -8,10 +8,11 @@ from majr_annotate.entities.body import link_body
 from majr_annotate.entities.linker import link_entities
 from majr_annotate.headings.defaults import LIST_LENGTH
 from majr_annotate.headings.methods import Method
+from majr_annotate.relations.finder import find_relations
 from majr_annotate.text.passage import Passage, read_passages
 from majr_annotate.variants.finder import find_variants
 from majr_catalog.batches import batches
-from majr_catalog.record.annotation import Annotated, Heading, Mention, Variant
+from majr_catalog.record.annotation import Annotated, Heading, Mention, Relation, Variant
 from majr_catalog.record.article import Article
 from majr_catalog.vocabulary.compiled import Vocabulary
 
@@ -93,6 +94,12 @@ def _variants(
     return [find_variants(one.article, one.mentions) for one in batch]
 
 
+def _relations(
+    annotator: Annotator, batch: Sequence[Annotated], passages: Sequence[Passage]
+) -> list[tuple[Relation, ...]]:
+    return find_relations(passages, [one.mentions for one in batch], annotator.vocabulary)
+
+
 def _headings(
     annotator: Annotator, batch: Sequence[Annotated], passages: Sequence[Passage]
 ) -> list[tuple[Heading, ...]]:
@@ -107,5 +114,6 @@ def _headings(
 STAGES = {
     "mentions": Stage(2, _mentions),
     "variants": Stage(1, _variants, ("mentions",)),
+    "relations": Stage(1, _relations, ("mentions",)),
     "headings": Stage(2, _headings),
 }

@@ -1,10 +1,10 @@
-"""Writes an article with its mentions and variants as PubTator."""
+"""Writes an article with its mentions, variants and relations as PubTator."""
 
 import re
 from collections.abc import Sequence
 
 from majr_annotate.entities.usage import starter_usage
-from majr_catalog.record.annotation import Kind, Mention
+from majr_catalog.record.annotation import Kind, Mention, Relation
 from majr_catalog.record.article import Article
 from majr_catalog.variants.names import NamedVariant
 
@@ -20,7 +20,11 @@ _DATABASES = {Kind.GENE: "NCBIGene", Kind.ORGANISM: "NCBITaxon", Kind.COMPOUND: 
 
 
 def as_pubtator(
-    article: Article, mentions: Sequence[Mention], number: int, variants: Sequence[NamedVariant] = ()
+    article: Article,
+    mentions: Sequence[Mention],
+    number: int,
+    variants: Sequence[NamedVariant] = (),
+    relations: Sequence[Relation] = (),
 ) -> str:
     """Return one record, with the empty line that ends it. `number` names an article that has no identifier."""
     name = re.sub(r"[|\t]", "_", article.pmid or article.source_id or article.doi or f"record-{number}")
@@ -31,6 +35,9 @@ def as_pubtator(
     marks += [(one.start, one.end, "Variant", one.name) for one in variants]
     marks.sort(key=lambda mark: mark[0])
     lines += [f"{name}\t{start}\t{end}\t{text[start:end]}\t{kind}\t{value}" for start, end, kind, value in marks]
+    for one in relations:
+        subject, target = (_identifier(end).rpartition("\t")[2] for end in (one.subject, one.object))
+        lines.append(f"{name}\t{one.predicate}\t{subject}\t{target}\t{one.chance:.3f}")
     return "\n".join(lines) + "\n\n"
 
 
@@ -42,3 +49,9 @@ def _identifier(mention: Mention) -> str:
     if not database:
         return f"MESH:{number}"
     return mention.id if mention.kind == Kind.PROTEIN else number
+
+
+def corpus_id(mention: Mention) -> str:
+    """Return the id with no prefix, as a corpus would mark the entity, or "" if the corpora have no such ids."""
+    first = _identifier(mention).partition("\t")[0]
+    return "" if first == "-" or mention.kind == Kind.PROTEIN else first.rpartition(":")[2]

@@ -1,0 +1,1 @@
+"""What an article reports of its compounds, genes and diseases."""
