@@ -17,7 +17,7 @@ from tests.support.engine import corpus_of, documents, ingest, own_index
 from tests.support.records import record, write_xml
 
 # The stages that run again on the home's two articles when their mentions change.
-ON_MENTIONS = {"mentions": 2, "headings": 2}
+ON_MENTIONS = {"mentions": 2, "variants": 2, "relations": 2, "headings": 2}
 
 # The home's method, `frequency`, reads the vocabulary but no mentions.
 BUT_HEADINGS = {stage: count for stage, count in ON_MENTIONS.items() if stage != "headings"}
