@@ -19,6 +19,7 @@ pytest_plugins = [
     "tests.support.engine",
     "tests.support.browser",
     "tests.support.site",
+    "tests.support.findings",
     "tests.support.lexicons",
     "tests.support.ncbi",
     "tests.support.saved",

@@ -1,4 +1,4 @@
-"""How `search` and `export` take a search from the command line."""
+"""How `search`, `export` and `findings` take a search from the command line."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from majr_catalog.search.corpus import Corpus
     from majr_catalog.search.request import SearchRequest
 
-query_options = stacked(
+matching_options = stacked(
     click.argument("query", nargs=-1),
     click.option("--match", type=click.Choice(["all", "any"]), help="`any` takes plain text, with no operators."),
     click.option("--headings", type=click.Choice(["all", "nlm", "predicted", "add"]), help="Whose headings count."),
@@ -28,7 +28,9 @@ query_options = stacked(
         help="`removed` gives the articles that predicted headings alone remove.",
     ),
     click.option("--filter", "filters", metavar="FACET=ID", multiple=True, help="Such as genes=NCBIGene:7157."),
-    click.option("--sort", metavar="ORDER", help="best, date or topic:ID. [default: best]"),
+)
+query_options = stacked(
+    matching_options, click.option("--sort", metavar="ORDER", help="best, date or topic:ID. [default: best]")
 )
 
 

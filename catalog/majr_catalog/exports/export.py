@@ -87,18 +87,21 @@ def _check_all_found(ids: Sequence[str], found: Iterable[str]) -> None:
 def _chunks(
     documents: Generator[Json, None, None], corpus: Corpus, format: ExportFormat
 ) -> Generator[bytes, None, None]:
-    """Yield the file in pieces. A failure adds a last line that says so, since a pipe or a proxy may hide it."""
-    chunk = bytearray()
     with closing(documents):
         wanted = (one for one in documents if "pmid" in one or not format.needs_pmid)
-        articles = (from_document(corpus.without_hidden(one)) for one in wanted)
-        try:
-            for text in format.write(articles, corpus):
-                chunk += text.encode()
-                if len(chunk) >= _CHUNK_BYTES:
-                    yield bytes(chunk)
-                    chunk.clear()
-        except EXPECTED as error:
-            yield bytes(chunk) + f"{INCOMPLETE} {' '.join(explain(error).split())}\n".encode()
-            raise
+        yield from in_chunks(format.write((from_document(corpus.without_hidden(one)) for one in wanted), corpus))
+
+
+def in_chunks(texts: Iterable[str]) -> Generator[bytes, None, None]:
+    """Yield a file in pieces. A failure adds a last line that says so, since a pipe or a proxy may hide it."""
+    chunk = bytearray()
+    try:
+        for text in texts:
+            chunk += text.encode()
+            if len(chunk) >= _CHUNK_BYTES:
+                yield bytes(chunk)
+                chunk.clear()
+    except EXPECTED as error:
+        yield bytes(chunk) + f"{INCOMPLETE} {' '.join(explain(error).split())}\n".encode()
+        raise
     yield bytes(chunk)

@@ -14,7 +14,7 @@ from majr_catalog.search.corpus import Corpus
 BYTE_ORDER_MARK = "\ufeff"
 
 # Excel's cells hold 32,767 characters. It spills the rest into new rows, where it could start a formula.
-_MAX_CELL = 32_000
+MAX_CELL = 32_000
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -68,7 +68,7 @@ def csv_row(cells: Iterable[str], keep_lines: Collection[int] = ()) -> str:
 
 def _inert(text: str) -> str:
     """Return the text cut to fit a cell, and behind an apostrophe if a spreadsheet would run it as a formula."""
-    if len(text) > _MAX_CELL:
-        text = f"{text[:_MAX_CELL]} [cut]"
+    if len(text) > MAX_CELL:
+        text = f"{text[:MAX_CELL]} [cut]"
     # East Asian versions of Excel also start a formula on the full-width signs.
     return f"'{text}" if unicodedata.normalize("NFKC", text[:1]).startswith(_FORMULA_STARTS) else text

@@ -44,9 +44,13 @@ def mapped_fields(index_format: int) -> Json:
     return fields
 
 
+def has_field(field: str, index_format: int) -> bool:
+    return field.partition(".")[0] in mapped_fields(index_format)
+
+
 def require_field(field: str, index_format: int, wanted_by: str) -> None:
     """Refuse a search on a field that only a later format has, since it would find nothing."""
-    if field and field.partition(".")[0] not in mapped_fields(index_format):
+    if field and not has_field(field, index_format):
         step = advice(terminal="Run `majr reindex`", site="Reindex under Library")
         raise QueryError(f"{wanted_by} needs the new index format. {step}, and then search again.")
 

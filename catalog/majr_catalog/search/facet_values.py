@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 from majr_catalog.errors import NotFoundError
+from majr_catalog.index.formats import require_field
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facet_counts import counting_alone, read_counts
-from majr_catalog.search.facets import FacetValue
+from majr_catalog.search.facets import FACETS, FacetValue
 from majr_catalog.search.matching import read_query
 from majr_catalog.search.multi_search import search_all
 from majr_catalog.search.request import FACET_NAMES, SearchRequest
@@ -41,6 +42,7 @@ def count_facet(name: str, request: SearchRequest, corpus: Corpus) -> list[Facet
 def list_facet(name: str, request: SearchRequest, corpus: Corpus, find: str = "") -> FacetListing:
     """Return up to `facet_size` of a facet's values. `find` matches part of a name, or the start of a synonym."""
     _check_name(name)
+    require_field(FACETS[name].field, corpus.index.stamp.format, f"The facet {FACETS[name].title}")
     wanted = find.strip().casefold()
     fetched = SEARCHED_VALUES if wanted else request.facet_size + 1
     results = search(replace(request, size=0, page=1, facet_size=fetched), corpus, [name])

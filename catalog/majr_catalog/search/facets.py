@@ -7,9 +7,10 @@ from typing import Protocol
 
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
-from majr_catalog.index.formats import require_field
+from majr_catalog.index.formats import has_field, require_field
 from majr_catalog.query.scope import heading_set
 from majr_catalog.record.annotation import Kind
+from majr_catalog.record.finding import read_finding
 from majr_catalog.record.languages import language_name
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.request import TREE, SearchRequest
@@ -38,6 +39,9 @@ class Facet(Protocol):
 
     @property
     def title(self) -> str: ...
+
+    @property
+    def field(self) -> str: ...
 
     @property
     def single(self) -> bool:
@@ -77,7 +81,7 @@ class _Keywords:
 
     def filter(self, value: str, request: SearchRequest, corpus: Corpus) -> Json:
         require_field(self.field, corpus.index.stamp.format, f"The filter {self.title}")
-        return {"term": {self.field_for(request): self._id(value)}}
+        return {"term": {self.field_for(request): self.id_of(value)}}
 
     def aggregation(self, request: SearchRequest, corpus: Corpus) -> Json:
         body: Json = {"field": self.field_for(request), "size": request.facet_size}
@@ -96,9 +100,9 @@ class _Keywords:
         return [FacetValue(one["key"], self.name(one["key"], corpus), one["doc_count"]) for one in kept]
 
     def name(self, value: str, corpus: Corpus) -> str:
-        return self.namer(self._id(value), corpus)
+        return self.namer(self.id_of(value), corpus)
 
-    def _id(self, value: str) -> str:
+    def id_of(self, value: str) -> str:
         return f"{self.prefix}:{value}" if self.prefix and value.isdigit() else value
 
 
@@ -106,6 +110,7 @@ class _Years:
     """The facet of publication years. It lists them all, the latest first, and a filter may be a range."""
 
     title = "Year"
+    field = "year"
     single = True
 
     def filter(self, value: str, request: SearchRequest, corpus: Corpus) -> Json:
@@ -128,6 +133,7 @@ class _Topics:
     """The facet of topics. An article is in a topic if its score reaches the request's threshold."""
 
     title = "Topics"
+    field = "topics"
     single = False
 
     def filter(self, value: str, request: SearchRequest, corpus: Corpus) -> Json:
@@ -175,6 +181,11 @@ def _concept_name(value: str, corpus: Corpus) -> str:
     return corpus.vocabulary.name(value)
 
 
+def _finding_name(value: str, corpus: Corpus) -> str:
+    finding = read_finding(value)
+    return finding.statement(corpus.vocabulary.name) if finding else value
+
+
 _PREFIXES = {Kind.GENE: "NCBIGene", Kind.ORGANISM: "NCBITaxon"}
 
 FACETS: dict[str, Facet] = {
@@ -185,6 +196,7 @@ FACETS: dict[str, Facet] = {
         for kind in Kind
     },
     "variants": _Keywords("Variants", "variants"),
+    "relations": _Keywords("Relations", "relations", _finding_name),
     "check_tags": _Keywords("Species, sex and age", "headings.{}.own", _concept_name, only=CHECK_TAGS),
     "year": _Years(),
     "types": _Keywords("Publication types", "types"),
@@ -196,6 +208,19 @@ FACETS: dict[str, Facet] = {
     "nlm_headings": _Keywords("NLM's headings", "headings.nlm.own", _concept_name),
     "nlm_tree": _Keywords("MeSH tree, as NLM indexed", "headings.nlm.tree", _concept_name),
 }
+
+
+def is_indexed(name: str, corpus: Corpus) -> bool:
+    """Say whether the index's format has this facet."""
+    return has_field(FACETS[name].field, corpus.index.stamp.format)
+
+
+def filtered_concepts(request: SearchRequest) -> list[str]:
+    """Return the ids of the headings and entities that a search's filters ask for."""
+    wanted = ((FACETS[one.facet], one.value) for one in request.filters if not one.excludes)
+    return [
+        facet.id_of(value) for facet, value in wanted if isinstance(facet, _Keywords) and facet.namer is _concept_name
+    ]
 
 
 def facet_filters(request: SearchRequest, corpus: Corpus) -> tuple[dict[str, Json], list[Json]]:

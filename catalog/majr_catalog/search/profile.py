@@ -1,13 +1,15 @@
 """What the index knows about one heading or entity."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import NotFoundError
 from majr_catalog.index.document import CITATION_FIELDS
 from majr_catalog.record.annotation import Kind
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.facets import FacetValue
+from majr_catalog.search.facets import FacetValue, is_indexed
+from majr_catalog.search.findings.request import ANYTHING, FindingsRequest
+from majr_catalog.search.findings.table import FindingsTable, findings_table
 from majr_catalog.search.hits import Hit, visible_hit
 from majr_catalog.search.matching import matching
 from majr_catalog.search.request import SearchRequest
@@ -18,11 +20,15 @@ CONCEPT_FACETS = ("headings", *(kind.plural for kind in Kind))
 
 _COMPANIONS = 8
 _ARTICLES = 10
+_FINDINGS = 8
 
 
 @dataclass(frozen=True)
 class Profile:
-    """A concept and its articles. `occurs_with` has, for each facet, the values most distinctive of those."""
+    """A concept and its articles. `occurs_with` has, for each facet, the values most distinctive of those.
+
+    `findings` are the most reported ones, or None if the index's format has none.
+    """
 
     id: str
     name: str
@@ -35,6 +41,7 @@ class Profile:
     years: list[FacetValue]
     occurs_with: dict[str, list[FacetValue]]
     most_about: list[Hit]
+    findings: FindingsTable | None = None
 
 
 def concept_profile(facet: str, concept_id: str, corpus: Corpus) -> Profile:
@@ -50,6 +57,7 @@ def concept_profile(facet: str, concept_id: str, corpus: Corpus) -> Profile:
     concept = known or Concept(concept_id, concept_id)
     query = {"bool": {"filter": matching(request, corpus), "should": _aboutness(concept)}}
     body = {"query": query, "sort": ["_score", "id"], "size": _ARTICLES, "_source": CITATION_FIELDS}
+    its_findings = replace(concept_findings(facet, concept_id, corpus), size=_FINDINGS)
     return Profile(
         id=concept.id,
         name=concept.name,
@@ -66,7 +74,19 @@ def concept_profile(facet: str, concept_id: str, corpus: Corpus) -> Profile:
             for name in CONCEPT_FACETS
         },
         most_about=[visible_hit(hit, corpus) for hit in corpus.index.search(body)["hits"]["hits"]],
+        findings=findings_table(its_findings, corpus) if is_indexed("relations", corpus) else None,
     )
+
+
+def concept_findings(facet: str, concept_id: str, corpus: Corpus) -> FindingsRequest:
+    """Return the request for the findings about an entity, or for those in the articles of any other concept.
+
+    An organism is one of the others, since it is what a finding is made in and seldom what it is about.
+    """
+    known = corpus.vocabulary.concepts.get(concept_id)
+    if known and known.kind not in (None, Kind.ORGANISM):
+        return FindingsRequest(about=(concept_id,))
+    return FindingsRequest(SearchRequest().narrowed(facet, concept_id), (ANYTHING,))
 
 
 def _aboutness(concept: Concept) -> list[Json]:

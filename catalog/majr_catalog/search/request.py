@@ -18,7 +18,7 @@ MAX_FACET_SIZE = 1000
 
 FACET_NAMES = (
     *("topics", "headings", "genes", "proteins", "compounds", "organisms", "diseases", "variants", "check_tags"),
-    *("year", "types", "journals", "authors", "languages", "collections"),
+    *("relations", "year", "types", "journals", "authors", "languages", "collections"),
 )
 # A results page counts only its open facets. These say what the articles are about, and have few values to count.
 OPEN_AT_FIRST = ("year", "topics", "headings", "genes", "compounds", "diseases")

@@ -6,9 +6,11 @@ from flask import Blueprint, Response, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from majr_catalog.errors import NotFoundError
-from majr_catalog.record.annotation import TopicScore
+from majr_catalog.record.annotation import Annotated, TopicScore
 from majr_catalog.record.article import Article
 from majr_catalog.record.citation import cited_source
+from majr_catalog.search.facets import is_indexed
+from majr_catalog.search.findings.statements import ArticleFinding, article_findings
 from majr_catalog.search.hits import Hit
 from majr_catalog.search.similar import SharedConcept, similar_articles
 from majr_topics.labels.decisions import Decision
@@ -33,6 +35,7 @@ class ArticleReply(Suggestions):
     """An article with what was found in it.
 
     `headings` are the predicted ones, and NLM's are in `article`. Offsets count the characters of `text`.
+    `findings` is None if the index's format has none.
     """
 
     article: Article
@@ -40,6 +43,11 @@ class ArticleReply(Suggestions):
     retracted: bool
     topics: tuple[TopicScore, ...]
     similar: list[Similar]
+    findings: list[ArticleFinding] | None
+
+
+def _findings(annotated: Annotated) -> list[ArticleFinding] | None:
+    return article_findings(annotated, corpus().vocabulary) if is_indexed("relations", corpus()) else None
 
 
 @blueprint.before_request
@@ -70,6 +78,7 @@ def page(article_id: str) -> str:
         article=annotated.article,
         source=cited_source(annotated.article),
         annotations=annotations_of(annotated, corpus().vocabulary),
+        findings=_findings(annotated),
         similar=similar_articles(annotated, corpus()),
         scores={score.id: score.score for score in annotated.topics},
         labels={topic: decision.of(reviewer()) for topic, decision in decisions.items()},
@@ -90,6 +99,7 @@ def api(article_id: str) -> Response:
             text=annotated.article.full_text,
             retracted=annotated.article.retracted,
             topics=annotated.topics,
+            findings=_findings(annotated),
             similar=[Similar(*one) for one in similar_articles(annotated, corpus())],
         )
     )

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, render_template
 
-from majr_catalog.search.profile import CONCEPT_FACETS, Profile, concept_profile
+from majr_catalog.search.profile import CONCEPT_FACETS, Profile, concept_findings, concept_profile
 from majr_catalog.search.request import SearchRequest
 from majr_webui.context import as_json, corpus
 from majr_webui.routes import Access, Operation, in_path
@@ -21,6 +21,7 @@ def page(facet: str, concept_id: str) -> str:
         profile=profile,
         concept=corpus().vocabulary.concepts.get(concept_id),
         its_search=SearchRequest().narrowed(facet, concept_id),
+        its_findings=concept_findings(facet, concept_id, corpus()),
         bars=year_bars(profile.years, _BARS),
     )
 

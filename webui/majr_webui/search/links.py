@@ -6,9 +6,11 @@ from urllib.parse import quote_plus, urlencode
 
 from flask import url_for
 
+from majr_catalog.search.findings.request import FindingsRequest
 from majr_catalog.search.request import SearchRequest
 
 _FIELDS = {field.name for field in fields(SearchRequest)}
+_FINDINGS_FIELDS = {field.name for field in fields(FindingsRequest)}
 
 
 def search_url(request: SearchRequest | None = None, endpoint: str = "search.page", **values: Any) -> str:
@@ -17,14 +19,22 @@ def search_url(request: SearchRequest | None = None, endpoint: str = "search.pag
     Of `values`, those that are fields of a search change it, and the others go to the endpoint.
     """
     changes = {name: values.pop(name) for name in _FIELDS.intersection(values)}
-    parameters = replace(request or SearchRequest(), **changes).parameters()
-    address = url_for(endpoint, **values)
-    return _extended(address, urlencode(parameters, safe=":")) if parameters else address
+    return _with_all(url_for(endpoint, **values), replace(request or SearchRequest(), **changes).parameters())
+
+
+def findings_url(request: FindingsRequest, endpoint: str = "findings.page", **values: Any) -> str:
+    """Return the address of an endpoint with the parameters of a table of findings. `values` are as in `search_url`."""
+    changes = {name: values.pop(name) for name in _FINDINGS_FIELDS.intersection(values)}
+    return _with_all(url_for(endpoint, **values), replace(request, **changes).parameters())
 
 
 def with_parameter(address: str, name: str, value: str) -> str:
     """Return the address with one more parameter. It is far cheaper than `search_url`, for lists of links."""
     return _extended(address, f"{name}={quote_plus(value, safe=':')}")
+
+
+def _with_all(address: str, parameters: list[tuple[str, str]]) -> str:
+    return _extended(address, urlencode(parameters, safe=":")) if parameters else address
 
 
 def _extended(address: str, query: str) -> str:

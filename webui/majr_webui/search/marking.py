@@ -65,6 +65,10 @@ def mark_text(article: Article, mentions: Sequence[Span]) -> MarkedText:
     return MarkedText(title, list(marked(article.abstract, len(article.title) + 1)), body)
 
 
+def mark_sentence(text: str, mentions: Sequence[Span]) -> list[Run]:
+    return _runs(text, 0, len(text), sorted(mentions, key=lambda one: (one.start, -one.end)))
+
+
 def _runs(text: str, start: int, end: int, mentions: Sequence[Span]) -> list[Run]:
     """Cut the text from `start` to `end` into runs. Mentions that overlap share one run, with the longest first."""
     groups: list[tuple[int, int, tuple[Span, ...]]] = []

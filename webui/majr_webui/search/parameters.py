@@ -3,6 +3,9 @@
 import msgspec
 
 from majr_catalog.engine.client import Json
+from majr_catalog.record.annotation import Kind
+from majr_catalog.record.finding import VERBS
+from majr_catalog.search.findings.request import MAX_SIZE
 from majr_catalog.search.request import FACET_NAMES, FILTER_NAMES, SearchRequest
 from majr_webui.routes import TEXTS, in_query
 
@@ -36,3 +39,19 @@ def _described() -> tuple[Json, ...]:
 
 
 SEARCH = _described()
+
+_YES_OR_NO = {"enum": ["yes", "no"]}
+_FROM_1 = {"type": "integer", "minimum": 1, "default": 1}
+FINDINGS = (
+    in_query("about", "Entities, by id or name, or `all`. The default is those that the search names.", TEXTS),
+    in_query("narrower", "Whether their narrower terms count.", _YES_OR_NO | {"default": "yes"}),
+    in_query("relation", "The name of a denied one starts with `not_`.", {"enum": list(VERBS)}),
+    in_query("partner", "The class of a finding's other entity.", {"enum": [kind.value for kind in Kind]}),
+    in_query("direction", "With `in` the partner acts, and with `out` it is acted on.", {"enum": ["in", "out"]}),
+    in_query("find", "Part of the partner's name, or the start of a synonym."),
+    in_query("min_articles", "The least number of articles.", _FROM_1),
+    in_query("disputed", "Only the findings on which articles disagree.", _YES_OR_NO | {"default": "no"}),
+    in_query("page", "From 1.", _FROM_1),
+    in_query("size", "Findings a page.", _FROM_1 | {"maximum": MAX_SIZE, "default": 20}),
+    *(one for one in SEARCH if one["name"] not in ("page", "size", "sort", "order", "facet_size")),
+)

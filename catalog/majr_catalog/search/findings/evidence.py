@@ -1,0 +1,80 @@
+"""The sentences behind a finding, with their sources."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from majr_catalog.engine.client import Json
+from majr_catalog.index.document import from_document
+from majr_catalog.index.relations import by_chance
+from majr_catalog.index.store import Index
+from majr_catalog.record.article import Article
+from majr_catalog.record.finding import Finding, stated_findings
+from majr_catalog.search.findings.statements import Sentence, sentence_of
+from majr_catalog.search.multi_search import search_all
+
+# What a sentence and its source need of a document.
+EVIDENCE_FIELDS = [
+    *("id", "pmid", "doi", "title", "abstract", "abstract_sections", "body", "body_sections", "relation_evidence"),
+    *("authors", "journal", "journal_abbreviation", "date", "electronic_date", "types", "notices"),
+]
+
+# The two signs that `Article.retracted` goes by.
+_RETRACTED = {
+    "bool": {"should": [{"term": {"types": "Retracted Publication"}}, {"term": {"keys.subsets": "hasretractionin"}}]}
+}
+
+
+@dataclass(frozen=True)
+class Evidence(Sentence):
+    """A sentence with the id of its `article`. `source` cites that in short: `Smith JA et al., Lancet 2021`."""
+
+    article: str
+    pmid: str | None
+    doi: str | None
+    title: str
+    year: int | None
+    source: str
+    retracted: bool
+
+
+@dataclass(frozen=True)
+class Sources:
+    """The number of a finding's articles, the number of those that were retracted, and the sentences of some."""
+
+    articles: int
+    retracted: int
+    sentences: list[Evidence]
+
+
+def find_sources(findings: Sequence[Finding], query: Json, index: Index, size: int, start: int = 0) -> list[Sources]:
+    """Return each finding's sources among a query's articles, with `size` sentences in the order of their chances."""
+    shared = {"from": start, "size": size, "sort": ["_score", "id"], "_source": EVIDENCE_FIELDS}
+    shared |= {"track_total_hits": True, "aggs": {"retracted": {"filter": _RETRACTED}}}
+    searches = [
+        shared | {"query": {"bool": {"filter": [{"term": {"relations": one.id}}, query], "should": by_chance(one)}}}
+        for one in findings
+    ]
+    return [
+        Sources(
+            reply["hits"]["total"]["value"],
+            reply["aggregations"]["retracted"]["doc_count"],
+            [one for hit in reply["hits"]["hits"] for said, one in read_evidence(hit["_source"]) if said == finding],
+        )
+        for finding, reply in zip(findings, search_all(searches, index), strict=True)
+    ]
+
+
+def read_evidence(document: Json) -> Iterator[tuple[Finding, Evidence]]:
+    """Yield each finding that a document states, with its sentence."""
+    annotated = from_document(document)
+    article, text = annotated.article, annotated.article.full_text
+    source = (article.id, article.pmid or None, article.doi or None, article.title, article.year, _cited(article))
+    for finding, relation in stated_findings(annotated.relations).items():
+        sentence = sentence_of(relation, text)
+        yield finding, Evidence(sentence.text, sentence.chance, sentence.mentions, *source, article.retracted)
+
+
+def _cited(article: Article) -> str:
+    authors = article.authors[0].cited + (" et al." if article.authors[1:] else "") if article.authors else ""
+    where = f"{article.journal_abbreviation or article.journal} {article.year or ''}".strip()
+    return ", ".join(filter(None, (authors, where)))
