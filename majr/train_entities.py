@@ -6,18 +6,21 @@ import click
 import msgspec
 from msgspec.structs import replace
 
+from majr_annotate.entities.rodent_numbers import learn_rodent_numbers
 from majr_annotate.entities.training import count_meanings, count_words
 from majr_annotate.entities.usage import STARTER_USAGE
 from majr_catalog.home.files import atomically
 from majr_catalog.home.settings import load_settings
 from majr_catalog.home.wheels import SAMPLE_OF_2021, fetch_sample
-from majr_catalog.vocabulary.store import load_vocabulary
+from majr_catalog.vocabulary.store import STARTER, load_vocabulary
 from majr_ingest.readers.formats import read_articles
 from majr_ingest.readers.pubtator_corpus import read_corpus
 
 _CREDIT = (
-    "Counts from the annotations of BC5CDR (Li et al., Database 2016) and BioRED (Luo et al., Briefings in "
-    "Bioinformatics 2022), and from PubMed abstracts, courtesy of the U.S. National Library of Medicine."
+    "Counts from the annotations of BC5CDR (Li et al., Database 2016), BioRED (Luo et al., Briefings in "
+    "Bioinformatics 2022), NLM-Gene (Islamaj et al., J Biomed Inform 2021), GNormPlus and tmVar 3 (Wei et al., BioMed "
+    "Res Int 2015 and Bioinformatics 2022), and from PubMed abstracts, courtesy of the U.S. National Library of "
+    "Medicine."
 )
 
 
@@ -35,7 +38,10 @@ def main(corpora: tuple[Path, ...], hold_out: tuple[Path, ...], output: Path) ->
     examples = [one for path in corpora for one in read_corpus(path) if one.article.source_id not in held_out]
     sample = read_articles([fetch_sample(SAMPLE_OF_2021, settings.cache)], click.echo)
     words = count_words(article.abstract_text for article in sample)
-    usage = replace(count_meanings(examples, load_vocabulary(settings), words), credit=_CREDIT)
+    vocabulary = load_vocabulary(settings)
+    usage = count_meanings(examples, vocabulary, words)
+    numbers = learn_rodent_numbers(examples, vocabulary, load_vocabulary(settings, STARTER), usage)
+    usage = replace(usage, in_ncbi=numbers, credit=_CREDIT)
     with atomically(output) as draft:
         draft.write_bytes(msgspec.json.encode(usage, order="deterministic") + b"\n")
 

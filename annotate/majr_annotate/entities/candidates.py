@@ -8,17 +8,20 @@ from itertools import pairwise
 
 import numpy as np
 
+from majr_annotate.entities.before_changes import genes_before_changes
 from majr_annotate.entities.exceptions import NOT_ENTITIES
+from majr_annotate.entities.meanings import meaning_rows
+from majr_annotate.entities.members import members
 from majr_annotate.entities.organisms import COMMON_NAMES
 from majr_annotate.entities.senses import NO_ENTITY, Sense, SenseInventory
 from majr_annotate.entities.usage import CorpusUsage
-from majr_annotate.entities.wordings import HEADS, nouns_for
+from majr_annotate.entities.wordings import HEADS, IMPAIRED, nouns_for
 from majr_annotate.text.abbreviations import Abbreviation, uses
 from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.matcher import STOP_WORDS, stands_free
-from majr_catalog.vocabulary.spelling import BREAK, Words, fold, word_code
+from majr_catalog.vocabulary.spelling import BREAK, Words, fold, term_key, word_code
 from majr_catalog.vocabulary.word_cache import Integers, WordCache, join_substrings
 
 Span = tuple[int, int]
@@ -30,11 +33,12 @@ _Marks = list[tuple[int, int]]
 _ENTITY, _HEAD, _SYMBOL, _INITIAL, _OPENS = 1, 2, 4, 8, 16
 
 # An ion, such as Ca2+, or a symbol with its suffixes, such as TGF-β1.
-_SYMBOL_FORM = re.compile(r"[A-Z][a-z]?\(?\d?\+\)?|[^\W_]+(?:-(?:[A-Zα-ω\d][^\W_]{0,3}|alpha\d?|beta\d?|gamma\d?)\b)*")
+_SYMBOL_FORM = re.compile(
+    r"[A-Z][a-z]?\(?\d?\+\)?|[^\W_]+(?:-(?:[A-Zα-ω\d][^\W_]{0,3}|(?:alpha|beta|gamma|[abg])\d?)\b)*"
+)
 _EPITHET = re.compile(r"[A-Z]\. ?([a-z]{3,})\b")
-_NUMBERED = re.compile(r"(?:/-?|,? (?:and |or )?-)(\d{1,2}(?:[A-Za-zα-ω]|alpha|beta)?)\b(?![.%]\d)")
-_LAST_NUMBER = re.compile(r"\d+(?:[A-Za-zα-ω]|alpha|beta)?$")
 _AFTER_BRACKET = re.compile(r" \((\w+)\)(-?(?:\d{1,2}[A-Za-zα-ω]?|[α-ω]\d?|alpha|beta|gamma))\b")
+_PREPOSITION = re.compile(r" (?:with|without|for|against|in|from) ")
 # The one common verb that is also a common compound.
 _LEAD = Sense(Kind.COMPOUND, "D007854")
 _LEAD_AS_METAL = re.compile(
@@ -48,6 +52,7 @@ class SpanFinder:
     def __init__(self, vocabulary: Vocabulary, usage: CorpusUsage) -> None:
         self.senses = SenseInventory(vocabulary, usage)
         keys = {key.lower() for key in (*usage.genes, *usage.entities, *COMMON_NAMES, *NOT_ENTITIES)}
+        keys |= {term_key(term).rstrip() for _, _, terms in meaning_rows() for term in terms}
         self._phrases = {key for key in keys if " " in key}
         self._words = keys - self._phrases
         firsts, seconds = np.array([[word_code(word) for word in key.split(" ")[:2]] for key in self._phrases]).T
@@ -85,14 +90,15 @@ class SpanFinder:
             if role & _INITIAL:
                 self._add_species(passage, at, found)
         for start in [span[0] for span, sense in found.items() if sense.kind is Kind.DISEASE]:
-            if text.endswith((" and ", " or "), 0, start):
+            if text.endswith((" and ", " or ", " and/or "), 0, start):
                 self._add_coordinated(passage, bisect_left(words.starts, start) - 1, found)
         if "ead " in text:
             found.update({lead.span(): _LEAD for lead in _LEAD_AS_METAL.finditer(text)})
+        found.update(genes_before_changes(text, self.senses))
         for abbreviation in passage.abbreviations:
             self._add_defined(text, abbreviation, found)
         for span in [span for span, sense in found.items() if sense.genes or sense.kind is Kind.PROTEIN]:
-            self._add_numbered(text, span, found)
+            self._add_members(text, span, found)
         return found
 
     def _roles_of(self, token: str) -> int:
@@ -103,7 +109,7 @@ class SpanFinder:
         may_be_listed = is_symbol or word in self._words or bool(nouns_for(word))
         return (
             _ENTITY * (may_be_listed and self.senses.read(token) is not None)
-            | _HEAD * (word in HEADS)
+            | _HEAD * (word in HEADS or word in IMPAIRED)
             | _SYMBOL * is_symbol
             | _INITIAL * (len(token) == 1 and token.isupper())
             | _OPENS * (word in self._starts)
@@ -135,12 +141,12 @@ class SpanFinder:
             phrase = words.folded(first, at + 1)
             if len(phrase[0]) < 3 or phrase[0] in STOP_WORDS:
                 break
-            if self.senses.reworded(" ".join(phrase)):
+            if self.senses.concepts.reworded(" ".join(phrase)):
                 yield words.starts[first], words.ends[at]
-        if words.folded(at + 1, at + 2) == ["of"]:
+        if fold(words.tokens[at]) in IMPAIRED or words.folded(at + 1, at + 2) in (["of"], ["to"]):
             for last in range(at + 2, min(at + 5, len(words.tokens))):
                 phrase = words.folded(at, last + 1)
-                if phrase[-1] != "the" and self.senses.reworded(" ".join(phrase)):
+                if phrase[-1] != "the" and self.senses.concepts.reworded(" ".join(phrase)):
                     yield words.starts[at], words.ends[last]
 
     def _add_species(self, passage: Passage, at: int, found: SpanSenses) -> None:
@@ -171,7 +177,7 @@ class SpanFinder:
         if not last:
             return
         head = passage.text[words.starts[last] : words.ends[last]]
-        site = at - 2 if words.tokens[at - 1] == "," else at - 1
+        site = at - 2 if words.tokens[at - 1] in (",", "and") else at - 1
         while site >= 0 and fold(words.tokens[site]) != BREAK:
             span = (words.starts[site], words.ends[site])
             sense = self.senses.read(f"{words.tokens[site]} {head}")
@@ -193,21 +199,21 @@ class SpanFinder:
                 for span in found
                 if span[1] == abbreviation.end and found[span].kind in (Kind.DISEASE, Kind.ORGANISM)
             ]
-            sense = found[min(heads)] if heads else NO_ENTITY
+            # "People living with HIV (PLWH)" are no virus.
+            is_head = heads and not _PREPOSITION.search(text, abbreviation.start, min(heads)[0])
+            sense = found[min(heads)] if is_head else NO_ENTITY
         found.update(dict.fromkeys(uses(abbreviation.short, text), sense))
         numbered = _AFTER_BRACKET.match(text, abbreviation.end)
         if numbered and (member := self.senses.read(numbered[1] + numbered[2])):
             found[abbreviation.start, numbered.end()] = member
 
-    def _add_numbered(self, text: str, span: Span, found: SpanSenses) -> None:
-        """Add the second gene of "BRCA1/2" or "MMP-2 and -9"."""
-        start, end = span
-        while other := _NUMBERED.match(text, end):
-            stem, replaced = _LAST_NUMBER.subn("", text[start : span[1]])
-            sense = self.senses.read(stem + other[1]) if replaced else None
-            if sense and sense.genes:
-                found[other.span(1)] = sense
-            end = other.end()
+    def _add_members(self, text: str, span: Span, found: SpanSenses) -> None:
+        """Add each gene of "BRCA1/2" or "MMP-2 and -9", in place of a family's name that covers them."""
+        for place, name in members(text, *span):
+            if (sense := self.senses.read(name)) and sense.genes and (place[0] > span[0] or span in found):
+                found[place] = sense
+                if span[0] < place[0] < span[1]:
+                    found.pop(span, None)
 
 
 def _nonzero_by_part(values: Integers, sizes: Sequence[int]) -> list[_Marks]:

@@ -17,6 +17,7 @@ TOO_GENERAL = frozenset(
         Hormones; Polymers; Protons; Free Radicals; Plastics; Ether;
         Protein Isoforms; Protein Subunits; Recombinant Proteins; Membrane Proteins; Carrier Proteins; Antibodies;
         Transcription Factors; Chromatin; Proteome; Phosphotransferases; Peptide Hydrolases; Oxidoreductases;
+        Viral Proteins; Mutant Proteins; Mitochondrial Proteins; Nuclear Proteins; Cadaver;
         Transferases; Ligases; Hydrolases; Glycoproteins; Growth factor; Luciferases; Immunoglobulins;
         Signs and Symptoms; Pathologic Processes; Body Weight; Birth Weight; Emergencies; Death; human disease"""
     )
@@ -27,9 +28,13 @@ NOT_ENTITIES = frozenset(
     term_key(entry).rstrip()
     for entry in _entries(
         """retinal; marble; ganglion; orange; oncology; gold standard; fetal bovine serum; bovine serum;
-        fetal calf serum; sheep red blood cells; human disease; hydrophobic; cytotoxic; cytotoxicity; statin; hydroxyl;
+        fetal calf serum; sheep red blood cells; human disease; hydrophobic; cytotoxic; cytotoxicity; hydroxyl;
         hematoxylin and eosin; hematoxylin eosin; CCK-8; T3; T4; MB; April; turkey; rose; violet; hedgehog; fly;
         tetra; slug; snail; Tat; NS3; March; luminal; fit; water stress; chlorosis; chlorotic; transfer factor;
-        16S rRNA; proinflammatory cytokine; pro-inflammatory cytokine; Diels-Alder; mole; PC1; PC2; PC3"""
+        16S rRNA; proinflammatory cytokine; pro-inflammatory cytokine; Diels-Alder; mole; PC1; PC2; PC3; JAMA; Th1; Th2;
+        deformation; functional impairment; endothelial dysfunction; endothelial injury; tissue damage; tissue injury;
+        genotoxicity; excitotoxicity; hypoplastic; insulitis; motion abnormality; permanent disability; stone formation;
+        developmental defect; oral stereotypy; carcinogenic; heat shock; confusion matrix; shock wave; voltage-gated;
+        complex 2; factor 1; associated virus; Huh7; PANC-1; pGL3"""
     )
 )

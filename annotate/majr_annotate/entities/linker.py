@@ -7,28 +7,20 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from majr_annotate.entities.candidates import Span, SpanFinder, SpanSenses
-from majr_annotate.entities.senses import Genes, Sense, in_mesh
+from majr_annotate.entities.concepts import in_mesh
+from majr_annotate.entities.contexts import DRUG_HARM
+from majr_annotate.entities.genes import Genes
+from majr_annotate.entities.lookalikes import is_lookalike, without_names
+from majr_annotate.entities.senses import Sense
 from majr_annotate.entities.species import GeneSpecies, find_gene_species
-from majr_annotate.entities.symbols import Trust
+from majr_annotate.entities.symbols import GENE_WORDS, Trust
 from majr_annotate.entities.usage import CorpusUsage, starter_usage
 from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.species import species_of
-from majr_catalog.vocabulary.spelling import fold, word_codes
+from majr_catalog.vocabulary.spelling import fold
 
-# Folded words that stand beside a gene's symbol, and that an article about genes or proteins has somewhere.
-_GENE_WORDS = word_codes(
-    """gene protein mrna expression overexpression expressing mutation mutant allele polymorphism genotype locus
-    promoter knockout knockdown sirna phosphorylation phosphorylated kinase receptor signaling enzyme transcription
-    deletion operon upregulation downregulation cytokine"""
-)
-
-_HARM_WORDS = word_codes("induced adverse side toxic poisoning overdose abuse withdrawal treated")
-# The end of what stands before a part of a systematic name, as in "2-methyl-6-(phenylethynyl)pyridine".
-_SUBSTITUENT = re.compile(r"(?:yl|oxy|[a-z]{2}ro|mino|omo|[-,]\d|\dH)[)\]-]+$")
-
-_REST_OF_CODE = re.compile(r"[-‐‑](?:[A-Z]{2}[-‐‑]?)?\d")
 _JOINS = (", ", " and ", ", and ", "/")
 _BINDS = re.compile("receptor|channel|transporter", re.IGNORECASE)
 
@@ -69,21 +61,24 @@ def choose_spans(passage: Passage, candidates: SpanSenses) -> list[tuple[Span, S
             inside = (one for (left, right), one in candidates.items() if start <= left and right <= end)
             if any(one.kind == sense.kind and in_mesh(one.concept) for one in inside):
                 continue
-        if sense.kind != Kind.COMPOUND or not _is_fragment(passage.text, start, end):
+        if not is_lookalike(passage.text, start, end, sense):
             kept.append(((start, end), sense))
         reached = end
-    if any(sense.without_drugs for _, sense in kept) and (
-        _HARM_WORDS.isdisjoint(passage.words.codes.data) or all(sense.kind != Kind.COMPOUND for _, sense in kept)
-    ):
-        return [(span, sense.without_drugs or sense) for span, sense in kept]
-    return kept
+    if any(sense.context for _, sense in kept):
+        kept = _in_context(passage, kept)
+    return without_names(passage, kept)
 
 
-def _is_fragment(text: str, start: int, end: int) -> bool:
-    """Say whether the span is part of a systematic name, or of a code such as MDA-MB-231."""
-    if text[start:end].isupper() and _REST_OF_CODE.match(text, end):
-        return True
-    return text[start - 1] in "-)]" and _SUBSTITUENT.search(text, max(start - 10, 0), start) is not None
+def _in_context(passage: Passage, chosen: Sequence[tuple[Span, Sense]]) -> list[tuple[Span, Sense]]:
+    """Give each span the sense that fits the article, and drop those that have none."""
+    words = set(passage.words.codes.tolist())
+    has_compound = any(sense.kind == Kind.COMPOUND for _, sense in chosen)
+
+    def fitting(sense: Sense) -> Sense | None:
+        fits = not sense.context or (sense.context.fits(words) and (has_compound or sense.context is not DRUG_HARM))
+        return sense if fits else sense.otherwise
+
+    return [(span, fit) for span, sense in chosen if (fit := fitting(sense))]
 
 
 def _mentions(choice: PartlyLinked, vocabulary: Vocabulary) -> tuple[Mention, ...]:
@@ -141,7 +136,7 @@ def _believed(
         return []
     text, words = passage.text, passage.words
     codes = words.codes.data
-    is_molecular = any(one.trust == Trust.SURE for _, one in chosen) or not _GENE_WORDS.isdisjoint(codes)
+    is_molecular = any(one.trust == Trust.SURE for _, one in chosen) or not GENE_WORDS.isdisjoint(codes)
     enough = Trust.LIKELY if is_molecular else Trust.SURE
     vouched, cell_lines = set(), set()
     sure = [span for span, sense in chosen if sense.trust <= enough]
@@ -157,7 +152,7 @@ def _believed(
                 for one in sure
                 if abs(one[0] - start) < 40
             )
-            if in_list or text[start:end] in known or not _GENE_WORDS.isdisjoint(beside):
+            if in_list or text[start:end] in known or not GENE_WORDS.isdisjoint(beside):
                 vouched.add(text[start:end])
     named = ((span, one, text[span[0] : span[1]]) for span, one in chosen)
     return [

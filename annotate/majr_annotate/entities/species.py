@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from majr_annotate.entities.genes import Genes
 from majr_annotate.entities.organisms import OrganismGroup, group_of
-from majr_annotate.entities.senses import Genes
 from majr_annotate.entities.symbols import BACTERIAL_GENE, BACTERIAL_PROTEIN, is_name
 from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Kind, Mention

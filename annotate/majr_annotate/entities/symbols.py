@@ -6,14 +6,27 @@ from enum import IntEnum
 from functools import lru_cache
 
 from majr_catalog.vocabulary.concepts import Standing, Term
+from majr_catalog.vocabulary.spelling import word_codes
+
+# Folded words that stand beside a gene's symbol, and that an article about genes or proteins has somewhere.
+GENE_WORDS = word_codes(
+    """gene protein mrna expression overexpression expressing mutation mutant allele polymorphism genotype locus
+    promoter knockout knockdown sirna phosphorylation phosphorylated kinase receptor signaling enzyme transcription
+    deletion operon upregulation downregulation cytokine"""
+)
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _GREEK = re.compile("alpha|beta|gamma|delta|epsilon|kappa|[αβγδεκ]")
 _LATIN = str.maketrans("αβγδεκ", "abgdek")
 _AFTER_LETTERS = re.compile(r"[\W\d_].*", re.DOTALL)
+_SPACED_NUMBER = re.compile(r" \d{1,2}")
 _ROMAN = re.compile("[IVX-]+")
-_NOT_IN_SYMBOL = re.compile(r"[^\w-]")
+# A dot may stand between digits, as in Nav1.5.
+_NOT_IN_SYMBOL = re.compile(r"[^\w.-]|(?<!\d)\.|\.(?!\d)")
+_LATIN_FOR_GREEK = re.compile(r"^[abg](?=-[A-Za-z]{3})|(?<=[A-Za-z]{2}[- ])[abg](?=\d?$)|(?<=-\d)[abg]$|k(?=B$)")
+_IN_GREEK = {"a": "α", "b": "β", "g": "γ", "k": "κ"}
 _NAME = re.compile(r" |(?!alpha|gamma|delta|kappa)[a-z]{5}")
+_PROTEIN_WORD = re.compile(r"[a-z]{4,}(?<!prote)(?<!doma)in|receptor")
 
 # How the name of a gene or a protein ends.
 GENE_PRODUCT = re.compile(
@@ -50,11 +63,18 @@ def latinised(surface: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", latin).upper()
 
 
+def with_greek(surface: str) -> str:
+    """Return a name with the Greek letter that plain text has lost: TGF-b1 is TGF-β1."""
+    return _LATIN_FOR_GREEK.sub(lambda letter: _IN_GREEK[letter[0]], surface)
+
+
 def trust_in(surface: str, term: Term, words: Collection[str]) -> Trust:
     """Return how far `surface`, which has the key of a gene's term, can be that term. `words` are ordinary ones."""
     if is_name(term.text):
         return _trust_in_name(surface, term, words)
     stem = _AFTER_LETTERS.sub("", surface)
+    if len(stem) > 2 and stem.lower() not in words and _SPACED_NUMBER.fullmatch(surface, len(stem)):
+        return Trust.LIKELY if term.standing == Standing.NAME and not stem.islower() else Trust.NEVER
     if not stem or _ROMAN.fullmatch(surface) or not _spells(surface, term.text) or _NOT_IN_SYMBOL.search(surface):
         return Trust.NEVER
     official = term.standing == Standing.NAME
@@ -76,7 +96,8 @@ def _trust_in_name(surface: str, term: Term, words: Collection[str]) -> Trust:
     parts = surface.lower().replace("-", " ").split()
     is_everyday = all(part in words or (len(part) == 1 and len(parts) == 2) for part in parts)
     if term.standing == Standing.ALIAS:
-        return Trust.NEVER if is_everyday else Trust.LIKELY
+        is_protein = len(parts) > 1 and _PROTEIN_WORD.fullmatch(parts[-1])
+        return Trust.NEVER if is_everyday and not is_protein else Trust.LIKELY
     is_trait = is_everyday and len(parts) > 1 and not any(map(GENE_PRODUCT.search, parts))
     return Trust.DOUBTFUL if is_trait else Trust.SURE
 

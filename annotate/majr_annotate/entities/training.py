@@ -7,22 +7,23 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from majr_annotate.entities.candidates import SpanFinder, SpanSenses
+from majr_annotate.entities.concepts import in_mesh
 from majr_annotate.entities.examples import Example
-from majr_annotate.entities.linker import choose_spans, link_entities
-from majr_annotate.entities.senses import in_mesh
-from majr_annotate.entities.symbols import is_name, latinised
+from majr_annotate.entities.genes import GeneInventory
+from majr_annotate.entities.linker import choose_spans
 from majr_annotate.entities.usage import CorpusUsage, MeaningCount, usage_key
 from majr_annotate.text.abbreviations import find_abbreviations
 from majr_annotate.text.passage import Passage, read_passages
-from majr_catalog.record.annotation import Kind, Mention
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
-from majr_catalog.vocabulary.concepts import HUMAN, MOUSE, RAT, Concept
+from majr_catalog.vocabulary.concepts import HUMAN, Concept
 from majr_catalog.vocabulary.spelling import term_key
 
 _MIN_WORD_USES = 4
 _MIN_DEFINITIONS = 2
 _MAX_WORDS = 6
 _WORD = re.compile(r"(?<![.?!:] )(?<![\w-])[A-Za-z]{2,}(?![\w-])")
+_ABOUT_GENES = re.compile(r"\b(?:gene[st ]|protein|express|muta[nt]|kinase|receptor|signall?ing|enzym|cytokine|serum)")
 
 Meanings = defaultdict[str, Counter[tuple[Kind, str]]]
 
@@ -31,8 +32,11 @@ def count_words(texts: Iterable[str]) -> CorpusUsage:
     """Count which words are ordinary in unannotated abstracts, and what short forms usually stand for."""
     spellings: Counter[str] = Counter()
     definitions: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    elsewhere: Counter[str] = Counter()
     for text in texts:
-        spellings.update(set(_WORD.findall(text)))
+        spellings.update(used := set(_WORD.findall(text)))
+        if not _ABOUT_GENES.search(text):
+            elsewhere.update(filter(str.isupper, used))
         for one in find_abbreviations(text):
             definitions[one.short][text[one.start : one.end]] += 1
     words = frozenset(
@@ -42,7 +46,8 @@ def count_words(texts: Iterable[str]) -> CorpusUsage:
     )
     verbs = frozenset(word for word in words if _is_verb(word, spellings))
     usual = {short: _usual(forms) for short, forms in definitions.items() if forms.total() >= _MIN_DEFINITIONS}
-    return CorpusUsage(long_forms=usual, words=words, verbs=verbs)
+    acronyms = frozenset(word for word, uses in elsewhere.items() if uses > 1 and 2 * uses >= spellings[word])
+    return CorpusUsage(long_forms=usual, acronyms=acronyms, words=words, verbs=verbs)
 
 
 def _is_verb(word: str, spellings: Counter[str]) -> bool:
@@ -64,52 +69,34 @@ def count_meanings(examples: Sequence[Example], vocabulary: Vocabulary, words: C
     passages = read_passages([example.article for example in examples], vocabulary)
     genes: Meanings = defaultdict(Counter)
     entities: Meanings = defaultdict(Counter)
-    for example, passage in zip(examples, passages, strict=True):
+    inventory = GeneInventory(vocabulary, words)
+    as_human = [_with_human_genes(example, inventory, vocabulary) for example in examples]
+    about = Counter(gene for one in as_human for gene in {m.id for m in one.mentions if m.kind == Kind.GENE})
+    words = replace(words, gene_articles={gene: n for gene, n in about.items() if vocabulary.concepts.get(gene)})
+    for example, passage in zip(as_human, passages, strict=True):
         for key, kind, concept in _annotated_terms(example, passage, vocabulary):
             (genes if kind == Kind.GENE else entities)[key][kind, concept] += 1
     hopeful = replace(words, genes=_best(genes), entities=_best(entities))
     misses: Counter[tuple[bool, str]] = Counter()
-    for example, passage, found in zip(examples, passages, SpanFinder(vocabulary, hopeful).find(passages), strict=True):
+    for example, passage, found in zip(as_human, passages, SpanFinder(vocabulary, hopeful).find(passages), strict=True):
         misses.update(_misses(example, passage, found, vocabulary))
     usages = {True: dict(hopeful.genes), False: dict(hopeful.entities)}
     for (is_gene, key), missed in misses.items():
         used = usages[is_gene].get(key) or MeaningCount(Kind.GENE if is_gene else Kind.COMPOUND, "", 0, 0)
         if used.meant or missed > 1:
             usages[is_gene][key] = replace(used, seen=used.meant + missed)
-    usage = replace(words, genes=usages[True], entities=usages[False])
-    return replace(usage, in_ncbi=_rodent_numbers(examples, link_entities(passages, vocabulary, usage), vocabulary))
+    return replace(words, genes=usages[True], entities=usages[False])
 
 
-def _rodent_numbers(
-    examples: Sequence[Example], linked: Sequence[Sequence[Mention]], vocabulary: Vocabulary
-) -> dict[str, str]:
-    """Pair MGI's and RGD's ids with the NCBI ids most given to the same words, in articles on one rodent only.
-
-    An alias may have been linked to the wrong gene, so it takes two articles.
-    """
-    pairs: Counter[tuple[str, str]] = Counter()
-    for example, mentions in zip(examples, linked, strict=True):
-        if len({MOUSE, RAT}.intersection(mention.id for mention in mentions)) != 1:
-            continue
-        ours = {(one.start, one.end): one.id for one in mentions if one.id.startswith(("MGI:", "RGD:"))}
-        per_span = Counter((one.start, one.end) for one in example.mentions)
-        weights: Counter[tuple[str, str]] = Counter()
-        for one in example.mentions:
-            gene, surface = ours.get((one.start, one.end)), example.article.text[one.start : one.end]
-            if (
-                gene
-                and one.kind == Kind.GENE
-                and per_span[one.start, one.end] == 1
-                and not vocabulary.concepts.get(one.id)
-            ):
-                is_own = is_name(surface) or latinised(surface) == latinised(vocabulary.name(gene).partition(" ")[0])
-                weights[gene, one.id] = max(weights[gene, one.id], 2 if is_own else 1)
-        pairs += weights
-    numbers: dict[str, str] = {}
-    for gene, number in sorted(pairs, key=lambda pair: (-pairs[pair], pair)):
-        if pairs[gene, number] >= 2 and gene not in numbers and number not in numbers.values():
-            numbers[gene] = number
-    return numbers
+def _with_human_genes(example: Example, inventory: GeneInventory, vocabulary: Vocabulary) -> Example:
+    """Put its human orthologue in the place of each mouse gene, since the two go by the same names."""
+    mentions = (
+        replace(one, id=inventory.in_humans(one.id) or one.id)
+        if one.kind == Kind.GENE and vocabulary.concepts.get(one.id)
+        else one
+        for one in example.mentions
+    )
+    return Example(example.article, tuple(dict.fromkeys(mentions)), example.kinds)
 
 
 def _annotated_terms(example: Example, passage: Passage, vocabulary: Vocabulary) -> set[tuple[str, Kind, str]]:

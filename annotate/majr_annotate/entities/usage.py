@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from majr_catalog.record.annotation import Kind
+from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.spelling import term_key
 
 STARTER_USAGE = Path(__file__).with_name("starter_usage.json")
@@ -34,6 +35,8 @@ class CorpusUsage(msgspec.Struct, frozen=True, eq=False):
 
     `long_forms` has the most frequent meaning of each short form that articles define, with its share in percent.
     `in_ncbi` has the NCBI Gene ids that annotators gave to the starter's mouse and rat genes, which come with none.
+    `gene_articles` counts the annotated articles on each human gene or its orthologues. `acronyms` mostly stand in
+    articles that are not about genes.
     `words` are those usually written in lower case, and `verbs` those of them that are also seen inflected.
     """
 
@@ -42,8 +45,24 @@ class CorpusUsage(msgspec.Struct, frozen=True, eq=False):
     entities: dict[str, MeaningCount] = {}
     long_forms: dict[str, tuple[str, int]] = {}
     in_ncbi: dict[str, str] = {}
+    gene_articles: dict[str, int] = {}
+    acronyms: frozenset[str] = frozenset()
     words: frozenset[str] = frozenset()
     verbs: frozenset[str] = frozenset()
+
+    def meaning(self, key: str, vocabulary: Vocabulary) -> MeaningCount | None:
+        """Return how a term is used for a compound or a disease, unless the vocabulary lacks that concept."""
+        return _usable(self.entities.get(key), key, vocabulary)
+
+    def gene(self, key: str, vocabulary: Vocabulary) -> MeaningCount | None:
+        """Return how a term is used for a gene, unless the vocabulary lacks that gene."""
+        return _usable(self.genes.get(key), key, vocabulary)
+
+
+def _usable(used: MeaningCount | None, key: str, vocabulary: Vocabulary) -> MeaningCount | None:
+    if used is None or (len(key) <= 2 and used.meant < 2):
+        return None
+    return used if not used.holds or vocabulary.concepts.get(used.concept) else None
 
 
 def usage_key(surface: str) -> str:

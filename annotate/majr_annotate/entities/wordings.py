@@ -6,6 +6,8 @@ from majr_catalog.vocabulary.spelling import fold
 
 _TUMOURS = "neoplasm cancer tumor carcinoma malignancy"
 _HARMS = "disease disorder injury damage dysfunction impairment toxicity abnormality lesion deficit disturbance"
+_SIGNS = """hemorrhage edema necrosis fibrosis cirrhosis infarction ischemia stenosis thrombosis atrophy hypertrophy
+    abscess ulcer pain"""
 
 # Each last word of a name, with the words to try in its place.
 HEADS = {
@@ -16,7 +18,17 @@ HEADS = {
     "bleeding": ("hemorrhage",),
     "syndrome": ("syndrome", "disease"),
     "infection": ("infection",),
+    "infected": ("infection",),
+    "complication": ("disease",),
+    "sequelae": ("disease",),
+    "ulceration": ("ulcer",),
+    "infarct": ("infarction",),
+    # These have no other word, but MeSH may word their site otherwise: "cerebral edema", "necrosis of the liver".
+    **{head: (head,) for head in _SIGNS.split()},
 }
+
+# Each begins a phrase such as "impaired renal function".
+IMPAIRED = frozenset(["impaired", "impairment", "deterioration", "abnormal"])
 
 _ORGANS = {
     fold(adjective): organ
@@ -26,7 +38,7 @@ _ORGANS = {
         "heart": "cardiac myocardial",
         "lung": "pulmonary",
         "stomach": "gastric",
-        "brain": "cerebral",
+        "brain": "cerebral intracerebral",
         "eye": "ocular",
         "skin": "cutaneous",
         "mouth": "oral",
@@ -38,6 +50,7 @@ _ORGANS = {
         "hearing": "auditory",
         "cognition": "cognitive",
         "nervous system": "neurologic neurological neural",
+        "urinary bladder": "bladder vesical",
         "mental": "psychiatric behavioral",
     }.items()
     for adjective in adjectives.split()
@@ -70,7 +83,9 @@ def rewordings(words: Sequence[str]) -> Iterator[str]:
     if len(words) == 1:
         yield from nouns_for(words[0])
         return
-    if words[0] in HEADS and words[1] == "of":
+    if words[0] in IMPAIRED and len(words) > 2 and words[-1] == "function":
+        words = [*(word for word in words[1:-1] if word not in ("of", "in")), "dysfunction"]
+    if words[0] in HEADS and words[1] in ("of", "to"):
         words = [*(word for word in words[2:] if word != "the"), words[0]]
         yield " ".join(words)
     if words[-1] in HEADS:

@@ -18,8 +18,6 @@ def test_meanings_are_counted_where_they_hold_and_where_they_fail(tmp_path, voca
         "1|t|A sore head.\n1|a|\n1\t2\t11\tsore head\tDisease\tD006261\n\n"
         "2|t|A sore head.\n2|a|\n2\t2\t11\tsore head\tDisease\tD006261\n\n"
         "3|t|No sore head.\n3|a|\n\n"
-        "4|t|Stat3 in mice.\n4|a|\n4\t0\t5\tStat3\tGene\t20848\n"
     )
     usage = count_meanings(read_corpus(corpus), vocabulary, CorpusUsage())
     assert usage.entities == {"sore head": MeaningCount(Kind.DISEASE, "D006261", meant=2, seen=3)}
-    assert usage.in_ncbi == {"MGI:103038": "NCBIGene:20848"}

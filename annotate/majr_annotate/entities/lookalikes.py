@@ -1,0 +1,56 @@
+"""Words that are spelled like an entity's name, but are a unit, a dose, or a part of another name."""
+
+import re
+from collections.abc import Sequence
+
+from majr_annotate.entities.candidates import Span
+from majr_annotate.entities.senses import Sense
+from majr_annotate.entities.symbols import Trust
+from majr_annotate.text.names import acronyms_of_names, name_spans
+from majr_annotate.text.passage import Passage
+from majr_catalog.record.annotation import Kind
+
+# The end of what stands before a part of a systematic name, as in "2-methyl-6-(phenylethynyl)pyridine".
+_SUBSTITUENT = re.compile(r"(?:yl|oxy|[a-z]{2}ro|mino|omo|[-,]\d|\dH)[)\]-]+$")
+_REST_OF_CODE = re.compile(r"[-‐‑](?:[A-Z]{2}[-‐‑]?)?\d")
+# A unit, an ion, a time of dosing after a dose, the start of Nav1.5, and the enzymes that make bacteria resistant.
+_NO_GENE = re.compile(
+    r"""(?:[mμµdn][Ll]|[mμµnk]g|[cmn]m|min|mol|ha)[-‐‑−]\d\b
+    | (?:Cd|Ca|Co|Cu|Fe|Mg|Mn|Ni|Pb|Zn|Hg|Al|Cr)\(?\d\ ?\+
+    | (?:(?<=g\ )|(?<=g,\ )|(?<=\d\ )|(?<=PO\ )|(?<=ly\ )|(?<=[-(]))(?:BID|TID|QID|bid|tid)\b
+    | (?:Nav|NaV|Cav|CaV|Kv|Kir|NK)\d+(?=\.\d)
+    | (?:KPC|NDM|OXA|VIM|SHV|TEM|CMY|GES|CTX-M)-\d+""",
+    re.VERBOSE,
+)
+
+
+def is_lookalike(text: str, start: int, end: int, sense: Sense) -> bool:
+    """Say whether what stands around a span shows that it does not have this sense."""
+    if sense.genes and not sense.is_own and (other := _NO_GENE.match(text, start)):
+        return other.end() >= end
+    if sense.kind != Kind.COMPOUND:
+        return False
+    # A code such as MDA-MB-231.
+    if text[start:end].isupper() and _REST_OF_CODE.match(text, end):
+        return True
+    return text[start - 1] in "-)]" and _SUBSTITUENT.search(text, max(start - 10, 0), start) is not None
+
+
+def without_names(passage: Passage, chosen: Sequence[tuple[Span, Sense]]) -> list[tuple[Span, Sense]]:
+    """Drop what stands in the name of a scale or a body, and the acronyms of studies and programs.
+
+    An acronym that is surely an entity stays, as in "HIV study", unless it is only a word in capitals: "CANARY trial".
+    """
+    text = passage.text
+    names, acronyms = list(name_spans(text, passage.title_end)), acronyms_of_names(text)
+    if not names and not acronyms:
+        return list(chosen)
+    defined = {one.short for one in passage.abbreviations}
+
+    def is_name(start: int, end: int, sense: Sense) -> bool:
+        surface = text[start:end]
+        if surface in acronyms and surface not in defined:
+            return sense.trust != Trust.SURE or (len(surface) > 4 and sense.kind != Kind.DISEASE and not sense.genes)
+        return not surface.isupper() and any(left <= start and end <= right for left, right in names)
+
+    return [(span, sense) for span, sense in chosen if sense.is_own or not is_name(*span, sense)]

@@ -1,0 +1,31 @@
+"""The proper names of studies, scales, journals and bodies, whose words do not mean what they do elsewhere."""
+
+import re
+from collections.abc import Iterator
+
+_STUDIES = (
+    "[Ss]tudy|[Tt]rial|[Rr]egistry|[Dd]atabase|[Ss]oftware|[Pp]ackage|[Aa]lgorithm|[Qq]uestionnaire|[Ss]cale|[Cc]riteria"
+    "|[Gg]uidelines?|[Cc]hecklist|[Ss]tatement|[Pp]roject|[Pp]rogram(?:me)?|[Cc]onsortium|[Tt]ool"
+)
+# An acronym, with what follows it: "CARDIA study", "(SPRINT) trial".
+_AFTER_ACRONYM = re.compile(rf" (?<=[A-Z]{{2}}[A-Z)] )(?:{_STUDIES})\b")
+_ACRONYM = re.compile(r"\b([A-Z]{3,})\)?$")
+_LAST_WORD = re.compile(
+    r" (?:Scale|Inventory|Questionnaire|Index|Schedule|Survey|Checklist|Institutes?|Society|Association|College|Center"
+    r"|Centre|Hospital|Foundation|Organi[sz]ation|Network|Group|Consortium|Atlas|Database|Registry|Journal|Committee)\b"
+)
+_CAPITALISED = re.compile(r"(?:\b[A-Z][\w'’-]* (?:(?:and|of|for|on) )?)*[A-Z][\w'’-]*$")
+_REACH = 80
+
+
+def acronyms_of_names(text: str) -> set[str]:
+    """Return the acronyms that the text calls a study, a scale or a program."""
+    found = (_ACRONYM.search(text, max(one.start() - 20, 0), one.start()) for one in _AFTER_ACRONYM.finditer(text))
+    return {one[1] for one in found if one}
+
+
+def name_spans(text: str, start: int) -> Iterator[tuple[int, int]]:
+    """Yield the spans of names such as "Beck Depression Inventory". Begin after the title, which may be in capitals."""
+    for last in _LAST_WORD.finditer(text, start):
+        if name := _CAPITALISED.search(text, max(last.start() - _REACH, start), last.start()):
+            yield name.start(), last.end()
