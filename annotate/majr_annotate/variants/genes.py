@@ -10,7 +10,8 @@ from majr_annotate.variants.context import Context
 from majr_catalog.record.annotation import Kind, Mention, Variant
 from majr_catalog.variants.names import UNLISTED_PROTEIN
 
-# Stands for a gene that the article names and the vocabulary does not link, such as gyrA or the spike.
+# Stands for a gene that the article names and the vocabulary does not link, such as gyrA or the spike, or for one of
+# several.
 _UNLINKED = "?"
 _LONGEST_GAP = 70
 
@@ -88,7 +89,7 @@ def _gene_before(change: Variant, context: Context) -> str:
     # In "IL6 and TNF polymorphisms (rs1800795, rs1800629)", the list is of both genes.
     other = context.product_before(product.start)
     is_shared = other and other.id != product.id and _AND.fullmatch(text, other.end, product.start)
-    return "" if is_shared and re.search(r"s\b", gap) else _id(product)
+    return _UNLINKED if is_shared and re.search(r"s\b", gap) else _id(product)
 
 
 def _gene_after(change: Variant, context: Context, starts: set[int]) -> str:
@@ -103,7 +104,7 @@ def _gene_after(change: Variant, context: Context, starts: set[int]) -> str:
         return ""
     other = context.product_after(product.end)
     is_shared = other and other.id != product.id and _AND.fullmatch(text, product.end, other.start)
-    return "" if is_shared and other and starts.isdisjoint(range(other.end, other.end + 3)) else _id(product)
+    return _UNLINKED if is_shared and other and starts.isdisjoint(range(other.end, other.end + 3)) else _id(product)
 
 
 def _lists(changes: Sequence[Variant], context: Context) -> Iterator[list[int]]:

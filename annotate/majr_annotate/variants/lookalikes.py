@@ -11,10 +11,10 @@ from majr_catalog.variants.forms import Needs
 from majr_catalog.variants.names import UNLISTED_PROTEIN
 from majr_catalog.variants.spellings import Spelling
 
-# Cell lines, strains and sublines that articles on mutations name without the word "cells".
+# Cell lines, strains and proteins that articles on mutations name with no word beside them to tell what they are.
 _CODES = frozenset(
     """T47D T98G H295R C33A L5178Y P388D A375P A375M A2780S A2780R K562R K562S H69V H69P A549T A549R H1975R C57L C57M
-    F344N N27A H520R G292R V79E V79M E14T R28S S180A T24T T24R D54M L929S P450C P450R""".split()  # noqa: SIM905
+    F344N N27A H520R G292R V79E V79M E14T R28S S180A T24T T24R D54M L929S P450C P450R S100A S100G S100P""".split()  # noqa: SIM905
 )
 
 _SHORT = re.compile(r"[A-Z][0-9][A-Z*]|([A-Z])[0-9]+\1")
@@ -91,7 +91,9 @@ def _judge(spelling: Spelling, context: Context, is_genetic: bool) -> _Verdict:
         return _Verdict.OTHER
     if end > context.head_end:
         is_genetic = _GENETIC.search(context.sentence_text(start, end)) is not None
-    return _Verdict.LIKELY if is_genetic or follows_gene else _Verdict.DOUBTFUL
+    following = context.product_after(end)
+    precedes_gene = following is not None and following.start == end + 1 and text[end] in " -"
+    return _Verdict.LIKELY if is_genetic or follows_gene or precedes_gene else _Verdict.DOUBTFUL
 
 
 def _is_in_name(spelling: Spelling, context: Context, gap: str | None) -> bool:
@@ -105,7 +107,7 @@ def _is_in_name(spelling: Spelling, context: Context, gap: str | None) -> bool:
         # The "valine" of "valine 600 to glutamate" is a compound too.
         is_word = mention.kind == Kind.COMPOUND and mention.end < end
         # Gene lists have transgenes whose alias is their change, such as P301L.
-        is_alias = mention.start == start and mention.end == end and not context.text.startswith("S100", start)
+        is_alias = mention.start == start and mention.end == end
         if is_alias and _CALLED_VARIANT.match(context.text, end):
             return False
         if not is_word and (mention.start < start or mention.end >= end) and not _IN_CODES.match(context.text, start):

@@ -1,4 +1,4 @@
-"""Completes the start of a heading, an entity, an author or a journal. Only what the index holds is offered."""
+"""Completes a heading, an entity, a variant, an author or a journal. Only what the index holds is offered."""
 
 import re
 from contextlib import suppress
@@ -25,7 +25,11 @@ _CONCEPTS = {
     "headings": ("headings.{}.tree", "mh", "heading"),
     **{kind.plural: (kind.plural, str(kind), str(kind)) for kind in Kind},
 }
-_NAMES = {"authors": ("author_names", "au", "author"), "journals": ("journal_name", "ta", "journal")}
+_NAMES = {
+    "variants": ("variants", "variant", "variant"),
+    "authors": ("author_names", "au", "author"),
+    "journals": ("journal_name", "ta", "journal"),
+}
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,10 @@ def complete(text: str, corpus: Corpus, within: SearchRequest) -> list[Completio
         # OpenSearch 2.19.1 has a short cut for a pattern that ends in `.*`, which fails past a field's last value.
         counting[facet] = {"terms": {"field": field, "include": f"{any_case(text)}(.+)?", "size": _OF_ONE_KIND}}
         starts.append({"prefix": {field: {"value": text, "case_insensitive": True}}})
+    if any(map(str.isdigit, text)):
+        # V600 is completed as BRAF V600E too.
+        counting["variants"]["terms"]["include"] = f"([^ ]+ )?{any_case(text)}(.+)?"
+        starts.append({"prefix": {"variant_keys": {"value": text, "case_insensitive": True}}})
     filters = matching(replace(within, q=""), corpus)
     query = {"bool": {"filter": [filters, {"bool": {"should": starts}}]}}
     reply = corpus.index.search({"query": query, "size": 0, "aggs": counting})

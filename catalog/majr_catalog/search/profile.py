@@ -10,6 +10,7 @@ from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import FacetValue, is_indexed
 from majr_catalog.search.findings.request import ANYTHING, FindingsRequest
 from majr_catalog.search.findings.table import FindingsTable, findings_table
+from majr_catalog.search.gene_variants import variants_of_gene
 from majr_catalog.search.hits import Hit, visible_hit
 from majr_catalog.search.matching import matching
 from majr_catalog.search.request import SearchRequest
@@ -27,7 +28,8 @@ _FINDINGS = 8
 class Profile:
     """A concept and its articles. `occurs_with` has, for each facet, the values most distinctive of those.
 
-    `findings` are the most reported ones, or None if the index's format has none.
+    `findings` are the most reported ones, or None if the index's format has none. `variants` are the
+    commonest of a gene.
     """
 
     id: str
@@ -41,6 +43,7 @@ class Profile:
     years: list[FacetValue]
     occurs_with: dict[str, list[FacetValue]]
     most_about: list[Hit]
+    variants: list[FacetValue]
     findings: FindingsTable | None = None
 
 
@@ -74,6 +77,7 @@ def concept_profile(facet: str, concept_id: str, corpus: Corpus) -> Profile:
             for name in CONCEPT_FACETS
         },
         most_about=[visible_hit(hit, corpus) for hit in corpus.index.search(body)["hits"]["hits"]],
+        variants=variants_of_gene(concept.id, corpus) if facet == Kind.GENE.plural else [],
         findings=findings_table(its_findings, corpus) if is_indexed("relations", corpus) else None,
     )
 

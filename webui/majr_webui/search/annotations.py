@@ -6,6 +6,7 @@ from functools import cached_property
 
 from majr_annotate.entities.species import gene_list_advice, species_without_genes
 from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention
+from majr_catalog.variants.names import NamedVariant, named_variants
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_webui.search.marking import MarkedText, mark_text
 
@@ -22,10 +23,14 @@ class Entity:
 
 @dataclass(frozen=True)
 class TextAnnotations:
-    """A text's marks and entities. `advice` says how to add a gene list, if its species has none."""
+    """A text's marks and entities, and each variant's name with the number of its mentions.
+
+    `advice` says how to add a gene list, if the text's species has none.
+    """
 
     marked: MarkedText
     entities: list[Entity]
+    variants: list[tuple[str, int]]
     advice: str
 
     @cached_property
@@ -40,6 +45,7 @@ class Suggestions:
     headings: tuple[Heading, ...]
     mentions: tuple[Mention, ...]
     entities: list[Entity]
+    variants: list[NamedVariant]
 
 
 def entities_of(annotated: Annotated, vocabulary: Vocabulary) -> list[Entity]:
@@ -50,8 +56,10 @@ def entities_of(annotated: Annotated, vocabulary: Vocabulary) -> list[Entity]:
 
 def annotations_of(annotated: Annotated, vocabulary: Vocabulary) -> TextAnnotations:
     species = species_without_genes(annotated.mentions, vocabulary)
+    variants = named_variants(annotated.variants, vocabulary)
     return TextAnnotations(
-        mark_text(annotated.article, annotated.mentions),
+        mark_text(annotated.article, (*variants, *annotated.mentions)),
         entities_of(annotated, vocabulary),
+        Counter(one.name for one in variants).most_common(),
         gene_list_advice([species], vocabulary) if species else "",
     )

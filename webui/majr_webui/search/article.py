@@ -13,6 +13,7 @@ from majr_catalog.search.facets import is_indexed
 from majr_catalog.search.findings.statements import ArticleFinding, article_findings
 from majr_catalog.search.hits import Hit
 from majr_catalog.search.similar import SharedConcept, similar_articles
+from majr_catalog.variants.names import named_variants
 from majr_topics.labels.decisions import Decision
 from majr_topics.labels.records_read import records_shown
 from majr_webui.account.reviewers import seen_decisions
@@ -95,6 +96,7 @@ def api(article_id: str) -> Response:
             headings=annotated.headings,
             mentions=annotated.mentions,
             entities=entities_of(annotated, corpus().vocabulary),
+            variants=named_variants(annotated.variants, corpus().vocabulary),
             article=annotated.article,
             text=annotated.article.full_text,
             retracted=annotated.article.retracted,

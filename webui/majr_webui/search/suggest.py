@@ -9,6 +9,7 @@ from flask import Blueprint, Response, render_template, request
 from majr_annotate.headings.defaults import DEFAULT_METHOD, LIST_LENGTH
 from majr_catalog.errors import InputError
 from majr_catalog.record.annotation import Annotated
+from majr_catalog.variants.names import named_variants
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_ingest.files.texts import article_of, chosen_annotator
 from majr_ingest.indexing.recipes import Choice
@@ -68,4 +69,5 @@ def page() -> str:
 def api() -> Response:
     pasted = sent_json(PastedText, '{"title": "…", "abstract": "…"}')
     annotated, vocabulary = _annotate(pasted)
-    return as_json(Suggestions(annotated.headings, annotated.mentions, entities_of(annotated, vocabulary)))
+    entities, variants = entities_of(annotated, vocabulary), named_variants(annotated.variants, vocabulary)
+    return as_json(Suggestions(annotated.headings, annotated.mentions, entities, variants))
