@@ -93,7 +93,9 @@ def _genes_called(name: str, vocabulary: Vocabulary) -> list[str]:
     symbol, _, species = name.partition(" (")
     if species and (own := [gene.id for gene in vocabulary.named(symbol) if gene.name.casefold() == name.casefold()]):
         return own
-    terms = vocabulary.all_terms.get(term_key(name)) or ()
+    # K-Ras is KRAS.
+    keys = dict.fromkeys((term_key(name), term_key(name.replace("-", "").upper())))
+    terms = [one for key in keys for one in vocabulary.all_terms.get(key) or ()]
     named = [(vocabulary[one.concept], one.standing) for one in terms if vocabulary[one.concept].kind == Kind.GENE]
     official = {gene.taxon for gene, standing in named if standing == Standing.NAME}
     genes = [gene.id for gene, standing in named if standing != Standing.ALIAS or gene.taxon not in official]
