@@ -30,10 +30,14 @@ def genes_before_changes(text: str, senses: SenseInventory) -> Iterator[tuple[tu
         # Of anti-BRAFV600E and K-RasG12D, the longest start that is a gene.
         while found := _SYMBOL_BEFORE.search(text, first, at):
             symbol, first = found["symbol"], found.start() + 1
-            # TMEM16A is one name.
-            if not found["gap"] and senses.vocabulary.named(text[found.start() : place.end()]):
+            if not found["gap"] and _is_one_name(text[found.start() : place.end()], senses):
                 break
             sense = None if UNLISTED_PROTEIN.fullmatch(symbol) else senses.read(symbol)
             if sense and sense.genes:
                 yield found.span("symbol"), replace(sense, trust=Trust.SURE)
                 break
+
+
+def _is_one_name(word: str, senses: SenseInventory) -> bool:
+    """Say whether the whole word is a name, as TMEM16A is. SOD1G93A names only a transgene, after its change."""
+    return any(not concept.name.startswith("Tg(") for concept in senses.vocabulary.named(word))
