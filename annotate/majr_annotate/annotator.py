@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from majr_annotate.designs.prediction import predict_designs
 from majr_annotate.entities.body import link_body
 from majr_annotate.entities.linker import link_entities
 from majr_annotate.headings.defaults import LIST_LENGTH
@@ -12,7 +13,7 @@ from majr_annotate.relations.finder import find_relations
 from majr_annotate.text.passage import Passage, read_passages
 from majr_annotate.variants.finder import find_variants
 from majr_catalog.batches import batches
-from majr_catalog.record.annotation import Annotated, Heading, Mention, Relation, Variant
+from majr_catalog.record.annotation import Annotated, Heading, Mention, Relation, StudyDesign, Variant
 from majr_catalog.record.article import Article
 from majr_catalog.vocabulary.compiled import Vocabulary
 
@@ -110,10 +111,17 @@ def _headings(
     return annotator.method.rank(passages, mentions, relations, annotator.limit)
 
 
+def _designs(
+    annotator: Annotator, batch: Sequence[Annotated], passages: Sequence[Passage]
+) -> list[tuple[StudyDesign, ...]]:
+    return predict_designs([one.article for one in batch], [passage.words for passage in passages])
+
+
 # Each under the name of the field of `Annotated` that it fills.
 STAGES = {
     "mentions": Stage(2, _mentions),
     "variants": Stage(1, _variants, ("mentions",)),
     "relations": Stage(1, _relations, ("mentions",)),
     "headings": Stage(2, _headings),
+    "designs": Stage(1, _designs),
 }
