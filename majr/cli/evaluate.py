@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from majr.cli.extracted import checked_against, concepts_option, method_for, ranking, read_concepts, refuse_learned
 from majr.cli.options import (
     FILE,
     FILE_OR_FOLDER,
@@ -50,6 +51,7 @@ def _parse_methods(
     help=f"A method to score, with its own file if it has one. Repeatable. [default: {', '.join(_DEFAULT_METHODS)}]",
 )
 @click.option("--predictions", type=FILE, multiple=True, help="Saved TSV to score, as `suggest` writes. Repeatable.")
+@concepts_option
 @click.option("--major-above", type=click.IntRange(0, 1000), help="The weight above which a heading is major.")
 @plot_option("major precision against its ceiling")
 @json_option
@@ -58,6 +60,7 @@ def evaluate(
     files: tuple[Path, ...],
     methods: dict[str, tuple[str, Path | None]],
     predictions: tuple[Path, ...],
+    concepts: Path | None,
     major_above: int | None,
     plot: Path | None,
     as_json: bool,
@@ -68,15 +71,23 @@ def evaluate(
     from majr_annotate.headings.evaluation.systems import from_headings, from_predictions
     from majr_catalog.vocabulary.store import load_vocabulary
 
+    if concepts:
+        refuse_learned(name for name, _ in methods.values())
     vocabulary = load_vocabulary(settings())
+    extracted = read_concepts(concepts, vocabulary) if concepts else None
+    defaults = {name: (name, None) for name in _DEFAULT_METHODS if not (extracted and name == "learned")}
     systems = {}
-    for label, (name, own) in (methods or {name: (name, None) for name in _DEFAULT_METHODS}).items():
-        method = load_method(name, vocabulary, resolve_model(settings(), name, own), major_above)
-        systems[label] = from_headings(Annotator(vocabulary, method).headings)
+    for label, (name, own) in (methods or defaults).items():
+        if extracted:
+            rank = ranking(extracted, method_for(extracted, name, vocabulary, own, major_above))
+        else:
+            method = load_method(name, vocabulary, resolve_model(settings(), name, own), major_above)
+            rank = Annotator(vocabulary, method).headings
+        systems[label] = from_headings(rank)
     for path in predictions:
         systems[str(path.resolve()) if path.name in systems else path.name] = from_predictions(path, vocabulary)
     with articles_in(files) as articles:
-        comparison = compare(articles, systems, vocabulary)
+        comparison = compare(checked_against(extracted, articles) if extracted else articles, systems, vocabulary)
         if as_json:
             print_json(comparison)
         else:

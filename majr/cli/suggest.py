@@ -1,36 +1,75 @@
 """`majr suggest`."""
 
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from majr.cli.extracted import checked_against, concepts_option, method_for, ranking, read_concepts, refuse_learned
 from majr.cli.options import FILE_OR_FOLDER, articles_in, method_options, setting_options, settings, text_option
 from majr_annotate.headings.defaults import LIST_LENGTH
 
+if TYPE_CHECKING:
+    from majr_catalog.record.annotation import Heading
+    from majr_catalog.record.article import Article
+
 
 @click.command()
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILE_OR_FOLDER)
+@click.argument("files", metavar="FILE...", nargs=-1, type=FILE_OR_FOLDER)
 @click.option("--limit", type=click.IntRange(1), default=LIST_LENGTH, show_default=True, help="Headings a record.")
 @text_option
+@concepts_option
 @method_options
 @setting_options
 def suggest(
-    files: tuple[Path, ...], limit: int, as_text: bool, method: str | None, model: Path | None, major_above: int | None
+    files: tuple[Path, ...],
+    limit: int,
+    as_text: bool,
+    concepts: Path | None,
+    method: str | None,
+    model: Path | None,
+    major_above: int | None,
 ) -> None:
-    """Print each record's weighted MeSH headings as TSV. Needs no engine."""
-    from majr_catalog.batches import batches
+    """Print each record's weighted MeSH headings as TSV. Needs no engine.
+
+    With --concepts, the default method is window, and FILE may be left out to rank all of its articles.
+    """
+    from majr_catalog.record.article import Article
+    from majr_catalog.vocabulary.store import load_vocabulary
     from majr_ingest.files.texts import chosen_annotator
     from majr_ingest.indexing.recipes import Choice
 
-    annotator = chosen_annotator(settings(), Choice(method, model, major_above), limit)
+    if not concepts:
+        if not files:
+            raise click.UsageError("Missing argument 'FILE...'.")
+        annotator = chosen_annotator(settings(), Choice(method, model, major_above), limit)
+        with articles_in(files, as_text) as articles:
+            _print_headings(articles, annotator.headings)
+        return
+    refuse_learned([method])
+    vocabulary = load_vocabulary(settings())
+    extracted = read_concepts(concepts, vocabulary)
+    rank = ranking(extracted, method_for(extracted, method or "window", vocabulary, model, major_above), limit)
+    with articles_in(files, as_text) as articles:
+        listed = (Article(source_id=one) for one in extracted.lists)
+        _print_headings(checked_against(extracted, articles) if files else listed, rank)
+
+
+def _print_headings(
+    articles: Iterable[Article], rank: Callable[[Sequence[Article]], list[tuple[Heading, ...]]]
+) -> None:
+    from majr_catalog.batches import batches
+
     click.echo("id\theading\tweight\tmajor")
     numbers = count(1)
-    with articles_in(files, as_text) as articles:
-        for batch in batches(articles):
-            rows = (
-                f"{one.pmid or one.source_id or number}\t{heading.name}\t{heading.weight}\t{heading.major:d}\n"
-                for one, headings, number in zip(batch, annotator.headings(batch), numbers, strict=False)
-                for heading in headings
-            )
-            click.echo("".join(rows), nl=False)
+    for batch in batches(articles):
+        rows = (
+            f"{one.pmid or one.source_id or number}\t{heading.name}\t{heading.weight}\t{heading.major:d}\n"
+            for one, headings, number in zip(batch, rank(batch), numbers, strict=False)
+            for heading in headings
+        )
+        click.echo("".join(rows), nl=False)

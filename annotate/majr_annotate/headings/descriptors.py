@@ -1,27 +1,25 @@
-"""The MeSH descriptors that a gene, or another entity from outside MeSH, is indexed under."""
+"""The concept of MeSH that a gene, a taxon or another entity from outside MeSH is indexed under."""
 
 from collections.abc import Iterator
 from functools import lru_cache
-
-from msgspec.structs import replace
 
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import Concept, Standing
 from majr_catalog.vocabulary.species import model_organism
 
-# MeSH has a gene's product, which is a protein or, like a hormone, a compound.
 _SUBSTANCES = (Kind.PROTEIN, Kind.COMPOUND)
 
 
 @lru_cache(maxsize=1 << 13)
-def with_descriptors(concept: Concept, vocabulary: Vocabulary) -> Concept:
-    """Return the concept with the descriptors of its namesake in MeSH, if it has none of its own and there is one."""
+def in_mesh(concept: Concept, vocabulary: Vocabulary) -> Concept:
+    """Return a concept's namesake in MeSH, or the concept itself if it is in MeSH or has none there."""
+    if concept.kind == Kind.ORGANISM and len(concept.headings) == 1 and ":" in concept.id:
+        return vocabulary.concepts.get(concept.headings[0]) or concept
     if concept.headings or concept.kind is None:
         return concept
     namesakes = (named_in_mesh(name, concept.kind, vocabulary) for name in _names(concept, vocabulary))
-    namesake = next(filter(None, namesakes), None)
-    return replace(concept, headings=namesake.headings) if namesake else concept
+    return next(filter(None, namesakes), concept)
 
 
 def named_in_mesh(name: str, kind: Kind | None, vocabulary: Vocabulary) -> Concept | None:
@@ -29,9 +27,15 @@ def named_in_mesh(name: str, kind: Kind | None, vocabulary: Vocabulary) -> Conce
 
     The kind keeps the gene CAT from being read as Cats.
     """
-    kinds = _SUBSTANCES if kind in (Kind.GENE, *_SUBSTANCES) else (kind,)
-    fitting = [one for one in vocabulary.named(name) if one.headings and (kind is None or one.kind in kinds)]
+    fitting = [one for one in vocabulary.named(name) if one.headings and _fits(one, kind)]
     return min(fitting, key=lambda one: not one.is_descriptor, default=None)
+
+
+def _fits(concept: Concept, kind: Kind | None) -> bool:
+    if kind == Kind.GENE:
+        # A gene's product may be a hormone. MeSH's many minor compounds have abbreviations that look like symbols.
+        return concept.kind == Kind.PROTEIN or (concept.kind == Kind.COMPOUND and concept.is_descriptor)
+    return kind in (None, concept.kind) or (kind in _SUBSTANCES and concept.kind in _SUBSTANCES)
 
 
 def _names(concept: Concept, vocabulary: Vocabulary) -> Iterator[str]:

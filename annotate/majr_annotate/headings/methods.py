@@ -40,13 +40,9 @@ class Method(Protocol):
 
 
 def model_file(method: str, own: Path | None) -> Path | None:
-    """Return the file that a method reads: the user's own, or else the one that ships with majr."""
+    """Return the file that a method reads: the user's own, or else the one that ships with majr, if any."""
     if method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose one of {', '.join(METHODS)}.")
-    if method == "relations" and own is None:
-        raise InputError(
-            "The method `relations` needs your table of relations. " + for_operator("Name it with --model FILE.")
-        )
     if own and method in ("window", "frequency"):
         raise InputError(
             f"The method `{method}` reads no file. " + for_operator("Leave out --model, or choose another --method.")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from majr_annotate.headings.concepts import ConceptLink, ConceptList
-from majr_annotate.headings.descriptors import with_descriptors
+from majr_annotate.headings.descriptors import in_mesh
 from majr_annotate.headings.textrank import Edges, WeightedGraph
 from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Mention, Predicate, Relation
@@ -42,20 +42,24 @@ def with_relations(
         at = bisect_right(found.spans, mention.start, key=lambda span: span[1])
         if at < len(found.spans) and found.spans[at][0] < mention.end:
             nodes.setdefault(mention.id, int(found.nodes[at]))
-    new = dict.fromkeys(mention.id for mention in ends if mention.id not in nodes)
-    nodes.update((entity, node) for node, entity in enumerate(new, len(found.concepts)))
+    concepts = list(found.concepts)
+    unplaced = dict.fromkeys(mention.id for mention in ends if mention.id not in nodes)
+    for entity in unplaced:
+        concept = in_mesh(vocabulary.concepts.get(entity) or Concept(entity, entity), vocabulary)
+        nodes[entity] = nodes.setdefault(concept.id, len(concepts))
+        if nodes[entity] == len(concepts):
+            concepts.append(concept)
 
     occurrences = list(zip(found.spans, found.nodes.tolist(), strict=True))
-    occurrences += {((one.start, one.end), nodes[one.id]) for one in mentions if one.id in new}
+    occurrences += {((one.start, one.end), nodes[one.id]) for one in mentions if one.id in unplaced}
     occurrences.sort()
     links = (
         ConceptLink(nodes[one.subject.id], nodes[one.object.id], one.chance, one.predicate != Predicate.ASSOCIATED)
         for one in relations
     )
-    entities = (vocabulary.concepts.get(entity) or Concept(entity, entity) for entity in new)
     return ConceptList(
-        concepts=(*found.concepts, *(with_descriptors(entity, vocabulary) for entity in entities)),
-        confidence=np.append(found.confidence, np.ones(len(new))),
+        concepts=tuple(concepts),
+        confidence=np.append(found.confidence, np.ones(len(concepts) - len(found.concepts))),
         nodes=np.array([node for _, node in occurrences], np.int64),
         sentences=np.array([passage.sentence_at(start) for (start, _), _ in occurrences], np.int64),
         spans=tuple(span for span, _ in occurrences),

@@ -46,7 +46,6 @@ def test_a_bad_record_is_reported_and_the_rest_are_printed(majr, tmp_path):
 
 def test_a_method_and_its_file_must_go_together(majr, tmp_path):
     file = write_xml(tmp_path / "a.xml", record(7))
-    assert "needs your table of relations" in majr("suggest", file, "--method", "relations").stderr
     assert "reads no file" in majr("suggest", file, "--method", "window", "--model", file).stderr
     assert "a.xml does not hold a heading model" in majr("suggest", file, "--model", file).stderr
 
