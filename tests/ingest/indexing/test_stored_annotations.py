@@ -6,7 +6,9 @@ from dataclasses import replace
 import pytest
 
 from majr_annotate import annotator
+from majr_catalog.index.store import Recipe
 from majr_catalog.library.store import Library
+from majr_catalog.vocabulary.store import STARTER
 from majr_ingest.backup.backup import back_up
 from majr_ingest.backup.restore import restore
 from majr_ingest.indexing import recipes, reindex
@@ -92,6 +94,21 @@ def test_a_new_edition_of_a_stage_runs_with_those_that_build_on_it(home, ran, mo
     monkeypatch.setattr(recipes, "EDITIONS", raised)
     run_task(home, Reindex())
     assert (ran(), corpus_of(home).index.stamp.recipe.editions) == (expected, raised)
+
+
+@pytest.mark.parametrize(
+    ("method", "model", "depends"),
+    [("relations", "", True), ("relations", "own.csv", False), ("rri", "own.npz", False)],
+)
+def test_stored_headings_depend_on_the_relations_only_if_the_method_reads_them(
+    settings, monkeypatch, method, model, depends
+):
+    recipe = Recipe(STARTER, method, model)
+    before = recipes.stage_versions(settings, recipe)
+    monkeypatch.setattr(
+        recipes, "EDITIONS", tuple((name, was + (name == "relations")) for name, was in recipes.EDITIONS)
+    )
+    assert (recipes.stage_versions(settings, recipe)["headings"] != before["headings"]) == depends
 
 
 def test_another_vocabulary_is_annotated_with(home, ran, majr, tmp_path):

@@ -69,7 +69,7 @@ def assert_gives_the_weights(client, method):
     return graph
 
 
-@pytest.mark.parametrize("method", ["window", "rri", "frequency"])
+@pytest.mark.parametrize("method", ["window", "rri", "relations", "frequency"])
 def test_networkx_gets_the_headings_weights_from_the_download(engine, tmp_path, method):
     # An index of format 1 holds no relations, and its graphs need none.
     with in_format(1):
