@@ -25,7 +25,7 @@ from majr_catalog.vocabulary.store import STARTER, load_vocabulary
 from majr_ingest.readers.formats import read_articles
 from majr_ingest.readers.records import Rejection
 
-METHODS = ("learned", "window", "rri", "frequency")
+METHODS = ("learned", "window", "rri", "relations", "frequency")
 SHOWN = ("major_recall", "major_precision_at_5", "f2", "subject_f2", "major_f1")
 
 
