@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from majr_annotate.entities.species import gene_list_advice, species_without_genes
-from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention
+from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention, StudyDesign
 from majr_catalog.variants.names import NamedVariant, named_variants
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_webui.search.marking import MarkedText, mark_text
@@ -46,6 +46,7 @@ class Suggestions:
     mentions: tuple[Mention, ...]
     entities: list[Entity]
     variants: list[NamedVariant]
+    designs: tuple[StudyDesign, ...]
 
 
 def entities_of(annotated: Annotated, vocabulary: Vocabulary) -> list[Entity]:

@@ -9,6 +9,7 @@ from majr_catalog.errors import NotFoundError
 from majr_catalog.record.annotation import Annotated, TopicScore
 from majr_catalog.record.article import Article
 from majr_catalog.record.citation import cited_source
+from majr_catalog.record.designs import added_designs
 from majr_catalog.search.facets import is_indexed
 from majr_catalog.search.findings.statements import ArticleFinding, article_findings
 from majr_catalog.search.hits import Hit
@@ -36,6 +37,7 @@ class ArticleReply(Suggestions):
     """An article with what was found in it.
 
     `headings` are the predicted ones, and NLM's are in `article`. Offsets count the characters of `text`.
+    `designs` are the predicted ones that add to the `types` in `article`.
     `findings` is None if the index's format has none.
     """
 
@@ -77,6 +79,7 @@ def page(article_id: str) -> str:
         no_graph=no_graph,
         annotated=annotated,
         article=annotated.article,
+        designs=added_designs(annotated),
         source=cited_source(annotated.article),
         annotations=annotations_of(annotated, corpus().vocabulary),
         findings=_findings(annotated),
@@ -97,6 +100,7 @@ def api(article_id: str) -> Response:
             mentions=annotated.mentions,
             entities=entities_of(annotated, corpus().vocabulary),
             variants=named_variants(annotated.variants, corpus().vocabulary),
+            designs=added_designs(annotated),
             article=annotated.article,
             text=annotated.article.full_text,
             retracted=annotated.article.retracted,

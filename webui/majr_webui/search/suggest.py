@@ -70,4 +70,4 @@ def api() -> Response:
     pasted = sent_json(PastedText, '{"title": "…", "abstract": "…"}')
     annotated, vocabulary = _annotate(pasted)
     entities, variants = entities_of(annotated, vocabulary), named_variants(annotated.variants, vocabulary)
-    return as_json(Suggestions(annotated.headings, annotated.mentions, entities, variants))
+    return as_json(Suggestions(annotated.headings, annotated.mentions, entities, variants, annotated.designs))
