@@ -48,7 +48,8 @@ def _print_details(details: "Details", lines: "list[CountedLine]") -> None:
     click.echo(f"Read as: {details.translation}", err=True)
     click.echo(f"Headings are those of {details.mesh}.", err=True)
     for part in details.parts:
-        click.echo(f"{part.count:>11,}  {part.text}  ->  {part.reading}", err=True)
+        narrower = "" if part.by_narrower is None else f", with narrower terms, which add {part.by_narrower:,}"
+        click.echo(f"{part.count:>11,}  {part.text}  ->  {part.reading}{narrower}", err=True)
     for line in lines:
         count = "" if line.count is None else f"{line.count:,}"
         click.echo(f"{count:>11}  #{line.number} {line.text}  {line.error}".rstrip(), err=True)

@@ -182,8 +182,16 @@ class Queries:
         return text, lambda one, _: any(date and first <= date and date[: len(last)] <= last for date in one.dates[tag])
 
     def _entity(self, tag, record):
+        """An entity itself, or a descriptor at or above one of its places with all that is placed below that."""
         entity = self.pick(record.entities[f"{tag}s"])
-        return f"{entity}[{tag}]", lambda one, _: entity in one.entities[f"{tag}s"]
+        places = [number for ui in sorted(record.placed[f"{tag}s"]) for number in self.mesh.trees.get(ui, ())]
+        if tag in ("gene", "protein") or not places or self.random.random() < 0.25:
+            option = "" if tag in ("gene", "protein") else ":noexp"
+            return f"{entity}[{tag}{option}]", lambda one, _: entity in one.entities[f"{tag}s"]
+        steps = self.pick(places).split(".")
+        ui = self.mesh.owners[".".join(steps[: self.random.randint(1, len(steps))])]
+        ids = self.mesh.exploded(ui)
+        return f"{ui}[{tag}]", lambda one, _: ui in one.entities[f"{tag}s"] or bool(ids & one.placed[f"{tag}s"])
 
     def _untagged(self, kind, record):
         """Long plain words only. Lucene's stemmer departs from Porter's paper for -logy and -bl-."""

@@ -7,15 +7,14 @@ from typing import Any
 import msgspec
 
 from majr_catalog.engine.client import Json
+from majr_catalog.index.entities import entity_fields
 from majr_catalog.index.formats import FORMAT, mapped_fields
 from majr_catalog.index.keys import article_keys
 from majr_catalog.index.relations import read_relations, relation_fields
 from majr_catalog.index.variants import read_variants, variant_fields
-from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention, TopicScore
+from majr_catalog.record.annotation import Annotated, Heading, Mention, TopicScore
 from majr_catalog.record.article import Article, NlmHeading, Section
 from majr_catalog.vocabulary.compiled import Vocabulary
-
-_ENTITY_FIELDS = {kind: kind.plural for kind in Kind}
 
 # What a list of results needs of a document.
 CITATION_FIELDS = [
@@ -56,11 +55,10 @@ def to_document(annotated: Annotated, vocabulary: Vocabulary, arrival: int = 0, 
         "mentions": msgspec.to_builtins(annotated.mentions),
         "mentioned": " ".join([mention.id for mention in annotated.mentions]),
         "topics": msgspec.to_builtins(annotated.topics),
+        **entity_fields(annotated.mentions, len(article.title), vocabulary, index_format),
         **variant_fields(annotated.variants, vocabulary),
         **relation_fields(annotated.relations),
     }
-    for kind, entity in sorted({(mention.kind, mention.id) for mention in annotated.mentions}):
-        document.setdefault(_ENTITY_FIELDS[kind], []).append(entity)
     return {name: value for name, value in document.items() if value and name in fields}
 
 

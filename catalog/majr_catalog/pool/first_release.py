@@ -5,10 +5,14 @@ That release kept no list of a pool's members, so this is the only way to learn 
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from majr_catalog.query.parser import plain
 from majr_catalog.query.subsets import is_bare_subset
+from majr_catalog.search.corpus import Corpus
+from majr_catalog.vocabulary.concepts import Standing, Term
+from majr_catalog.vocabulary.drugs import CLASS_TERMS, is_biologic_name
 from majr_catalog.vocabulary.matcher import STOP_WORDS as _LONG_STOP_WORDS
 from majr_catalog.vocabulary.qualifiers import OWN_QUALIFIERS
 
@@ -33,6 +37,7 @@ _TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KIND
 _CLOSERS = ("tag", "closing", "quoted", "reference")
 _OPENERS = ("opening", "quoted", "reference")
 _IS_OPERATOR = re.compile(r"(?i)(?:and|or|not|and/or)\W*")
+_HAS_NARROWER = re.compile(r"(?i)\[\s*(?:compound|disease|organism)\s*\]")
 _HYPHENATED = re.compile(r"[^\W\d_][-‐-―][^\W\d_]")
 # The subsets that needed no tag. The release searched any other as a word.
 _SUBSET = re.compile(
@@ -42,8 +47,21 @@ _SUBSET = re.compile(
 )
 
 
+def as_first_release(corpus: Corpus) -> Corpus:
+    """Return the corpus with the first release's stop words, and without the names of drugs that it lacked."""
+    vocabulary = corpus.vocabulary
+
+    def is_newer(term: Term) -> bool:
+        is_drug = term.text in CLASS_TERMS.get(term.concept, ()) or (
+            vocabulary[term.concept].is_protein and is_biologic_name(term.text)
+        )
+        return term.standing == Standing.BORROWED and is_drug
+
+    return replace(corpus, vocabulary=vocabulary.without_terms(is_newer), stop_words=STOP_WORDS, is_first_release=True)
+
+
 def as_first_read(query: str) -> str:
-    """Return the query with each doubtful part spelled out as the first release read it. Use it with `STOP_WORDS`."""
+    """Return the query with each doubtful part spelled out as the first release read it. See `as_first_release`."""
     rows = [row for row in plain(query).split("\n") if row.strip()]
     labels = [_LABEL.match(row) for row in rows]
     if not any(abs(int(one[1]) - int(two[1])) == 1 for one, two in pairwise(filter(None, labels))):
@@ -69,7 +87,7 @@ def _rewritten(search: str) -> str:
             continue
         if words:
             pieces.append(_tagged(words, text) if kind == "tag" else _untagged(words, search))
-        pieces.append(text)
+        pieces.append(f"{text[:-1]}:noexp]" if kind == "tag" and _HAS_NARROWER.fullmatch(text) else text)
         words = []
     return re.sub(r"(?<=\() | (?=[)\[])", "", " ".join(pieces).strip())
 

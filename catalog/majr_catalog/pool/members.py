@@ -17,7 +17,7 @@ from majr_catalog.errors import InputError, MajrError, QueryError
 from majr_catalog.home.settings import Settings
 from majr_catalog.library.intake import as_list
 from majr_catalog.library.store import Library
-from majr_catalog.pool.first_release import STOP_WORDS, as_first_read
+from majr_catalog.pool.first_release import as_first_read, as_first_release
 from majr_catalog.pool.request import pool_request
 from majr_catalog.search.corpus import Corpus, open_corpus
 from majr_catalog.search.matching import matching
@@ -138,7 +138,7 @@ def _leave_first_release(state: State, topic: Topic, corpus: Corpus) -> tuple[To
     """Work out the members of a topic from the first release, which kept none, by reading its search as that did."""
     request = pool_request(topic)
     first = replace(request, q=as_first_read(request.q)) if request.match == "all" else request
-    query = matching(first, replace(corpus, stop_words=STOP_WORDS))
+    query = matching(first, as_first_release(corpus))
     try:
         matching(request, corpus)
     except QueryError:

@@ -15,12 +15,14 @@ class Condition:
     """What one term asks: that a field holds one of its `values`, or that one of `clauses` matches.
 
     `text` says so in PubMed's syntax. `cost` is about the number of clauses that the term needs in one field.
+    `without_narrower` is what an entity's term asks with `:noexp`, if it includes narrower terms.
     """
 
     text: str
     values: Mapping[str, Sequence[str]] = field(default_factory=dict)
     clauses: Sequence[Json] = ()
     cost: int = 1
+    without_narrower: "Condition | None" = None
 
 
 Meaning = Condition | Junction[Condition]

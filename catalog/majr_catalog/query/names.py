@@ -1,4 +1,4 @@
-"""Tags that look up a whole name or identifier: authors, journals, languages, ids, entities and topics."""
+"""Tags that look up a whole name or identifier: authors, journals, languages, ids and topics."""
 
 import re
 
@@ -9,18 +9,11 @@ from majr_catalog.query.conditions import Condition
 from majr_catalog.query.scope import Scope, field_of, shown, tagged
 from majr_catalog.query.tree import QueryTerm
 from majr_catalog.query.wildcards import checked_pattern, pattern_clause
-from majr_catalog.record.annotation import Kind
 from majr_catalog.record.languages import LANGUAGES
-from majr_catalog.vocabulary.concepts import Standing
-from majr_catalog.vocabulary.spelling import term_key
 
 DOI = re.compile(r"(?:doi:\s*|https?://(?:dx\.)?doi\.org/)?(10\.[0-9]{4,9}/\S+)", re.IGNORECASE)
 
 _CODES = {spelling.lower(): code for code, name in LANGUAGES.items() for spelling in (code, name)}
-_NUMBERED = {"genes": "NCBIGene", "organisms": "NCBITaxon"}
-_NAME_AND_ID = re.compile(r".+ \((\S+)\)")
-# A gene's symbol names its protein too.
-_AKIN = {Kind.GENE: Kind.PROTEIN, Kind.PROTEIN: Kind.GENE}
 
 
 def read_name(term: QueryTerm, scope: Scope) -> Condition:
@@ -79,30 +72,6 @@ def read_pmids(term: QueryTerm, scope: Scope) -> Condition:
         raise QueryError(f"{shown(wrong)} is not a PMID. Write whole numbers, with AND before the first.")
     values = {"pmid": [one.lstrip("0") for one in ids if one.isdigit()], "pmcid": [one for one in ids if one[0] == "P"]}
     return Condition(f"{' '.join(ids)}[PMID]", values)
-
-
-def read_entity(term: QueryTerm, scope: Scope) -> Condition:
-    """Read an entity's id, any of its names, or a name with the id after it.
-
-    A gene's own symbol wins over another gene's alias.
-    """
-    field, vocabulary = field_of(term), scope.vocabulary
-    if "*" in term.text:
-        raise QueryError("An entity is found by its whole name or its id, with no wildcard.")
-    given = f"{_NUMBERED[field]}:{term.text}" if term.text.isdigit() and field in _NUMBERED else term.text
-    if (with_id := _NAME_AND_ID.fullmatch(given)) and vocabulary.concepts.get(with_id[1]):
-        given = with_id[1]
-    kind = Kind(field.removesuffix("s"))
-    named = vocabulary.all_terms.get(term_key(term.text)) or ()
-    fit = [one for one in named if vocabulary[one.concept].kind in (kind, _AKIN.get(kind, kind))]
-    if any(one.standing == Standing.NAME and vocabulary[one.concept].kind == kind for one in fit):
-        fit = [one for one in fit if one.standing != Standing.ALIAS]
-    ids = [given] if vocabulary.concepts.get(given) else list(dict.fromkeys(one.concept for one in fit))
-    if not ids:
-        scope.warn(f"The vocabulary has no {kind} called {shown(term.text)}. Try it with [tiab].")
-    for concept in ids:
-        scope.want_concept(concept)
-    return Condition(tagged(term.text, term), {field: ids or [given]})
 
 
 def read_topic(term: QueryTerm, scope: Scope) -> Condition:

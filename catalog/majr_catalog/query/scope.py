@@ -4,11 +4,12 @@ import datetime
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
 from majr_catalog.query.tree import QueryTerm
+from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
 
 HeadingSource = Literal["all", "nlm", "predicted", "add"]
@@ -35,12 +36,20 @@ def heading_set(source: HeadingSource, negated: bool = False) -> str:
     return "effective" if source in ("all", "add") else source
 
 
+class WantedEntity(NamedTuple):
+    """An entity that a query asks for. `with_narrower` is the kind of those below it that it asks for too."""
+
+    id: str
+    with_narrower: Kind | None = None
+
+
 @dataclass
 class Scope:
     """The state of reading one query. `negated` is true while a match of the term would exclude an article.
 
     `excludes_headings` says that a heading has been read in such a place. `misplaces_prefixes` says that the engine
-    indexes the starts of words at wrong positions in every value of a field but the first.
+    indexes the starts of words at wrong positions in every value of a field but the first. `is_first_release`
+    reads entities' names as that release did.
     """
 
     vocabulary: Vocabulary
@@ -50,12 +59,14 @@ class Scope:
     today: datetime.date = field(default_factory=datetime.date.today)
     misplaces_prefixes: bool = False
     stop_words: frozenset[str] = STOP_WORDS
+    is_first_release: bool = False
     negated: bool = False
     excludes_headings: bool = False
     open_phrases: int = 0
     warnings: dict[str, None] = field(default_factory=dict)
     wanted: dict[str, None] = field(default_factory=dict)
     concepts: dict[str, None] = field(default_factory=dict)
+    entities: dict[WantedEntity, None] = field(default_factory=dict)
     exploded: set[Exploded] = field(default_factory=set)
     spent: Counter[str] = field(default_factory=Counter)
 
@@ -69,6 +80,10 @@ class Scope:
     def want_concept(self, concept_id: str) -> None:
         if not self.negated:
             self.concepts[concept_id] = None
+
+    def want_entity(self, entity: WantedEntity) -> None:
+        if not self.negated:
+            self.entities[entity] = None
 
     def spend(self, what: str, count: int, limit: int) -> None:
         self.spent[what] += count

@@ -75,7 +75,7 @@ _ROWS = (
 )
 TAGS = {tag.name: tag for tag in _ROWS}
 
-_EXPLODING = ("mh", "majr", "sh", "pt")
+_EXPLODING = ("mh", "majr", "sh", "pt", "compound", "disease", "organism")
 _NEAR = ("ti", "ab", "tiab", "ad")
 
 

@@ -9,6 +9,7 @@ from majr_catalog.query import mesh, names
 from majr_catalog.query.conditions import Condition, Meaning
 from majr_catalog.query.dates import read_dates
 from majr_catalog.query.doubts import check_term
+from majr_catalog.query.entities import read_entity
 from majr_catalog.query.limits import MAX_CLAUSES, MAX_JOINING_WORDS, MAX_VALUES
 from majr_catalog.query.parser import Node, parse, pmids_in
 from majr_catalog.query.scope import Scope
@@ -34,7 +35,7 @@ _READERS: dict[TagKind, Callable[[QueryTerm, Scope], Meaning]] = {
     "language": names.read_language,
     "pmid": names.read_pmids,
     "doi": names.read_doi,
-    "entity": names.read_entity,
+    "entity": read_entity,
     "variant": read_variant,
     "topic": names.read_topic,
     "date": read_dates,

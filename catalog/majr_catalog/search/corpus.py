@@ -21,7 +21,7 @@ class Corpus:
     """An index, with the vocabulary that it was built with and the home's topics.
 
     `hidden_scores` has, for a topic's id, the articles whose score this reader may not see until she has judged them.
-    `stop_words` take the place of the usual ones.
+    `stop_words` take the place of the usual ones. `is_first_release` reads entities' names as that release did.
     """
 
     index: Index
@@ -30,6 +30,7 @@ class Corpus:
     settings: Settings
     hidden_scores: Mapping[str, frozenset[str]] = field(default_factory=dict, kw_only=True)
     stop_words: frozenset[str] | None = field(default=None, kw_only=True)
+    is_first_release: bool = field(default=False, kw_only=True)
 
     def without_hidden(self, document: Json) -> Json:
         """Return the document without the topic scores that are hidden from this reader."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
-from majr_catalog.query.conditions import to_clause, to_text
+from majr_catalog.query.conditions import Condition, to_clause, to_text
 from majr_catalog.query.strategy import Line
 from majr_catalog.query.translate import Part
 from majr_catalog.search.cautions import cautions, mesh_in_use
@@ -25,9 +25,12 @@ _MAX_COUNTED_TEXT = 1_000_000
 
 @dataclass(frozen=True)
 class CountedPart:
+    """A term with its count. If it includes narrower entities, `by_narrower` of its articles name only those."""
+
     text: str
     reading: str
     count: int
+    by_narrower: int | None = None
 
 
 @dataclass(frozen=True)
@@ -64,11 +67,12 @@ def search_details(request: SearchRequest, corpus: Corpus) -> Details:
     reading = read_query(request, corpus)
     distinct = list({part.text: part for part in _terms_alone(reading, request, corpus)}.values())
     chosen, uncounted = distinct[:MAX_COUNTED], len(distinct[MAX_COUNTED:])
-    parts = []
+    parts, itself = [], _counts_without_narrower(chosen, corpus)
     for part, count in zip(chosen, count_each([to_clause(part.meaning) for part in chosen], corpus), strict=True):
         if isinstance(count, QueryError):
             raise count
-        parts.append(CountedPart(_cut(part.text), _cut(to_text(part.meaning), 10 * _MAX_SHOWN), count))
+        by_narrower = count - itself[part.text] if part.text in itself else None
+        parts.append(CountedPart(_cut(part.text), _cut(to_text(part.meaning), 10 * _MAX_SHOWN), count, by_narrower))
     warnings = [*reading.warnings, *cautions(request, reading, corpus)]
     warnings += _unmatched([part.text for part in parts if not part.count])
     if uncounted:
@@ -124,6 +128,17 @@ def filter_warnings(request: SearchRequest, corpus: Corpus) -> list[str]:
         for one, count in zip(request.filters, count_each(clauses, corpus), strict=True)
         if count == 0 and one.facet not in ("year", "topics")
     ]
+
+
+def _counts_without_narrower(parts: Sequence[Part], corpus: Corpus) -> dict[str, int]:
+    """Return what each term that includes narrower entities finds without them."""
+    narrow = {
+        part.text: to_clause(part.meaning.without_narrower)
+        for part in parts
+        if isinstance(part.meaning, Condition) and part.meaning.without_narrower
+    }
+    counts = count_each(list(narrow.values()), corpus) if narrow else []
+    return {text: count for text, count in zip(narrow, counts, strict=True) if isinstance(count, int)}
 
 
 def _terms_alone(reading: Interpretation, request: SearchRequest, corpus: Corpus) -> tuple[Part, ...]:

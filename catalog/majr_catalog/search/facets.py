@@ -7,6 +7,7 @@ from typing import Protocol
 
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
+from majr_catalog.index.entities import fields_holding
 from majr_catalog.index.formats import has_field, require_field
 from majr_catalog.query.scope import heading_set
 from majr_catalog.record.annotation import Kind
@@ -81,7 +82,9 @@ class _Keywords:
 
     def filter(self, value: str, request: SearchRequest, corpus: Corpus) -> Json:
         require_field(self.field, corpus.index.stamp.format, f"The filter {self.title}")
-        return {"term": {self.field_for(request): self.id_of(value)}}
+        fields = fields_holding(value, self.field_for(request), corpus.vocabulary)
+        clauses: list[Json] = [{"term": {field: self.id_of(value)}} for field in fields]
+        return {"bool": {"should": clauses}} if clauses[1:] else clauses[0]
 
     def aggregation(self, request: SearchRequest, corpus: Corpus) -> Json:
         body: Json = {"field": self.field_for(request), "size": request.facet_size}

@@ -13,7 +13,7 @@ from majr_catalog.search.statistics import STEMS
 
 # A noncharacter. Readers take it out of every text, so it can only be the engine's mark.
 _MARK = "\ufdd0"
-_SNIPPET = 260
+SNIPPET_LENGTH = 260
 _ABSTRACT = "abstract.snippet"
 _OTHER_ABSTRACTS = "other_abstracts.text.snippet"
 # Each is a clause, and an engine may allow as few as 1,024.
@@ -63,7 +63,7 @@ def with_body_snippets(hits: Sequence[Json], wanted: Sequence[str], corpus: Corp
     ]
     if not (ids and wanted):
         return [visible_hit(hit, corpus) for hit in hits]
-    highlight = _highlighting(wanted, {"body.snippet": {"number_of_fragments": 2, "fragment_size": _SNIPPET}})
+    highlight = _highlighting(wanted, {"body.snippet": {"number_of_fragments": 2, "fragment_size": SNIPPET_LENGTH}})
     request = {"query": {"ids": {"values": ids}}, "size": len(ids), "_source": False, "highlight": highlight}
     found = {
         hit["_id"]: hit.get("highlight", {}).get("body.snippet") for hit in corpus.index.search(request)["hits"]["hits"]
@@ -83,7 +83,7 @@ def _highlighting(wanted: Sequence[str], sizes: Json) -> Json:
     return {
         "pre_tags": [_MARK],
         "post_tags": [_MARK],
-        "fragment_size": _SNIPPET // 2,
+        "fragment_size": SNIPPET_LENGTH // 2,
         # The snippet's field only names an analyzer. Indexing it would cost the engine a seventh more.
         "require_field_match": False,
         "fields": {name: size | {"highlight_query": {"match": {STEMS: text}}} for name, size in sizes.items()},
@@ -113,7 +113,9 @@ def read_hit(hit: Json) -> Hit:
         retracted=article.retracted,
         topics={score.id: score.score for score in annotated.topics},
         marked_title=_pieces(marked.get("title.stemmed", [article.title])[0]),
-        snippet=_pieces(snippet or textwrap.shorten(article.abstract_text[: 2 * _SNIPPET], _SNIPPET, placeholder=" …")),
+        snippet=_pieces(
+            snippet or textwrap.shorten(article.abstract_text[: 2 * SNIPPET_LENGTH], SNIPPET_LENGTH, placeholder=" …")
+        ),
     )
 
 

@@ -6,7 +6,7 @@ from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
 from majr_catalog.query.conditions import to_clause, to_text
 from majr_catalog.query.parser import plain
-from majr_catalog.query.scope import STOP_WORDS, Exploded, Scope
+from majr_catalog.query.scope import STOP_WORDS, Exploded, Scope, WantedEntity
 from majr_catalog.query.strategy import is_strategy, placed, read_strategy, unused
 from majr_catalog.query.translate import Part, translate
 from majr_catalog.search.corpus import Corpus
@@ -25,7 +25,8 @@ class Interpretation:
 
     `wanted` holds the words and phrases to rank by and to highlight, and `concepts` the ids of the headings,
     substances and entities asked for. Neither has what the query excludes. `excludes_headings` says that a
-    heading stands where a match would exclude an article. `topics` has the ids of the topics named.
+    heading stands where a match would exclude an article. `topics` has the ids of the topics named, and `entities`
+    what the entities' tags ask for.
     """
 
     clause: Json
@@ -37,6 +38,7 @@ class Interpretation:
     excludes_headings: bool = False
     topics: tuple[str, ...] = ()
     exploded: frozenset[Exploded] = frozenset()
+    entities: tuple[WantedEntity, ...] = ()
 
 
 def read_query(request: SearchRequest, corpus: Corpus) -> Interpretation:
@@ -62,6 +64,7 @@ def read_query(request: SearchRequest, corpus: Corpus) -> Interpretation:
         corpus.index.stamp.format,
         misplaces_prefixes=corpus.index.engine.is_older_opensearch(_PREFIXES_FIXED),
         stop_words=corpus.stop_words or STOP_WORDS,
+        is_first_release=corpus.is_first_release,
     )
     lines = read_strategy(text) if is_strategy(text) else []
     for warning in (warning for line in lines for warning in line.warnings):
@@ -83,6 +86,7 @@ def read_query(request: SearchRequest, corpus: Corpus) -> Interpretation:
         excludes_headings=scope.excludes_headings,
         topics=tuple(topics),
         exploded=frozenset(scope.exploded),
+        entities=tuple(scope.entities),
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import NotFoundError
 from majr_catalog.index.document import CITATION_FIELDS
+from majr_catalog.index.entities import fields_holding
 from majr_catalog.record.annotation import Kind
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import FacetValue, is_indexed
@@ -54,7 +55,8 @@ def concept_profile(facet: str, concept_id: str, corpus: Corpus) -> Profile:
     request = SearchRequest(size=0, order="distinctive", facet_size=_COMPANIONS + 2).narrowed(facet, concept_id)
     results = search(request, corpus, ("year", *CONCEPT_FACETS))
     known = corpus.vocabulary.concepts.get(concept_id)
-    fits = known is not None and (known.is_descriptor if facet == "headings" else f"{known.kind}s" == facet)
+    fields = fields_holding(concept_id, facet, corpus.vocabulary)
+    fits = known is not None and (known.is_descriptor if facet == "headings" else f"{known.kind}s" in fields)
     if not (fits or results.total):
         raise NotFoundError(f"There is no {concept_id[:60]!r} among the {facet}.")
     concept = known or Concept(concept_id, concept_id)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from majr_catalog.engine.client import Json
 from majr_catalog.index.clause_limit import TooManyClausesError
+from majr_catalog.index.entities import BROADER_IN_TITLE
 from majr_catalog.search import feedback
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facets import facet_filters, known_topic
@@ -25,6 +26,7 @@ from majr_catalog.search.statistics import (
 # What each signal counts for, beside the BM25 of a word anywhere in the article.
 _TITLE = 0.15
 _ENTITY = 0.5
+_GROUP_IN_TITLE = 2.0
 _PREDICTED = 0.4
 _NLM_MAJOR = 0.3
 _IN_TREE = 0.1
@@ -71,10 +73,12 @@ def _scoring_clauses(reading: Interpretation, matching: Json, request: SearchReq
     found = statistics_of(corpus.index, text, entities, {one for concept in concepts for one in concept.headings})
     words, entity_weights = _telling(found.stems, _WORDS), _telling(found.entities, _CONCEPTS)
     headings = {one: found.headings[one].idf for one in _telling(found.headings, _CONCEPTS)}
+    groups = [one.id for one in reading.entities if one.with_narrower]
     clauses = [
         *weighted_terms(STEMS, words),
         *weighted_terms(ENTITIES, entity_weights, _ENTITY),
         *(_synonym_clause(entity, named[entity], len(words)) for entity in entity_weights if entity in named),
+        *weighted_terms(BROADER_IN_TITLE, dict.fromkeys(groups[:_CONCEPTS], 1.0), _GROUP_IN_TITLE),
         *_heading_clauses(headings, request),
         *weighted_terms("title.stemmed", words, _TITLE),
         *_wildcard_clauses(reading),

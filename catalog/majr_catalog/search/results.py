@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from majr_catalog.engine.client import Json
 from majr_catalog.index.document import CITATION_FIELDS
 from majr_catalog.search.corpus import Corpus
+from majr_catalog.search.entity_marks import with_entities_marked
 from majr_catalog.search.facet_counts import counting_searches, read_counts
 from majr_catalog.search.facets import FacetValue
 from majr_catalog.search.hits import Hit, highlighting, with_body_snippets
@@ -15,6 +16,8 @@ from majr_catalog.search.ranking import marked_words, ranked_search
 from majr_catalog.search.request import FACET_NAMES, SearchRequest
 
 _MAX_HIGHLIGHTED = 200
+# What it takes to find an article's mentions in its text.
+_PLACES = ("mentions", "abstract_sections")
 _WHOLE_INDEX = {"query": {"match_all": {}}, "size": 0, "track_total_hits": True}
 
 
@@ -44,12 +47,16 @@ def search(
     whole_index, *replies = search_all(searches, corpus.index)
     hits = replies.pop()["hits"]["hits"] if request.size else []
     values = read_counts(counting, replies, request, corpus)
+    shown = with_body_snippets(hits, marked, corpus)
+    if marked and reading.entities:
+        pairs = zip(shown, hits, strict=True)
+        shown = [with_entities_marked(one, hit["_source"], reading.entities, corpus.vocabulary) for one, hit in pairs]
     return Results(
         total=replies[0]["hits"]["total"]["value"],
         articles=whole_index["hits"]["total"]["value"],
         page=request.page,
         size=request.size,
-        hits=with_body_snippets(hits, marked, corpus),
+        hits=shown,
         facets={name: values[name] for name in facets},
     )
 
@@ -60,6 +67,6 @@ def _page_search(reading: Interpretation, marked: Sequence[str], request: Search
         "from": (request.page - 1) * request.size,
         "size": request.size,
         "track_total_hits": False,
-        "_source": CITATION_FIELDS,
+        "_source": [*CITATION_FIELDS, *_PLACES] if marked and reading.entities else CITATION_FIELDS,
     }
     return body | {"highlight": highlighting(marked)} if marked else body

@@ -1,10 +1,11 @@
 """A compiled vocabulary: concepts by id, and terms by their folded spelling."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 from pathlib import Path
 
 import msgspec
@@ -100,6 +101,16 @@ class Vocabulary:
             if len(found) >= limit:
                 break
         return [self[concept] for concept in islice(found, limit)]
+
+    def without_terms(self, is_left_out: Callable[[Term], bool]) -> "Vocabulary":
+        """Return a view of this vocabulary in which those terms name nothing."""
+
+        def kept(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+            return tuple(filterfalse(is_left_out, terms))
+
+        view = copy(self)
+        view.terms, view.all_terms = self.terms.mapped(kept), self.all_terms.mapped(kept)
+        return view
 
     @cached_property
     def tree(self) -> Tree:

@@ -75,7 +75,7 @@ _ANY_MEMBER = re.compile("|".join(pattern.pattern for pattern in _PATTERNS.value
 _GENERIC_NAME = re.compile(r"(?:ado-)?([a-z]{6,})(?: (?!\w*(?:ase|protein|receptor)$)[a-z]{4,}){0,2}")
 
 # What articles call a class. The starter has only the terms of a record's preferred concept, which lack these.
-CLASS_TERMS = {
+_CLASS_TERMS = {
     "D000900": "antibiotics; antibacterials; antibacterial drugs",
     "D000890": "antimicrobials; antimicrobial agents; antimicrobial drugs",
     "D000935": "antifungals; antifungal drugs",
@@ -106,6 +106,7 @@ CLASS_TERMS = {
     "D000077203": "sodium-glucose cotransporter 2 inhibitors; sodium-glucose co-transporter 2 inhibitors",
     "D054873": "dipeptidyl peptidase-4 inhibitors",
 }
+CLASS_TERMS = {ui: [text.strip() for text in texts.split(";")] for ui, texts in _CLASS_TERMS.items()}
 
 
 def is_biologic_name(name: str) -> bool:

@@ -9,7 +9,7 @@ from majr_catalog.vocabulary.concepts import Concept, Placement, Standing, Term
 from majr_catalog.vocabulary.drugs import CLASS_TERMS, classes_by_name, is_biologic_name, is_small_molecule_name
 from majr_catalog.vocabulary.hierarchy import classes_above
 from majr_catalog.vocabulary.spelling import term_key
-from majr_catalog.vocabulary.starter_tables import Entries, read_ontology, read_rows, split_cell, with_terms
+from majr_catalog.vocabulary.starter_tables import Entries, read_ontology, read_rows, with_terms
 
 # Longer and systematic names fill ChEBI, but not articles.
 _TRIVIAL_NAME = re.compile(r"[A-Za-z]{6,30}(?: (?:[A-Z]\d?|acid))?")
@@ -27,7 +27,7 @@ def drug_names(resources: zipfile.Path) -> dict[str, str]:
 def compound_entries(resources: zipfile.Path, substances: Substances) -> Entries:
     classes = {term_key(text): one.id for text, one in substances.items() if _is_action(one)}
     for ui, texts in CLASS_TERMS.items():
-        for text in split_cell(texts, ";"):
+        for text in texts:
             classes.setdefault(term_key(text), ui)
             yield Term(text, ui, Standing.BORROWED)
     known = {text for text, one in substances.items() if one.kind == Kind.COMPOUND}

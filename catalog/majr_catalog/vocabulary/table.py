@@ -2,7 +2,8 @@
 
 import os
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from copy import copy
 from functools import lru_cache
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -50,6 +51,12 @@ class DiskTable(Generic[Value]):
             return None if self._below is None else self._below._get(key)
         start, end = self._offsets[row : row + 2]
         return self._decode(os.pread(self._rows, end - start, start)) if start < end else None
+
+    def mapped(self, change: Callable[[Value], Value]) -> "DiskTable[Value]":
+        """Return a view of this table in which each row is changed as it is read."""
+        view = copy(self)
+        view.get = lru_cache(lambda key: None if (row := self.get(key)) is None else change(row))
+        return view
 
     def keys(self, prefix: str = "") -> Iterator[str]:
         for key, row in self._keys.iteritems(prefix):

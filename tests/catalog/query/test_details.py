@@ -150,7 +150,8 @@ def test_a_completion_finds_the_gene_that_it_names_and_no_namesake(newer):
         "Mtor (rat)": (1, {"RGD:68371"}),
     }
     hits = search(SearchRequest("MTOR[gene]"), newer, facets=()).hits
-    assert [[piece.marked for piece in hit.marked_title] for hit in hits] == [[False], [False]]
+    # The mention is marked, and the "rat" of the gene's name is not.
+    assert [[piece.text for piece in hit.marked_title if piece.marked] for hit in hits] == [["Signalling"]] * 2
 
 
 def test_a_completions_count_takes_in_other_spellings_and_the_pages_filters(newer):

@@ -48,19 +48,30 @@ def _annotate(records, corpus):
     """Gives the records what majr predicted for them, and some a topic's score. Returns the id of each PMID."""
     fields = ["id", "pmid", "predicted_headings", *(kind.plural for kind in Kind)]
     documents = {one["pmid"]: one for one in corpus.index.scan({"match_all": {}}, fields)}
-    scores = []
+    scores, explodes = [], corpus.index.stamp.format > 1
     for place, record in enumerate(records):
         document = documents[record.pmid]
         record.predicted = [
             (one["id"], one["major"]) for one in document.get("predicted_headings", ()) if one["likely"]
         ]
         record.entities = {kind.plural: document.get(kind.plural, []) for kind in Kind}
+        record.placed = {
+            name: {ui for one in ids for ui in _placed(one, corpus.vocabulary)} if explodes else set()
+            for name, ids in record.entities.items()
+        }
         record.score = place / 100 if place < 100 else 0
         if record.score:
             scores.append(patch(document["id"], {"topics": [{"id": "trial", "model": "m", "score": record.score}]}))
     assert corpus.index.write(scores) == []
     corpus.index.refresh()
     return {pmid: document["id"] for pmid, document in documents.items()}
+
+
+def _placed(entity, vocabulary):
+    """Returns the records that the sources put an entity directly under. The oracle climbs the tree from those."""
+    concept = vocabulary[entity]
+    above = {*concept.headings, *concept.actions, *concept.parents}
+    return above.union(*(_placed(one, vocabulary) for one in above if ":" in entity))
 
 
 def _is_unmapped(word, vocabulary):

@@ -2,6 +2,7 @@ import pytest
 
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import HUMAN, MOUSE
+from majr_catalog.vocabulary.hierarchy import broader_ids
 from tests.support import lexicons as make
 from tests.support.lexicons import descriptor, gene, gene_info, ids, mesh
 
@@ -98,3 +99,46 @@ def test_nlms_qualifiers_replace_majrs_own_but_an_excerpt_only_joins_them(added)
     assert "pharmacotherapy" in [one.name for one in qualifiers.below(qualifiers.named("therapy"))]
     qualifiers = added(all=mesh(*(make.qualifier(f"Q{n}", f"q{n}", f"A{n}", [f"Y{n}"]) for n in range(70)))).qualifiers
     assert (len(qualifiers), qualifiers.named("therapy")) == (70, None)
+
+
+def test_nlms_files_give_biologics_and_classes_with_their_brands_and_actions(added):
+    antibodies = descriptor("D000010", "Antibodies", ["D12.776.124"])
+    classes = descriptor("D000011", "Blockers", ["D27.505.519.1"]), descriptor("D000012", "Top", ["D27.505.519"])
+    vocabulary = added(
+        desc=mesh(antibodies, *classes, descriptor("D000013", "Fooximab", ["D12.776.124.1"], ["Foox"], ["D000011"])),
+        supp=mesh(
+            make.supplement("C000010", "barizumab", ["D000010"], ["Barix"]),
+            make.supplement("C000011", "BAZ protein, human", ["D000011", "D000010"]),
+        ),
+    )
+    kinds = [(one.kind, one.is_protein) for name in ("Foox", "Barix", "Blockers") for one in vocabulary.named(name)]
+    assert kinds == [(Kind.COMPOUND, True), (Kind.COMPOUND, True), (Kind.COMPOUND, False)]
+    assert vocabulary["C000011"].kind == Kind.PROTEIN
+    assert broader_ids("D000013", vocabulary) == {"D000010", "D000011", "D000012"}
+
+
+def test_an_ontologys_class_is_under_its_parents_and_their_places_in_mesh(added):
+    vocabulary = added(
+        obo="[Term]\nid: MONDO:1\nname: diabetes mellitus\nxref: MESH:D000002\n\n"
+        "[Term]\nid: MONDO:2\nname: rare diabetes\nis_a: MONDO:1 ! diabetes mellitus\n\n"
+        "[Term]\nid: MONDO:3\nname: rarer diabetes\nis_a: MONDO:2\n"
+    )
+    assert broader_ids("MONDO:3", vocabulary) == {"MONDO:2", "D000002", "D000001"}
+
+
+def test_an_added_taxon_is_under_the_taxa_of_its_lineage_that_have_names(added):
+    names = {2: "Eubacteria", 5: "unclassified things", 7: "Fooella barii", 8: "Loopella una"}
+    vocabulary = added(
+        names=make.names_dmp(*((number, name, "scientific name") for number, name in names.items())),
+        nodes=make.nodes_dmp(
+            *((2, 2, "domain", 0), (5, 2, "no rank", 0), (7, 5, "species", 0), (562, 2, "species", 0)),
+            *((8, 9, "species", 0), (9, 10, "genus", 0), (10, 9, "family", 0)),
+        ),
+    )
+    above = [broader_ids(f"NCBITaxon:{number}", vocabulary) for number in (7, 562, 8)]
+    assert above == [{"NCBITaxon:2"}, {"NCBITaxon:2", "D000003"}, set()]
+
+
+def test_a_mouse_trait_keeps_only_its_symbol(added):
+    vocabulary = added(genes=gene_info(gene(10090, 1, "Anx1", description="anxiety", kind="unknown")))
+    assert (ids(vocabulary.named("Anx1")), vocabulary.named("anxiety")) == (["NCBIGene:1"], [])

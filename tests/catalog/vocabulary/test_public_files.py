@@ -27,6 +27,7 @@ def test_the_makers_files_join_the_starter(public_data, vocabulary, settings, tm
         ("Bacterium coli", "NCBITaxon:562"),
         ("Azorhizobium caulinodans", "NCBITaxon:7"),
         ("Heart Attack", "D009203"),
+        ("Humira", "D000068879"),
         ("QD macrocyclic", "C114158"),
         ("AATase 2", "UniProt:P53296"),
         ("monoatomic ion", "CHEBI:24867"),

@@ -1,0 +1,105 @@
+"""The tags of entities: `[gene]`, `[protein]`, `[compound]`, `[organism]` and `[disease]`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from majr_catalog.errors import QueryError
+from majr_catalog.index.entities import HIERARCHICAL, broader_field, fields_holding, has_broader
+from majr_catalog.query.conditions import Condition
+from majr_catalog.query.scope import Scope, WantedEntity, field_of, shown, tagged
+from majr_catalog.query.tree import QueryTerm
+from majr_catalog.record.annotation import Kind
+from majr_catalog.vocabulary.concepts import HUMAN, Concept, Standing, Term
+from majr_catalog.vocabulary.spelling import term_key
+from majr_catalog.wording import advice
+
+_NUMBERED = {Kind.GENE: "NCBIGene", Kind.ORGANISM: "NCBITaxon"}
+_NAME_AND_ID = re.compile(r".+ \((\S+)\)")
+# A gene's symbol names its protein too.
+_AKIN = {Kind.GENE: Kind.PROTEIN, Kind.PROTEIN: Kind.GENE}
+# Where MeSH has each kind's groups. Many of those, such as Organic Chemicals, are no entities themselves.
+_BRANCHES = {Kind.COMPOUND: ("D",), Kind.DISEASE: ("C", "F03"), Kind.ORGANISM: ("B",)}
+
+
+def read_entity(term: QueryTerm, scope: Scope) -> Condition:
+    """Read an entity's id, any of its names, or a name with the id after it."""
+    if "*" in term.text:
+        raise QueryError("An entity is found by its whole name or its id, with no wildcard.")
+    kind, vocabulary = Kind(field_of(term).removesuffix("s")), scope.vocabulary
+    given = f"{_NUMBERED[kind]}:{term.text}" if term.text.isdigit() and kind in _NUMBERED else term.text
+    if (with_id := _NAME_AND_ID.fullmatch(given)) and vocabulary.concepts.get(with_id[1]):
+        given = with_id[1]
+    named = [Term(given, given, Standing.NAME)] if vocabulary.concepts.get(given) else _terms(term.text, kind, scope)
+    ids = list(dict.fromkeys(one.concept for one in named))
+    if not ids:
+        scope.warn(f"The vocabulary has no {kind} called {shown(term.text)}. Try it with [tiab].")
+        return Condition(tagged(term.text, term), {kind.plural: [given]})
+    if kind == Kind.COMPOUND and all(vocabulary[one].kind == Kind.PROTEIN for one in ids):
+        scope.warn(
+            f"{shown(term.text)} is a protein. [compound] finds only drugs that are made of it, so add [protein]."
+        )
+    values: dict[str, list[str]] = {}
+    for concept in ids:
+        scope.want_concept(concept)
+        scope.want_entity(WantedEntity(concept))
+        for field in (kind.plural,) if scope.is_first_release else fields_holding(concept, kind.plural, vocabulary):
+            values.setdefault(field, []).append(concept)
+    if kind not in HIERARCHICAL:
+        return Condition(tagged(term.text, term), values)
+    itself = Condition(tagged(term.text, replace(term, explodes=False)), values)
+    if not term.explodes:
+        return itself
+    if not has_broader(scope.index_format):
+        step = advice(terminal="Run `majr reindex`", site="Reindex under Library")
+        scope.warn(f"Narrower terms need the new index format, so [{kind}] found only the term itself. {step}.")
+        return itself
+    groups = _groups(named, term.text, scope)
+    for group in groups:
+        scope.want_entity(WantedEntity(group, with_narrower=kind))
+    values = values | {kind.plural: [*values[kind.plural], *groups], broader_field(kind): groups}
+    return Condition(tagged(term.text, term), values, without_narrower=itself)
+
+
+def _terms(text: str, kind: Kind, scope: Scope) -> list[Term]:
+    """Return the terms that name something of this kind.
+
+    A gene's own symbol wins over the aliases of its species, and a human gene's over those of every species.
+    """
+    vocabulary = scope.vocabulary
+    spelled = vocabulary.all_terms.get(term_key(text)) or ()
+    fit = [one for one in spelled if _is_of_kind(vocabulary[one.concept], kind, scope.is_first_release)]
+    owners = (vocabulary[one.concept] for one in fit if one.standing == Standing.NAME)
+    taxa = {owner.taxon for owner in owners if owner.kind == kind}
+    is_settled = bool(taxa & {HUMAN, ""} or (taxa and scope.is_first_release))
+    return [
+        one
+        for one in fit
+        if one.standing != Standing.ALIAS or not (is_settled or vocabulary[one.concept].taxon in taxa)
+    ]
+
+
+def _is_of_kind(concept: Concept, kind: Kind, is_first_release: bool) -> bool:
+    kinds = (kind, _AKIN.get(kind, kind))
+    if is_first_release:
+        return (Kind.PROTEIN if concept.is_protein else concept.kind) in kinds
+    return (
+        concept.kind in kinds
+        or (concept.is_protein and kind == Kind.PROTEIN)
+        or any(tree.startswith(_BRANCHES.get(kind, ())) for tree in concept.trees)
+    )
+
+
+def _groups(named: Sequence[Term], text: str, scope: Scope) -> list[str]:
+    """Return the concepts whose narrower terms are meant: those that the text names best.
+
+    Keys leave out plural endings, but "phenol" is not every one of the Phenols. A taxon brings its descriptor.
+    """
+
+    def rank(term: Term) -> tuple[bool, bool]:
+        return term.text.casefold() != text.casefold(), term.standing > Standing.SYNONYM
+
+    best = min(map(rank, named))
+    concepts = [scope.vocabulary[term.concept] for term in named if rank(term) == best]
+    same = (heading for one in concepts if one.id.startswith("NCBITaxon:") for heading in one.headings)
+    return list(dict.fromkeys((*(one.id for one in concepts), *same)))
