@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, type=FILE_OR_FOLDER)
 @click.option("--limit", type=click.IntRange(1), default=LIST_LENGTH, show_default=True, help="Headings a record.")
+@click.option("--types", is_flag=True, help="Print study designs, such as Review, in place of headings.")
 @text_option
 @concepts_option
 @method_options
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 def suggest(
     files: tuple[Path, ...],
     limit: int,
+    types: bool,
     as_text: bool,
     concepts: Path | None,
     method: str | None,
@@ -43,9 +45,15 @@ def suggest(
     from majr_ingest.files.texts import chosen_annotator
     from majr_ingest.indexing.recipes import Choice
 
+    if types and (concepts or method or model or major_above is not None):
+        raise click.UsageError("--concepts, --method, --model and --major-above are for headings, and not for --types.")
+    if not (files or concepts):
+        raise click.UsageError("Missing argument 'FILE...'.")
+    if types:
+        with articles_in(files, as_text) as articles:
+            _print_designs(articles, limit)
+        return
     if not concepts:
-        if not files:
-            raise click.UsageError("Missing argument 'FILE...'.")
         annotator = chosen_annotator(settings(), Choice(method, model, major_above), limit)
         with articles_in(files, as_text) as articles:
             _print_headings(articles, annotator.headings)
@@ -62,14 +70,34 @@ def suggest(
 def _print_headings(
     articles: Iterable[Article], rank: Callable[[Sequence[Article]], list[tuple[Heading, ...]]]
 ) -> None:
+    def cells(batch: Sequence[Article]) -> list[list[str]]:
+        return [[f"{one.name}\t{one.weight}\t{one.major:d}" for one in headings] for headings in rank(batch)]
+
+    _print_rows("heading\tweight\tmajor", articles, cells)
+
+
+def _print_designs(articles: Iterable[Article], limit: int) -> None:
+    from majr_annotate.designs.prediction import predict_designs
+
+    def cells(batch: Sequence[Article]) -> list[list[str]]:
+        heaviest = (sorted(designs, key=lambda one: -one.weight)[:limit] for designs in predict_designs(batch))
+        return [[f"{one.type}\t{one.weight}" for one in designs] for designs in heaviest]
+
+    _print_rows("type\tweight", articles, cells)
+
+
+def _print_rows(
+    columns: str, articles: Iterable[Article], cells: Callable[[Sequence[Article]], list[list[str]]]
+) -> None:
+    """Print each article's rows after its id. One that has no id gets its place in the input for one."""
     from majr_catalog.batches import batches
 
-    click.echo("id\theading\tweight\tmajor")
+    click.echo(f"id\t{columns}")
     numbers = count(1)
     for batch in batches(articles):
         rows = (
-            f"{one.pmid or one.source_id or number}\t{heading.name}\t{heading.weight}\t{heading.major:d}\n"
-            for one, headings, number in zip(batch, rank(batch), numbers, strict=False)
-            for heading in headings
+            f"{one.pmid or one.source_id or number}\t{row}\n"
+            for one, own_rows, number in zip(batch, cells(batch), numbers, strict=False)
+            for row in own_rows
         )
         click.echo("".join(rows), nl=False)
