@@ -3,20 +3,36 @@
 Only the names in `__all__` are public. The other `majr_*` packages may change in any release.
 """
 
-from majr.api import annotate, ingest, search, suggest
-from majr.results import FacetValue, Heading, Hit, IngestReport, Mention, Results
+from majr.api import annotate, extract, ingest, search, suggest
+from majr.results import (
+    Extraction,
+    FacetValue,
+    Heading,
+    Hit,
+    IngestReport,
+    Mention,
+    Relation,
+    Results,
+    StudyDesign,
+    Variant,
+)
 from majr_catalog.errors import BusyError, MajrError
 
 __all__ = [
     "BusyError",
+    "Extraction",
     "FacetValue",
     "Heading",
     "Hit",
     "IngestReport",
     "MajrError",
     "Mention",
+    "Relation",
     "Results",
+    "StudyDesign",
+    "Variant",
     "annotate",
+    "extract",
     "ingest",
     "search",
     "suggest",

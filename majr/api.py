@@ -7,11 +7,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
-from majr.results import Heading, IngestReport, Mention, Results
+from majr.results import Extraction, Heading, IngestReport, Mention, Results, StudyDesign
 from majr_annotate.headings.defaults import LIST_LENGTH
 from majr_catalog.errors import EXPECTED, InputError, MajrError, explain
+
+if TYPE_CHECKING:
+    from majr_catalog.record.annotation import Annotated
+    from majr_catalog.vocabulary.compiled import Vocabulary
 
 _Public = TypeVar("_Public")
 
@@ -121,27 +125,43 @@ def annotate(
 
     It needs no engine.
     """
-    from majr_annotate.entities.linker import link_entities
-    from majr_annotate.text.passage import read_passages
+    from majr.conversion import public_mention
+
+    annotated, vocabulary = _annotated(title, abstract, ["mentions"], home, cache)
+    text = f"{title} {abstract}"
+    return [public_mention(one, text, vocabulary) for one in annotated.mentions]
+
+
+def extract(
+    title: str, abstract: str = "", *, home: str | Path | None = None, cache: str | Path | None = None
+) -> Extraction:
+    """Return the variants that a text names, the relations that it states, and its study designs.
+
+    It needs no engine.
+    """
+    from majr.conversion import public_relations, public_variants
+
+    annotated, vocabulary = _annotated(title, abstract, ["variants", "relations", "designs"], home, cache)
+    text = f"{title} {abstract}"
+    return Extraction(
+        variants=public_variants(annotated.variants, text, vocabulary),
+        relations=public_relations(annotated.relations, text, vocabulary),
+        designs=_public(annotated.designs, list[StudyDesign]),
+    )
+
+
+def _annotated(
+    title: str, abstract: str, stages: list[str], home: str | Path | None, cache: str | Path | None
+) -> "tuple[Annotated, Vocabulary]":
+    """Return a text with the results of stages other than the headings, and the vocabulary that names them."""
     from majr_catalog.home.settings import load_settings
-    from majr_catalog.vocabulary.store import load_vocabulary
-    from majr_ingest.files.texts import article_of
+    from majr_ingest.files.texts import article_of, chosen_annotator
+    from majr_ingest.indexing.recipes import Choice
 
     with _as_majr_errors():
-        vocabulary = load_vocabulary(load_settings(home=home, cache=cache))
-    (mentions,) = link_entities(read_passages([article_of(title, abstract)], vocabulary), vocabulary)
-    text = f"{title} {abstract}"
-    return [
-        Mention(
-            start=one.start,
-            end=one.end,
-            text=text[one.start : one.end],
-            kind=one.kind.value,
-            id=one.id,
-            name=vocabulary.name(one.id),
-        )
-        for one in mentions
-    ]
+        # This method has no model to load.
+        annotator = chosen_annotator(load_settings(home=home, cache=cache), Choice("frequency"))
+    return annotator.annotate([article_of(title, abstract)], stages)[0], annotator.vocabulary
 
 
 @contextmanager

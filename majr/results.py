@@ -89,3 +89,52 @@ class Mention:
     kind: str
     id: str
     name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variant:
+    """A place in a text where the words `text` name a sequence variant, such as BRAF V600E.
+
+    `change` is its name without the gene. `gene` is the gene's id, or None if the text does not say.
+    """
+
+    start: int
+    end: int
+    text: str
+    name: str
+    change: str
+    gene: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Relation:
+    """What a `sentence` says of two entities, with its `chance`. `id` is what the filter `relations` takes.
+
+    `relation` is treats, causes, inhibits, activates, binds or associated. If the sentence denies it, `not_` stands
+    before that. `statement` is the whole in words.
+    """
+
+    id: str
+    subject: Mention
+    relation: str
+    object: Mention
+    statement: str
+    sentence: str
+    chance: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyDesign:
+    """A predicted publication type, by NLM's name for it, weighted from 1 to 1000."""
+
+    type: str
+    weight: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Extraction:
+    """What a text reports. Its variants are in the text's order, and the likeliest relation is first."""
+
+    variants: list[Variant]
+    relations: list[Relation]
+    designs: list[StudyDesign]

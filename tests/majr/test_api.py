@@ -99,8 +99,23 @@ def test_offsets_count_the_text_as_it_was_given():
     ]
 
 
-def test_an_empty_text_has_no_headings_and_no_mentions():
+def test_extract_gives_variants_relations_and_designs_in_the_text_as_it_was_given():
+    said = "Vemurafenib\teffectively treated melanoma."
+    found = api.extract(
+        "A randomized controlled trial.", f"Patients with BRAF Val600Glu were randomly assigned. {said}"
+    )
+    assert [(one.text, one.name, one.change, one.gene) for one in found.variants] == [
+        ("Val600Glu", "BRAF V600E", "V600E", "NCBIGene:673")
+    ]
+    (treats,) = (one for one in found.relations if one.relation == "treats")
+    assert (treats.subject.text, treats.object.text, treats.sentence) == ("Vemurafenib", "melanoma", said)
+    assert (treats.id, treats.statement) == ("D000077484|treats|D008545", "Vemurafenib treats Melanoma")
+    assert [one.type for one in found.designs] == ["Randomized Controlled Trial"]
+
+
+def test_an_empty_text_has_no_annotations():
     assert (api.suggest(""), api.annotate("")) == ([], [])
+    assert api.extract("") == api.Extraction(variants=[], relations=[], designs=[])
 
 
 def test_a_model_is_loaded_again_only_when_its_file_changes(settings, tmp_path):

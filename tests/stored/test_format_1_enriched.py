@@ -35,12 +35,14 @@ def ranked(cluster):
     return [hit["_id"] for hit in cluster.send("POST", f"/{cluster.name()}/_search", BY_NEOPLASMS)["hits"]["hits"]]
 
 
-def test_the_next_run_brings_it_up_with_room_for_one_more_field_and_keeps_every_other(cluster, enrich):
-    name = released(cluster, **{"mapping.total_fields.limit": 26, "mapping.nested_fields.limit": 1})
+def test_the_next_run_brings_it_up_with_room_for_seven_more_fields_and_keeps_every_other(cluster, enrich):
+    name = released(cluster, **{"mapping.total_fields.limit": 32, "mapping.nested_fields.limit": 1})
     assert enrich(name, "--dry-run")["enriched"] == enrich(name)["enriched"] == enrich(name)["unchanged"] == 1
     assert ranked(cluster) == ["1"]
     earlier, now = RELEASED["document"]["majr"], cluster.sources()["1"]["majr"]
-    assert now == earlier | {"stamp": now["stamp"], "tree_weights": dict.fromkeys(earlier["headings"]["tree"], 1000)}
+    del now["names"]["relations"]
+    assert {name: now[name] for name in earlier} == earlier | {"stamp": now["stamp"]}
+    assert now["tree_weights"] == dict.fromkeys(earlier["headings"]["tree"], 1000)
 
 
 def test_a_read_only_one_keeps_its_fields_and_stops_no_other_unless_it_lacks_some(cluster, enrich, engine):

@@ -3,7 +3,17 @@
 from majr_catalog.engine.embedded import connect
 from majr_catalog.index.document import to_document
 from majr_catalog.index.store import Recipe, create_index, put
-from majr_catalog.record.annotation import Annotated, Heading, Kind, Mention, TopicScore
+from majr_catalog.record.annotation import (
+    Annotated,
+    Heading,
+    Kind,
+    Mention,
+    Predicate,
+    Relation,
+    StudyDesign,
+    TopicScore,
+    Variant,
+)
 from majr_catalog.record.article import Article, Author, NlmHeading, NlmQualifier, Notice, Section, Substance
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import change_topic, create_topic
@@ -43,14 +53,22 @@ RETRACTED = Article(
 NO_PMID = Article(id="r00ff", title="An unpublished note on several diseases, one of them asthma.", date="2022")
 OTHER = Article(id="103", pmid="103", title="Gout.", date="2020")
 
+ASPIRIN, ASTHMA = Mention(0, 7, Kind.COMPOUND, "D001241"), Mention(26, 32, Kind.DISEASE, "D001249")
+
 ANNOTATED = [
     Annotated(
         FULL,
-        (Mention(0, 7, Kind.COMPOUND, "D001241"), Mention(26, 32, Kind.DISEASE, "D001249")),
+        (ASPIRIN, ASTHMA),
         (Heading("D012135", "Respiratory Sounds", 900, True), Heading("D008168", "Lung", 200, False)),
         (TopicScore("airways", "m", 0.25),),
+        (Variant(0, 1, "D614G"), Variant(2, 3, "V600E", "NCBIGene:673"), Variant(4, 5, "V600E", "NCBIGene:673")),
+        (
+            Relation(ASPIRIN, Predicate.TREATS, ASTHMA, 0.75, 0, 33, denied=True),
+            Relation(ASPIRIN, Predicate.CAUSES, ASTHMA, 0.5, 0, 33, stated=False),
+        ),
+        (StudyDesign("Case Reports", 900),),
     ),
-    Annotated(RETRACTED, topics=(TopicScore("airways", "m", None),)),
+    Annotated(RETRACTED, topics=(TopicScore("airways", "m", None),), designs=(StudyDesign("Case Reports", 800),)),
     Annotated(NO_PMID, topics=(TopicScore("airways", "m", 0.5),)),
     Annotated(OTHER, topics=(TopicScore("airways", "m", 0.75),)),
 ]

@@ -6,7 +6,10 @@ import msgspec
 
 from majr_catalog.exports.fields import entity_names
 from majr_catalog.record.annotation import Annotated
+from majr_catalog.record.designs import added_designs
 from majr_catalog.search.corpus import Corpus
+from majr_catalog.search.findings.statements import article_findings
+from majr_catalog.variants.names import named_variants
 
 
 def write(articles: Iterable[Annotated], corpus: Corpus) -> Iterator[str]:
@@ -19,6 +22,9 @@ def write(articles: Iterable[Annotated], corpus: Corpus) -> Iterator[str]:
             "retracted": article.retracted,
             "predicted_headings": annotated.headings,
             "mentions": annotated.mentions,
+            "variants": named_variants(annotated.variants, corpus.vocabulary),
+            "findings": article_findings(annotated, corpus.vocabulary),
+            "predicted_types": added_designs(annotated),
             "topics": {score.id: score.score for score in annotated.topics},
         }
         for kind, names in entity_names(annotated, corpus.vocabulary).items():

@@ -3,12 +3,16 @@
 import csv
 import io
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from majr_catalog.exports.fields import entity_names, labelled_abstract, listed, one_line, publication_date, starred
 from majr_catalog.record.annotation import Annotated, Kind
 from majr_catalog.record.article import Article
+from majr_catalog.record.designs import added_designs
+from majr_catalog.record.finding import stated_findings
 from majr_catalog.search.corpus import Corpus
+from majr_catalog.variants.names import variant_name
 
 # Excel reads a file with no byte-order mark in the system's legacy encoding.
 BYTE_ORDER_MARK = "\ufeff"
@@ -41,16 +45,21 @@ CITATION_COLUMNS: dict[str, Callable[[Article], str]] = {
 def write(articles: Iterable[Annotated], corpus: Corpus) -> Iterator[str]:
     topics = [topic.id for topic in corpus.topics if topic.model]
     own = ["predicted_major_headings", *(kind.plural for kind in Kind), *(f"topic:{one}" for one in topics)]
-    yield BYTE_ORDER_MARK + csv_row([*CITATION_COLUMNS, *own, "retracted"])
+    yield BYTE_ORDER_MARK + csv_row([*CITATION_COLUMNS, *own, "retracted", "variants", "relations", "predicted_types"])
+    vocabulary = corpus.vocabulary
     for annotated in articles:
         scores = {one.id: f"{one.score:.4f}" for one in annotated.topics if one.score is not None}
+        variants = Counter(variant_name(one, vocabulary) for one in annotated.variants)
         yield csv_row(
             [
                 *(cell(annotated.article) for cell in CITATION_COLUMNS.values()),
                 "; ".join(heading.name for heading in annotated.headings if heading.major),
-                *("; ".join(names.values()) for names in entity_names(annotated, corpus.vocabulary).values()),
+                *("; ".join(names.values()) for names in entity_names(annotated, vocabulary).values()),
                 *(scores.get(topic, "") for topic in topics),
                 f"{annotated.article.retracted:d}",
+                "; ".join(name for name, _ in variants.most_common()),
+                "; ".join(finding.statement(vocabulary.name) for finding in stated_findings(annotated.relations)),
+                "; ".join(design.type for design in added_designs(annotated)),
             ]
         )
 

@@ -22,6 +22,7 @@ from majr_catalog.index.document import to_document
 from majr_catalog.index.store import Recipe
 from majr_catalog.record.annotation import Annotated, Kind, TopicScore
 from majr_catalog.record.article import Article
+from majr_catalog.search.findings.statements import article_findings
 from majr_catalog.state.topics import Topic
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.store import vocabulary_in_use
@@ -39,12 +40,20 @@ _HEADING_SETS = ("own", "major", "tree", "major_tree")
 
 
 @dataclass(frozen=True)
-class Enrichment:
-    """The fields for one document.
+class RelationSentence:
+    """The sentence that states a relation, with the relation's chance."""
 
-    `tree_weights` gives each heading the highest weight that it or any narrower heading has. `names` has the names of
-    `headings.own` and of each class of entity, in the order of their ids. `stamp` stands for the text and for all that
-    annotated it.
+    text: str
+    chance: float
+
+
+@dataclass(frozen=True)
+class Enrichment:
+    """The fields for one document. Format 1 has only those up to `stamp`.
+
+    `names` has the names of `headings.own`, of each class of entity and of `relations`, in the order of their ids, as
+    `sentences` has the relations' sentences. `stamp` stands for the text and for all that annotated it. `tree_weights`
+    gives each heading the highest weight that it or any narrower heading has.
     """
 
     headings: dict[str, list[str]]
@@ -58,6 +67,22 @@ class Enrichment:
     topics: tuple[TopicScore, ...]
     stamp: str
     tree_weights: dict[str, int] | msgspec.UnsetType = msgspec.UNSET
+    variants: list[str] | msgspec.UnsetType = msgspec.UNSET
+    variant_keys: list[str] | msgspec.UnsetType = msgspec.UNSET
+    relations: list[str] | msgspec.UnsetType = msgspec.UNSET
+    sentences: list[RelationSentence] | msgspec.UnsetType = msgspec.UNSET
+    designs: list[str] | msgspec.UnsetType = msgspec.UNSET
+
+    def in_format_1(self) -> "Enrichment":
+        """Return only the fields that the first mapping takes. It is strict, and would refuse any other."""
+        return Enrichment(
+            self.headings,
+            self.heading_weights,
+            **{name: getattr(self, name) for name in _ENTITIES},
+            names={name: self.names[name] for name in ("headings", *_ENTITIES)},
+            topics=self.topics,
+            stamp=self.stamp,
+        )
 
 
 FIELD_NAMES = frozenset(Enrichment.__annotations__)
@@ -71,8 +96,9 @@ def mapping(key: str) -> Json:
         "headings": {"properties": dict.fromkeys(_HEADING_SETS, keyword)},
         "heading_weights": {"type": "rank_features"},
         "tree_weights": {"type": "rank_features"},
-        **dict.fromkeys(_ENTITIES, keyword),
-        "names": {"properties": dict.fromkeys(("headings", *_ENTITIES), name)},
+        **dict.fromkeys((*_ENTITIES, "variants", "variant_keys", "relations", "designs"), keyword),
+        "sentences": {"type": "object", "enabled": False},
+        "names": {"properties": dict.fromkeys(("headings", *_ENTITIES, "relations"), name)},
         "topics": {"type": "nested", "properties": {"id": keyword, "model": keyword, "score": {"type": "float"}}},
         # The mark is on a field, since a new `_meta` would replace the user's.
         "stamp": keyword | {"meta": {"majr": str(FORMAT)}},
@@ -161,9 +187,20 @@ def _fields(annotated: Annotated, vocabulary: Vocabulary, stamp: str) -> Enrichm
     entities = {name: document.get(name, []) for name in _ENTITIES}
     names = {name: list(map(vocabulary.name, ids)) for name, ids in {"headings": headings["own"], **entities}.items()}
     weights = document.get("heading_weights", {})
-    rolled_up = roll_up(weights, vocabulary)
+    findings = article_findings(annotated, vocabulary)
     return Enrichment(
-        headings, weights, **entities, names=names, topics=annotated.topics, stamp=stamp, tree_weights=rolled_up
+        headings,
+        weights,
+        **entities,
+        names=names | {"relations": [one.text for one in findings]},
+        topics=annotated.topics,
+        stamp=stamp,
+        tree_weights=roll_up(weights, vocabulary),
+        variants=document.get("variants", []),
+        variant_keys=document.get("variant_keys", []),
+        relations=[one.id for one in findings],
+        sentences=[RelationSentence(one.sentence.text, one.sentence.chance) for one in findings],
+        designs=[design.type for design in annotated.designs],
     )
 
 

@@ -63,7 +63,7 @@ def check_enriching(
             and written_by not in (None, FORMAT)
             and not _has(documents, lambda hit: not hit.source.get(key) and stale.is_due(hit))
         ):
-            stale.warn(f"{_sentence(name, blocks)} It keeps the fields of an earlier majr, with no `tree_weights`.")
+            stale.warn(f"{_sentence(name, blocks)} It keeps the fields of an earlier majr, which had fewer.")
             preflight.left_out.append(name)
         elif _has(documents, stale.is_due):
             refusals.append(_sentence(name, found))

@@ -14,7 +14,7 @@ from majr_catalog.engine.foreign.writes import Way, Write, has_external_version,
 from majr_catalog.errors import InputError
 from majr_catalog.record.article import Article
 from majr_ingest.enrich.checks import is_taken
-from majr_ingest.enrich.fields import article_from, format_of, has_text, stamp
+from majr_ingest.enrich.fields import FIELD_NAMES, article_from, format_of, has_text, stamp
 from majr_ingest.files.tally import REPORTED
 from majr_ingest.indexing.plan import Plan
 from majr_ingest.readers.records import printable
@@ -127,7 +127,7 @@ class StaleDocuments(Selection):
         if not earlier:
             return None if has_text(article) else "no_text"
         # Fields that were stored before the index had their mapping cannot be searched.
-        is_whole = format_of(definition, self.key) is not None and "tree_weights" in earlier
+        is_whole = format_of(definition, self.key) is not None and earlier.keys() == FIELD_NAMES
         return "unchanged" if is_whole and earlier["stamp"] == stamp(self.plan, article) else None
 
     def _texts(self, hit: ForeignHit, paths: Sequence[str]) -> Iterator[str]:

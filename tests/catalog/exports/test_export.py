@@ -108,10 +108,11 @@ def test_formats_that_need_a_pmid_say_what_they_left_out(corpus, name, extension
 
 
 @pytest.mark.parametrize("name", ["ris", "pubmed", "bibtex"])
-def test_citations_hold_no_predicted_heading(corpus, name):
-    text = text_of(export_selection(["101"], corpus, FORMATS[name]))
+def test_citations_hold_no_predicted_heading_or_design(corpus, name):
+    text = text_of(export_selection(["101", "102"], corpus, FORMATS[name]))
     assert "Humans" in text
     assert "Respiratory Sounds" not in text
+    assert "Case Reports" not in text
 
 
 def test_csv_has_the_documented_columns(corpus):
@@ -129,7 +130,9 @@ def test_csv_has_the_documented_columns(corpus):
         ("predicted_major_headings", "Respiratory Sounds"),
         *[("genes", ""), ("proteins", ""), ("compounds", "Aspirin"), ("organisms", ""), ("diseases", "Asthma")],
         *[("topic:airways", "0.2500"), ("retracted", "0")],
+        *[("variants", "BRAF V600E; D614G"), ("relations", "Aspirin does not treat Asthma"), ("predicted_types", "")],
     ]
+    assert (retracted["types"], retracted["predicted_types"]) == ("", "Case Reports")
     assert (retracted["topic:airways"], retracted["retracted"]) == ("", "1")
 
 
@@ -159,6 +162,11 @@ def test_json_lines_keep_predictions_apart_from_nlms_headings(corpus):
         "asthma",
     ]
     assert full["diseases"] == [{"id": "D001249", "name": "Asthma"}]
+    assert [one["name"] for one in full["variants"]] == ["D614G", "BRAF V600E", "BRAF V600E"]
+    assert [(one["id"], one["sentence"]["text"]) for one in full["findings"]] == [
+        ("D001241|not_treats|D001249", full["title"])
+    ]
+    assert (full["predicted_types"], retracted["predicted_types"][0]["type"]) == ([], "Case Reports")
     assert full["abstract_sections"][1] == {"label": "RESULTS", "text": "It fell by 5%."}
     assert (full["year"], full["topics"], full["retracted"]) == (2021, {"airways": 0.25}, False)
     assert (retracted["topics"], retracted["retracted"]) == ({"airways": None}, True)

@@ -27,6 +27,10 @@ TEXTS = {
         "abstract": ["Patients had mutations of the BRCA1 gene and the TP53 gene.", "One had taken tamoxifen."],
     },
     "heart": {"title": "Aspirin after myocardial infarction.", "abstract": None, "body": "Heparin was given too."},
+    "skin": {
+        "title": "Vemurafenib for the treatment of melanoma: a randomized controlled trial.",
+        "abstract": "Patients with BRAF Val600Glu were randomly assigned.",
+    },
     "lungs": {"title": "Asthma in children.", "abstract": "Asthma is common."},
 }
 MAPPINGS = {"dynamic": "strict", "properties": {name: {"type": "text"} for name in ("title", "abstract", "body")}}
@@ -78,20 +82,31 @@ def test_the_manuals_queries_find_what_they_say_in_an_enriched_index(cluster):
     facets, ranked = found.pop("Facets"), found.pop("Ranking by weight")
     neoplasms = found.pop("Ranking by a heading with its narrower terms")
     assert {name: sorted(ids(reply)) for name, reply in found.items()} == {
-        "A heading with its subtree": ["breast", "ovary"],
+        "A heading with its subtree": ["breast", "ovary", "skin"],
         "Major headings": ["heart"],
         "A gene": ["ovary"],
-        "A topic threshold": ["breast", "ovary"],
+        "A variant": ["skin"],
+        "A relation": ["skin"],
+        "A study design": ["skin"],
+        "A topic threshold": ["breast", "ovary", "skin"],
     }
     assert ids(ranked) == ["breast", "ovary"]
     for hit in ranked["hits"]["hits"]:
         assert hit["_score"] == pytest.approx(hit["_source"]["majr"]["heading_weights"]["D013629"], rel=0.01)
-    assert sorted(ids(neoplasms)[:2]) == ["breast", "ovary"]
-    narrowest = {"breast": "D001943", "ovary": "D010051"}
-    for hit in neoplasms["hits"]["hits"][:2]:
+    assert sorted(ids(neoplasms)[:3]) == ["breast", "ovary", "skin"]
+    narrowest = {"breast": "D001943", "ovary": "D010051", "skin": "D008545"}
+    for hit in neoplasms["hits"]["hits"][:3]:
         assert hit["_score"] >= 0.99 * hit["_source"]["majr"]["heading_weights"][narrowest[hit["_id"]]]
-    assert facet(facets, "genes") == {"BRCA1": 2, "TP53": 1}
-    assert facet(facets, "compounds") == {"Tamoxifen": 2, "Aspirin": 1, "Cisplatin": 1, "Heparin": 1}
+    assert facet(facets, "genes") == {"BRCA1": 2, "BRAF": 1, "TP53": 1}
+    assert facet(facets, "compounds") == {"Tamoxifen": 2, "Aspirin": 1, "Cisplatin": 1, "Heparin": 1, "Vemurafenib": 1}
+
+
+def test_a_relation_has_its_name_and_its_sentence_at_its_own_place(cluster):
+    skin = cluster.sources()["skin"]["majr"]
+    place = skin["relations"].index("D000077484|treats|D008545")
+    assert skin["names"]["relations"][place] == "Vemurafenib treats Melanoma"
+    assert skin["sentences"][place]["text"] == TEXTS["skin"]["title"]
+    assert skin["variants"] == ["BRAF V600E"]
 
 
 def test_the_manuals_queries_find_what_they_say_in_majrs_own_index(cluster, home):
@@ -111,9 +126,7 @@ def test_a_heading_gets_the_highest_weight_at_or_below_it(vocabulary):
 def test_the_api_gives_what_enrich_writes_and_its_mapping_in_any_batch(cluster, client):
     written = {key: source["majr"] for key, source in cluster.sources().items()}
     for keys in (list(TEXTS), ["ovary"]):
-        reply = client.post(
-            "/api/annotate", json={"documents": [{}, *(TEXTS[key] for key in keys)], "tree_weights": True}
-        )
+        reply = client.post("/api/annotate", json={"documents": [{}, *(TEXTS[key] for key in keys)], "format": 2})
         assert reply.json["documents"][1:] == [written[key] for key in keys]
         assert reply.json["documents"][0]["heading_weights"] == {}
     piped = cluster.create({}, MAPPINGS, short="piped")

@@ -9,8 +9,8 @@ from tests.support.proxy import Proxy, error_body
 
 GOUT = {"1": {"title": "Podagra."}}
 TITLE = {"title": {"type": "text", "fields": {"exact": {"type": "keyword"}}}}
-# `title`, `title.exact`, and the 25 fields and objects in the manual's table.
-FIELDS_NEEDED = 27
+# `title`, `title.exact`, and the 31 fields and objects in the manual's table.
+FIELDS_NEEDED = 33
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """The fields of `majr enrich` for a batch of texts. Nothing is stored, and no engine is needed."""
 
-from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from flask import Blueprint, Response, request
@@ -31,12 +30,12 @@ class DocumentText(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class TextBatch(msgspec.Struct, forbid_unknown_fields=True):
-    """The texts to annotate. `tree_weights` adds that field, which an index with the first mapping would refuse."""
+    """The texts to annotate. `format` is that of the fields: an index with the mapping of 1 would refuse 2."""
 
     documents: Annotated[list[DocumentText], msgspec.Meta(max_length=MAX_DOCUMENTS)]
     method: str | None = None
     major_above: Annotated[int, msgspec.Meta(ge=0, le=1000)] | None = None
-    tree_weights: bool = False
+    format: Literal[1, 2] = 1
 
 
 class AnnotatedBatch(msgspec.Struct):
@@ -58,9 +57,7 @@ def batch() -> Response:
         raise InputError(f"`$.documents` hold more than the limit of {MAX_BATCH_CHARACTERS:,} characters. Send fewer.")
     choice = Choice(asked.method, None, asked.major_above)
     found = fields.enrich_in_place(settings(), choice, trained_topics(state()), articles)
-    if not asked.tree_weights:
-        found = [replace(one, tree_weights=msgspec.UNSET) for one in found]
-    return as_json(AnnotatedBatch(found))
+    return as_json(AnnotatedBatch([one.in_format_1() for one in found] if asked.format == 1 else found))
 
 
 @blueprint.get(
