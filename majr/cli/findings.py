@@ -104,7 +104,7 @@ def _print_table(table: "FindingsTable", as_json: bool) -> None:
         return
     count = "The most reported findings" if table.total is None else counted(table.total, "finding")
     about = f" about {'; '.join(one.name for one in table.about)}" if table.about else ""
-    narrower = f" and {counted(table.narrower, 'narrower term')}" if table.narrower else ""
+    narrower = " and narrower terms" if table.narrower else ""
     click.echo(f"{count}{about}{narrower}, predicted from {counted(table.articles, 'article')}.", err=True)
     rows = (
         (

@@ -61,7 +61,7 @@ def test_a_search_lists_the_stated_findings_about_what_it_names(reports):
         ("Methotrexate", "not_treats", 1),
         ("Methotrexate", "treats", 1),
     ]
-    assert found.findings[-1].object.id == ARTHRITIS
+    assert [found.findings[-1].object.id] == [one.id for one in found.narrower_terms] == [ARTHRITIS]
 
 
 @pytest.mark.parametrize(
@@ -102,6 +102,8 @@ def test_what_a_table_is_about(reports, parameters, names):
         ("relation=causes&disputed=yes", ["Imiquimod causes Psoriasis: 2"]),
         ("year=2021&disputed=yes", []),
         (f"about={LITHIUM}", []),
+        ("about=Lung Diseases", ["Aspirin causes Asthma: 1"]),
+        ("about=Lung Diseases&narrower=no", []),
     ],
 )
 def test_a_filter_keeps_the_same_findings_in_the_table_and_the_file(reports, parameters, expected):

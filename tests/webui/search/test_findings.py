@@ -59,7 +59,10 @@ def test_what_treats_psoriasis_is_one_click_away_and_its_file_two(client, start)
         ["Imiquimod compound", "treats Psoriasis Disputed: 2 articles say causes", "1 article"],
         ["Methotrexate compound", "treats Arthritis, Psoriatic", "1 article"],
     ]
-    assert ("narrower term" in words(page), "Findings are predicted" in words(page)) == (True, True)
+    assert (
+        "Narrower terms count too, such as Arthritis, Psoriatic." in words(page),
+        "Findings are predicted" in words(page),
+    ) == (True, True)
     file = client.get(link(page, "Table (CSV)"))
     assert file.headers["Content-Disposition"] == 'attachment; filename="majr-3-findings.csv"'
     assert [row["articles"] for row in csv.DictReader(io.StringIO(file.text))] == ["7", "1", "1"]

@@ -36,16 +36,6 @@ def searched_entities(search: SearchRequest, corpus: Corpus) -> list[NamedEntity
     return [one for one in entities if one.kind not in (None, Kind.ORGANISM)]
 
 
-def narrower_ids(entities: Iterable[NamedEntity], vocabulary: Vocabulary) -> set[str]:
-    """Return the ids of the entities and of their narrower terms."""
-    found, waiting = set(), [one.id for one in entities]
-    while waiting:
-        if (one := waiting.pop()) not in found:
-            found.add(one)
-            waiting += [child.id for child in vocabulary.children(one)]
-    return found
-
-
 def _named_in(phrases: Iterable[str], vocabulary: Vocabulary) -> list[str]:
     matches = longest(find_terms("; ".join(phrases), vocabulary))
     return [one for match in matches for one in _senses(terms_spelled(match.spelling, vocabulary))]

@@ -51,14 +51,16 @@ class FindingRow(CountedFinding):
 class FindingsTable:
     """A page of the findings in a search's `articles`, the most reported first.
 
-    They are those `about` these entities, or about anything if there are none. `narrower` counts the narrower terms
-    that were taken in. `total` is the number of findings on all pages, or None if there are too many to count. `more`
-    says that there is a next page. If the table ends before the rarest findings, those have at most `rest` articles.
+    They are those `about` these entities, or about anything if there are none. `narrower` says that their narrower
+    terms count, and `narrower_terms` has the first few that occur. `total` is the number of findings on all pages, or
+    None if there are too many to count. `more` says that there is a next page. If the table ends before the rarest
+    findings, those have at most `rest` articles.
     """
 
     articles: int
     about: list[NamedEntity]
-    narrower: int
+    narrower: bool
+    narrower_terms: list[NamedEntity]
     total: int | None
     page: int
     size: int
@@ -79,7 +81,8 @@ def findings_table(request: FindingsRequest, corpus: Corpus) -> FindingsTable:
     return FindingsTable(
         articles=corpus.index.count(selection.searched),
         about=selection.focus,
-        narrower=len(selection.about) - len(selection.focus),
+        narrower=bool(selection.groups),
+        narrower_terms=selection.narrower_terms(kept),
         total=None if rest else len(kept),
         page=request.page,
         size=request.size,
