@@ -12,12 +12,12 @@ from majr_catalog.variants.residues import CODE, LETTER
 
 # The first digit of a change. A pattern that starts with a digit runs through a text many times faster.
 _PLACE = re.compile(
-    rf"[0-9](?<=[A-Za-zΔ].)(?:(?<={LETTER}.)[0-9]{{1,3}}+(?:{LETTER}|X|del|fs)|(?<={CODE}.)[0-9]{{1,3}}+{CODE}"
-    r"|(?:(?<=Δ.)|(?<=Δ..)|(?<=elta.)|(?<=eltaF.))[0-9]{1,3}+)(?![^\W_])"
+    rf"[0-9](?:(?<=[\s:(]c\..)|(?<=[A-Za-zΔ].)(?:(?<={LETTER}.)[0-9]{{1,3}}+(?:{LETTER}|X|del|fs)|(?<={CODE}.)[0-9]{{1,3}}+{CODE}"
+    r"|(?:(?<=Δ.)|(?<=Δ..)|(?<=elta.)|(?<=eltaF.))[0-9]{1,3}+)(?![^\W_]))"
 )
 _SYMBOL_BEFORE = re.compile(
-    rf"(?<![^\W_])(?P<symbol>[A-Za-z][A-Za-z0-9-]{{1,12}}?[A-Za-z0-9])(?P<gap>[\s(-]?(?:p\.)?)"
-    rf"(?:(?:Δ|[Dd]elta){LETTER}?|{CODE}|{LETTER})$"
+    rf"(?<![^\W_])(?P<symbol>[A-Za-z][A-Za-z0-9-]{{1,12}}?[A-Za-z0-9])(?P<gap>[\s(:-]?(?:p\.)?)"
+    rf"(?:(?:Δ|[Dd]elta){LETTER}?|{CODE}|{LETTER}|(?<=\W)c\.)$"
 )
 _LONGEST = 24
 
@@ -32,7 +32,12 @@ def genes_before_changes(text: str, senses: SenseInventory) -> Iterator[tuple[tu
             symbol, first = found["symbol"], found.start() + 1
             if not found["gap"] and _is_one_name(text[found.start() : place.end()], senses):
                 break
-            sense = None if UNLISTED_PROTEIN.fullmatch(symbol) else senses.read(symbol)
+            # The h of hSOD1 says that it is the human gene.
+            sense = (
+                None
+                if UNLISTED_PROTEIN.fullmatch(symbol)
+                else senses.read(symbol) or senses.read(symbol.removeprefix("h"))
+            )
             if sense and sense.genes:
                 yield found.span("symbol"), replace(sense, trust=Trust.SURE)
                 break

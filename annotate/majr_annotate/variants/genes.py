@@ -22,7 +22,7 @@ _FILLER = (
     r"|[35]['′]-?UTR|(?:kinase )?domain|human|subunit|NM_[0-9.]+|de novo|rare|hotspot|founder|deletion|insertion)"
 )
 # What stands between a gene and its change, and between a change and its gene.
-_TIGHT = re.compile(r"\)?[-:_ ]{0,2}[(\[]?")
+_TIGHT = re.compile(r"(?:\)|\*[0-9]+[A-Z]?)?[-:_ ]{0,2}[(\[]?")
 _LEADS = re.compile(
     rf"\)?(?:[-: ]\(?{_FILLER}\)?){{1,5}}(?:[,:]|,? (?:including|namely|such as|at|of))? ?[(\[]?"
     r"|\)? (?:with|at)(?: the| an?)? "

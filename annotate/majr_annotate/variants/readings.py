@@ -12,9 +12,9 @@ _MITOCHONDRIAL_LENGTH = 16_569
 _LONGEST_CODING = 110_000
 # Few proteins are longer, and most genes are.
 _LONG_PROTEIN = 1000
-# One changed base turns these amino acids into each other. The other pairs of A, C, G and T take two, so that only an
-# experiment makes them.
-_ONE_BASE_APART = ({"G", "A"}, {"G", "C"}, {"A", "T"})
+# One changed base makes these changes of protein. The other pairs of A, C, G and T take two, so that only an experiment
+# makes them. The exception is A to G, which is far more often the bases.
+_NATURAL = ("GA", "GC", "CG", "AT", "TA")
 
 _MITOCHONDRIAL = re.compile(r"mtdna|mitochondrial (?:dna|genom|trna|1[26]s)|\bmt-[a-z]|heteroplasm|melas|merrf|lhon")
 _OF_POLYMORPHISMS = re.compile(r"polymorphism|snp|\brs[0-9]")
@@ -35,6 +35,9 @@ def choose_readings(spellings: Sequence[Spelling], context: Context) -> list[str
     for readings in distinct:
         if known := next((one for one in readings if one in stated), None):
             chosen[readings] = known
+        elif (upstream := readings[0].replace("c.", "c.-")) in stated and upstream != readings[0]:
+            # Titles often lose the minus.
+            chosen[readings] = upstream
         elif readings[0].startswith("c.-"):
             chosen[readings] = readings[-1] if readings[-1] in unsigned else readings[0]
         elif of_dna.isdisjoint(readings) and _is_of_protein(readings[0], context, is_about_dna):
@@ -63,6 +66,6 @@ def _on_likeliest_sequence(readings: Readings, context: Context) -> str:
 def _is_of_protein(change: str, context: Context, is_about_dna: bool) -> bool:
     if _place(change) >= _LONG_PROTEIN:
         return False
-    if {change[0], change[-1]} in _ONE_BASE_APART:
+    if change[0] + change[-1] in _NATURAL:
         return _place(change) < 100 or not is_about_dna
     return not is_about_dna and (change[-1] == "A" or context.is_about(_ENGINEERED))

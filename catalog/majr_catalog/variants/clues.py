@@ -4,6 +4,7 @@ Every change has a number, and what touches that number says which forms are wor
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,13 +13,23 @@ from majr_catalog.variants.forms import Form
 from majr_catalog.variants.residues import CODE, LETTER
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reach:
     """Forms to try, and how many characters they can take up before and after a number's first digit."""
 
     forms: Sequence[Form]
     before: int
     after: int
+
+    def windows(self, clues: Sequence[int]) -> list[tuple[int, int]]:
+        """Return the stretches of text around the clues, joined where they overlap."""
+        windows: list[tuple[int, int]] = []
+        for at in clues:
+            first = max(at - self.before, 0)
+            if windows and first <= windows[-1][1]:
+                first = windows.pop()[0]
+            windows.append((first, at + self.after))
+        return windows
 
 
 def _after(*endings: str) -> str:
@@ -65,10 +76,13 @@ _REACHES: dict[str | None, Reach] = {
 }
 
 
-def find_clues(text: str) -> list[tuple[int, Reach]]:
-    """Return the place of each number that may be part of a change, with what to try there."""
+def find_clues(text: str) -> dict[Reach, list[int]]:
+    """Return the places of the numbers that may be part of a change, under what to try there."""
     clues = list(_CLUE.finditer(text))
     # The likes of T2D and H2S are common, and count as changes only where the text has clearer ones.
     if all(clue.lastgroup == "short" for clue in clues):
-        return []
-    return [(clue.start(), _REACHES[clue.lastgroup]) for clue in clues]
+        return {}
+    places = defaultdict(list)
+    for clue in clues:
+        places[_REACHES[clue.lastgroup]].append(clue.start())
+    return places

@@ -73,9 +73,9 @@ FORMS = (
     ),
     # Val600Glu, val158met
     Form(rf"(?P<old>(?ai:{CODE}))(?P<place>{_PLACE})(?P<new>(?ai:{CODE})|{STOP_SIGN}){END}", substitution),
-    # Cys 23 Ser, Gly(388)Arg, Ile-146→Leu
+    # Cys 23 Ser, Gly(388)Arg, Ile-146→Leu, but not the peptide des-1-Asp-2-Arg
     Form(
-        rf"{START}(?P<old>{CODE})(?:(?P<hyphen>-)| ?\(| )?(?P<place>{_PLACE})\)?"
+        rf"{START}(?<![0-9]-)(?P<old>{CODE})(?:(?P<hyphen>-)| ?\(| )?(?P<place>{_PLACE})\)?"
         rf"(?: ?{ARROW} ?| |(?(hyphen)-))(?P<new>{CODE}|Ter|[Ss]top){END}{NO_PLACE_AFTER}(?!-{CODE}| [0-9])",
         substitution,
     ),

@@ -1,6 +1,7 @@
 """Finds what is spelled like a change, in a text of any length."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -32,12 +33,11 @@ class Spelling:
 def find_spellings(text: str) -> list[Spelling]:
     """Return a text's spellings in order. Of those that overlap, the first and then the longest is kept."""
     found: list[Spelling] = []
-    for at, reach in find_clues(text):
-        if found and at < found[-1].end:
-            continue
-        first = max(at - reach.before, 0)
-        around = _matches(text[first : at + reach.after], reach.forms, first)
-        found += _longest(one for one in around if one.start <= at < one.end)[:1]
+    for reach, clues in find_clues(text).items():
+        for first, last in reach.windows(clues):
+            around = _matches(text[first:last], reach.forms, first)
+            # A match that holds no clue may be the end of a word that the window has cut.
+            found += (one for one in around if bisect_left(clues, one.start) < bisect_left(clues, one.end))
     return _longest(found)
 
 

@@ -38,6 +38,8 @@ def test_a_gene_that_is_joined_to_its_change_is_a_mention(vocabulary):
         "TP53 mutations in glioma. The commonest was R175H.": "TP53 R175H",
         "MTHFR C677T polymorphism. The 677T allele was rare, and 677C common.": "MTHFR c.677C>T; MTHFR c.677C>T",
         "CCR5Δ32 and EGFR exon 19 deletions": "CCR5 Δ32; EGFR exon 19 deletion",
+        "hSOD1G93A and ΔF508-CFTR": "SOD1 G93A; CFTR F508del",
+        "HBB c.20A>T and CYP2C19*2 (681G>A)": "HBB c.20A>T; CYP2C19 c.681G>A",
         "The SOD1 A4V mutation": "SOD1 A4V",
     }.items(),
 )
@@ -56,6 +58,8 @@ def test_a_change_is_tied_to_its_gene(vocabulary, text, expected):
         "KRAS mutations and TP53 mutations in cancer. One patient had Q61H.": "Q61H",
         "TP53 mutations in cancer. The L858R mutant activated AKT1.": "L858R",
         "TP53 mutations in cancer. One had the Xyz9 R12W mutation.": "R12W",
+        "The D614G strain of SARS-CoV-2": "D614G",
+        "V600E in melanoma": "V600E",
         "A 4-bp deletion was found.": "",
     }.items(),
 )
@@ -75,7 +79,8 @@ def test_cell_lines_strains_and_names_are_no_variants_even_among_mutations(vocab
 
 
 def test_a_bare_code_is_no_variant_in_an_article_that_is_not_about_any(vocabulary):
-    assert named(vocabulary, "Welding of A36M plates") == ""
+    assert named(vocabulary, "Welding of A572M plates") == ""
+    assert named(vocabulary, "Bacillus novus sp. nov. from a patient: K102T is the type") == ""
 
 
 @pytest.mark.parametrize(
@@ -87,6 +92,7 @@ def test_a_bare_code_is_no_variant_in_an_article_that_is_not_about_any(vocabular
         "The A3243G mutation of mitochondrial DNA": "m.3243A>G",
         "The catalytic mutants C145A and H41A": "C145A; H41A",
         "A polymorphism, A673T (p.Ala673Thr)": "A673T; A673T",
+        "759C/T variants of HTR2C (-759C/T)": "HTR2C c.-759C>T; HTR2C c.-759C>T",
         "The TNF-308G>A polymorphism": "TNF c.-308G>A",
         "The MTHFR-677C>T (C677T) polymorphism": "MTHFR c.677C>T; MTHFR c.677C>T",
     }.items(),

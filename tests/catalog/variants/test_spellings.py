@@ -76,7 +76,7 @@ def test_any_substitution_of_a_base_can_be_read_as_its_coding_value(pair, place,
     "text",
     [
         "H1N1, H5N1, C57BL/6, A549, H2O2, CYP2D6, H3K27me3, B16F10 and T2D",
-        "Ser473/Thr308 and the peptide from Ala2 to Leu5, or Tyr1-Gly-Gly",
+        "Ser473/Thr308 and the peptide from Ala2 to Leu5, or Tyr1-Gly-Gly and des-1-Asp-2-Arg",
         "It cost Rs 500, and rs = 0.45",
         "G to A at codon 12",
         "We inserted 12 inserts in 5 deliveries of 30 duplicates",
