@@ -36,6 +36,15 @@ class _Text:
     def sentence_starts(self) -> tuple[int, ...]:
         return find_sentence_starts(Article(title=self.title, abstract=(Section(self.abstract),)), self.whole)
 
+    def find(self, words: str, start: int, end: int) -> int | None:
+        """Return where an annotation's words begin, or None if they are not at its offsets.
+
+        Spaces after the title may or may not have been counted.
+        """
+        shifts = (0, len(self.title) - len(self.title.rstrip()))
+        fitting = (by for by in shifts if self.whole[start + by : end + by].strip() == words)
+        return next((start + by for by in fitting), None)
+
 
 def is_pubtator(opening: list[str]) -> bool:
     """Tell whether a file's first lines hold a title line, or begin with an annotation."""
@@ -107,8 +116,9 @@ class _Reader:
             identifier = seventh
         sentence = 0
         if article == self._text.id:
-            sentence = bisect_right(self._text.sentence_starts, start)
-            if self._text.whole[start:end].split() != words.split():
+            found = self._text.find(words, start, end)
+            sentence = bisect_right(self._text.sentence_starts, start if found is None else found)
+            if found is None:
                 self.misplaced.append(place.rpartition(", ")[2])
         else:
             self.without_text += 1

@@ -1,11 +1,11 @@
 """Reads a table with a row for each occurrence of a concept, as people save MetaMap's or scispaCy's output."""
 
-import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from sys import intern
 
+from majr_annotate.headings.extracted.confidences import Confidences
 from majr_annotate.headings.extracted.identifiers import is_blank, read_identifiers
 from majr_annotate.headings.extracted.mentions import ExtractedMention, Extraction, article_id
 from majr_catalog.errors import InputError
@@ -28,17 +28,18 @@ _CONCEPT_COLUMNS = (
 # The article's own words are ambiguous, so they are read only in a row that has no name for its concept.
 _WORDS_COLUMNS = ("term", "entity", "mention", "text")
 _WHOLE = re.compile(r"[0-9]{1,9}(?=(?:[.,]0{1,2})?$)")
-_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")
+_THOUSANDS_MARK = re.compile(r"(?<=[0-9])[.,\s'](?=[0-9]{3}(?![0-9]))")
 
 
 def read_concept_table(path: Path) -> Extraction:
     """Read CSV, TSV or XLSX with columns for the article's id and the concept, and any of the optional ones."""
     extraction, columns, empty = Extraction(), None, 0
     missing: set[str] = set()
+    confidences = Confidences()
     try:
         for number, row in enumerate(whole_rows(path, _is_header)):
             if columns is None or columns.header is not row.header:
-                columns = _Columns(row.header)
+                columns = _Columns(row.header, confidences)
                 missing |= {"sentence", "position"} - columns.places.keys()
             article = article_id(columns.cell(row, "id"), row.place)
             if mention := columns.mention(row, number):
@@ -50,12 +51,15 @@ def read_concept_table(path: Path) -> Extraction:
             f"{path} is neither a PubTator file nor a table whose header names the columns id and concept. "
             "Export it in PubTator format, or add such a header."
         ) from error
-    if "sentence" in missing:
-        extraction.cautions.append("There is no column `sentence`, so `window` takes each article as one sentence.")
-    if "position" in missing:
-        extraction.cautions.append("There is no column `position`, so the rows' order is taken for the text's.")
-    if empty:
-        extraction.cautions.append(f"Left out, for naming no concept or a confidence of 0: {counted(empty, 'row')}.")
+    cautions = {
+        "There is no column `sentence`, so `window` takes each article as one sentence.": "sentence" in missing,
+        "There is no column `position`, so the rows' order is taken for the text's.": "position" in missing,
+        f"Left out, for naming no concept or a confidence of 0: {counted(empty, 'row')}.": empty,
+        f"Given their article's lowest confidence, for having none: {counted(confidences.empty, 'row')}.": (
+            confidences.empty and confidences.highest
+        ),
+    }
+    extraction.cautions += [caution for caution, applies in cautions.items() if applies]
     return extraction
 
 
@@ -67,8 +71,9 @@ def _is_header(keys: Sequence[str]) -> bool:
 class _Columns:
     """The places of the known columns under one header."""
 
-    def __init__(self, header: ColumnNames) -> None:
+    def __init__(self, header: ColumnNames, confidences: Confidences) -> None:
         self.header = header
+        self._confidences = confidences
         keys = [key.replace("_", "") for key in header.keys]
         chosen = {role: next((name for name in names if name in keys), "") for role, names in _COLUMNS.items()}
         concepts, words = ([name for name in names if name in keys] for names in (_CONCEPT_COLUMNS, _WORDS_COLUMNS))
@@ -89,13 +94,13 @@ class _Columns:
         cells = _filled(row, self._concepts)
         if all(map(read_identifiers, cells)):
             cells += _filled(row, self._words)
-        if not cells or (confidence := _confidence(self.cell(row, "confidence"), row.place)) == 0:
+        if not cells or (confidence := self._confidences.read(self.cell(row, "confidence"), row.place)) == 0:
             return None
         sentence, position = self.cell(row, "sentence"), self.cell(row, "position")
         if "sentence" in self.places and not sentence:
             raise InputError(f"{row.place}: the sentence is missing. Give it in every row, or remove that column.")
         if "position" in self.places:
-            if not (whole := _WHOLE.match(position)):
+            if not (whole := _WHOLE.match(_THOUSANDS_MARK.sub("", position))):
                 raise InputError(f"{row.place}: the position {position!r} is not a whole number, such as 0 or 1250.")
             number = int(whole[0])
         numbered = _WHOLE.match(sentence)
@@ -111,24 +116,3 @@ class _Columns:
 
 def _filled(row: WholeRow, places: list[int]) -> list[str]:
     return [intern(row.cells[at]) for at in places if not is_blank(row.cells[at])]
-
-
-def _confidence(text: str, place: str) -> float | None:
-    """Return a confidence on any scale, since only the ratios count, or None for an empty cell."""
-    if not text:
-        return None
-    if _THOUSANDS.fullmatch(text):
-        raise InputError(
-            f"{place}: the confidence {text!r} could be {text.replace(',', '')} or {text.replace(',', '.')}. "
-            "Write it without the comma."
-        )
-    try:
-        value = float(text.removesuffix("%").replace(",", ".").replace("−", "-")) / (100 if "%" in text else 1)
-    except ValueError:
-        value = math.nan
-    # MetaMap's XML and JSON put a minus before its scores.
-    if -1000 <= value <= -100 and value.is_integer():
-        return -value
-    if not 0 <= value <= 1e9:
-        raise InputError(f"{place}: the confidence {text!r} is not a positive number, such as 0.85 or 861.")
-    return value

@@ -66,13 +66,15 @@ def test_pubtator_gives_each_sentences_concepts_and_the_relations(read):
         gzip.compress(PUBTATOR.encode()),
         PUBTATOR.replace("\n", "\r\n").encode("utf-16"),
         PUBTATOR.replace("\n", "\t\t\n"),
+        PUBTATOR.replace("\n", "       \n"),
         f"Exported from PubTator\n\n{PUBTATOR}",
         f"{PUBTATOR}\n{PUBTATOR}",
     ],
-    ids=["gzip", "UTF-16", "spreadsheet", "preamble", "twice"],
+    ids=["gzip", "UTF-16", "spreadsheet", "spaces", "preamble", "twice"],
 )
 def test_pubtator_reads_the_same_however_it_was_saved(read, saved):
     found, clean = read(saved).lists["7"], read(PUBTATOR).lists["7"]
+    assert "do not fit" not in read(saved).report
     assert (in_order(found), found.links) == (in_order(clean), clean.links)
 
 
@@ -87,7 +89,7 @@ def test_what_a_file_lacks_is_reported(read):
 
 
 @settings(max_examples=10)
-@given(st.permutations(["1,Stroke,10,0", "1,Heparin,2,30", "1,Aspirin,2,4", "1.0,Liver,9,1", "2,Liver,0,0"]))
+@given(st.permutations(["1,Stroke,10,0", "1,Heparin,2,1 030", "1,Aspirin,2,4", "1.0,Liver,9,1", "2,Liver,0,0"]))
 def test_a_tables_rows_may_come_in_any_order(tmp_path_factory, vocabulary, rows):
     path = tmp_path_factory.mktemp("table") / "found.csv"
     path.write_text("\n".join(["PMID,Concept,Sentence,Position", *rows]))
@@ -104,6 +106,7 @@ def test_metamaps_names_stand_in_for_its_ids_and_its_scores_for_confidence(read)
     assert [concept.headings for concept in found.concepts] == [("D001241",), ("D020521",), ()]
     assert found.confidence.tolist() == [1000, 694, 694]
     assert "1: a UMLS identifier, which majr cannot look up" in file.report
+    assert "lowest confidence, for having none: 1 row" in file.report
 
 
 @pytest.mark.parametrize(
@@ -171,6 +174,7 @@ def test_identifiers_get_majrs_spelling(text, kind, ids):
         ("id,concept,score\n1,Aspirin,high\n", "line 2: the confidence 'high' is not a positive number"),
         ("id,concept,score\n1,Aspirin,-0.3\n", "line 2: the confidence '-0.3'"),
         ("id;concept;score\n1;Aspirin;1,000\n", "could be 1000 or 1.000"),
+        ("id;concept;score\n1;Aspirin;1.000\n1;Liver;861\n", "line 2: beside a confidence of 861, '1.000' could be"),
         (PUBTATOR.replace("\t11\t17\t", " 11 17 "), "line 4: this is neither"),
     ],
 )
