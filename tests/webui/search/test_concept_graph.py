@@ -76,8 +76,8 @@ def test_networkx_gets_the_headings_weights_from_the_download(engine, tmp_path, 
         client = indexed_by(engine, tmp_path, method)
     graph, shown = assert_gives_the_weights(client, method), section(client)
     assert graph.graph["description"] in " ".join(shown.text_content().split())
-    assert len(shown.findall(".//line")) == len(graph.edges) - nx.number_of_selfloops(graph)
-    assert len(shown.findall(".//line[@marker-end]")) == (len(graph.edges) if method == "relations" else 0)
+    assert len(shown.find_class("edge")) == len(graph.edges) - nx.number_of_selfloops(graph)
+    assert len(shown.findall(".//path[@marker-end]")) == (len(graph.edges) if method == "relations" else 0)
 
 
 @pytest.mark.parametrize(("method", "weight"), [("rri", 3 * 2 * 24 / 25), ("relations", 1)])

@@ -33,7 +33,8 @@ _MEANINGS = {
     ),
     "relations": (
         "MEDRank weighted the headings on this graph. An arrow leads from the subject to the object of a relation "
-        "that majr found in the title or the abstract. An association points both ways."
+        "that majr found in the title or the abstract, and is thinner the less sure majr is. An association points "
+        "both ways."
     ),
     "frequency": "The headings were weighted by how often each concept occurs, so this graph has no lines.",
 }

@@ -11,6 +11,7 @@ WIDTH, HEIGHT = 780, 400
 _RADIUS_X, _RADIUS_Y = 150, 190
 _LABEL_LENGTH = 28
 _ARROWHEAD = 10
+_PULL = 0.4
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,10 @@ class Node:
 
 @dataclass(frozen=True)
 class Line:
-    """An edge's two ends, and its weight as a share of the heaviest."""
+    """An edge's two ends, the point that it bends towards, and its weight as a share of the heaviest."""
 
     start: tuple[int, int]
+    bend: tuple[int, int]
     end: tuple[int, int]
     share: float
 
@@ -59,9 +61,9 @@ def draw(graph: nx.Graph) -> Drawing:
     best = max((score for _, score in graph.nodes(data="score")), default=1)
     nodes = {}
     for place, concept in enumerate(order):
-        on_right = place < rows
-        # The ring runs down the right side and up the left. `height` is between -1 and 1.
-        row = place if on_right else 2 * rows - 1 - place
+        on_right = place >= rows
+        # The ring runs down the left side, which a phone shows first, and up the right. `height` is between -1 and 1.
+        row = 2 * rows - 1 - place if on_right else place
         height = (2 * row + 1) / rows - 1
         side = 1 if on_right else -1
         x = WIDTH / 2 + side * _RADIUS_X * math.sqrt(1 - height**2)
@@ -74,18 +76,22 @@ def draw(graph: nx.Graph) -> Drawing:
         )
     heaviest = max((weight for _, _, weight in edges), default=1)
     has_arrows = graph.is_directed()
-    lines = [
-        Line(
-            _towards(nodes[one], nodes[other], _ARROWHEAD if has_arrows and graph.has_edge(other, one) else 0),
-            _towards(nodes[other], nodes[one], _ARROWHEAD if has_arrows else 0),
-            weight / heaviest,
-        )
-        for one, other, weight in edges
-    ]
+    lines = []
+    for one, other, weight in edges:
+        start, end = nodes[one], nodes[other]
+        # A straight line between two nodes of one side would run through those between them.
+        bend = (round(_inwards(start.x, end.x, WIDTH)), round(_inwards(start.y, end.y, HEIGHT)))
+        first = _towards(start, bend, _ARROWHEAD if has_arrows and graph.has_edge(other, one) else 0)
+        lines.append(Line(first, bend, _towards(end, bend, _ARROWHEAD if has_arrows else 0), weight / heaviest))
     return Drawing(list(nodes.values()), lines, has_arrows)
 
 
-def _towards(node: Node, other: Node, gap: float) -> tuple[int, int]:
-    """Return the point that is `gap` outside a node's circle, on the way to another node."""
-    share = min((node.radius + gap) / math.dist((node.x, node.y), (other.x, other.y)), 0.48)
-    return round(node.x + share * (other.x - node.x)), round(node.y + share * (other.y - node.y))
+def _inwards(one: float, other: float, size: int) -> float:
+    """Return a place between the middle of two coordinates and the middle of the picture."""
+    return (1 - _PULL) * (one + other) / 2 + _PULL * size / 2
+
+
+def _towards(node: Node, point: tuple[int, int], gap: float) -> tuple[int, int]:
+    """Return the place that is `gap` outside a node's circle, on the way to a point."""
+    share = (node.radius + gap) / math.dist((node.x, node.y), point)
+    return round(node.x + share * (point[0] - node.x)), round(node.y + share * (point[1] - node.y))
