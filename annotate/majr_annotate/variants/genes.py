@@ -36,7 +36,7 @@ _AND = re.compile(r"(?: genes?)?(?:,? and |,? or |, |/)(?:the )?")
 
 _VARIES = re.compile(r"(?:[Mm]uta(?:tion|nt|ted)|[Vv]ariant|[Pp]olymorphism|SNP|[Ss]ubstitution|[Aa]llele|gene\b)s?")
 _NAME_BEFORE = re.compile(r"([\w.-]*\w)\)?[- :]?\(?$")
-_NAME_AFTER = re.compile(r" (?:(?:in|of) (?:the )?(?:human )?)?([\w-]*\w)")
+_NAME_AFTER = re.compile(r"\)? (?P<of>(?:in|of) (?:the )?(?:human )?)?(?P<name>[\w-]*\w)")
 _SYMBOL = re.compile(r"(?!(?:[a-z]*[DR]NA|SNP|SNV|PCR|CI|OR|WT|[ACGT]{2})s?$)[A-Za-z]+[-.]?[A-Z0-9][\w.-]*")
 _OF_PATHOGEN = re.compile(r"virus|viral|sars-cov|covid|\bhiv|influenza|bacteri|isolates|plasmodium")
 
@@ -58,14 +58,7 @@ def tie_genes(changes: Sequence[Variant], context: Context) -> list[Variant]:
             genes[at] = genes[at] or (next(iter(ends)) if len(ends) == 1 else "")
     genes = _spread(changes, genes)
     if not all(genes):
-        tied = ((one.start, gene) for one, gene in zip(changes, genes, strict=True) if gene)
-        mutated = sorted((*tied, *_said_to_vary(context, starts)))
-        in_head = {gene for at, gene in mutated if at < context.head_end}
-        guesses = [
-            gene or _only_mutated(one, context, mutated, in_head) for one, gene in zip(changes, genes, strict=True)
-        ]
-        agreed = _agreed(changes, guesses)
-        genes = [gene or agreed[one.change] for one, gene in zip(changes, genes, strict=True)]
+        genes = _with_guesses(changes, genes, context)
     return [
         Variant(one.start, one.end, one.change, "" if gene == _UNLINKED else gene)
         for one, gene in zip(changes, genes, strict=True)
@@ -98,8 +91,9 @@ def _gene_after(change: Variant, context: Context, starts: set[int]) -> str:
         return ""
     leads = _PRECEDES.match(text, change.end)
     if leads and leads.end() == product.start:
-        # In "V600E KRAS G12D", the gene has a change of its own.
-        return _id(product) if starts.isdisjoint(range(product.end, product.end + 3)) else ""
+        # In "V600E KRAS G12D" the gene has a change of its own, and "N501Y-ACE2" is two proteins.
+        has_own = not starts.isdisjoint(range(product.end, product.end + 3))
+        return "" if has_own or _may_be_of_pathogen(change, context) else _id(product)
     if not _FOLLOWS.fullmatch(text, change.end, product.start):
         return ""
     other = context.product_after(product.end)
@@ -130,15 +124,33 @@ def _spread(changes: Sequence[Variant], genes: Sequence[str]) -> list[str]:
     return [agreed[one.change] if gene in ("", _UNLINKED) else gene for one, gene in zip(changes, genes, strict=True)]
 
 
-def _said_to_vary(context: Context, starts: set[int]) -> Iterator[tuple[int, str]]:
+def _with_guesses(changes: Sequence[Variant], genes: Sequence[str], context: Context) -> list[str]:
+    """Return the genes, filled in where all the mentions of a change point to the same mutated gene."""
+    tied = ((one.start, gene) for one, gene in zip(changes, genes, strict=True) if gene)
+    mutated = sorted((*tied, *_said_to_vary(changes, context)))
+    in_head = {gene for at, gene in mutated if at < context.head_end}
+    guesses = defaultdict(set)
+    for one, gene in zip(changes, genes, strict=True):
+        guesses[one.change].add(gene or _only_mutated(one, context, mutated, in_head))
+    sole = {change: named.pop() for change, some in guesses.items() if len(named := some - {""}) == 1}
+    return [gene or sole.get(one.change, "") for one, gene in zip(changes, genes, strict=True)]
+
+
+def _may_be_of_pathogen(change: Variant, context: Context) -> bool:
+    """Say whether a change may be in a pathogen's protein, while the genes that its article names are the host's."""
+    return change.change[0].isupper() and context.is_about(_OF_PATHOGEN)
+
+
+def _said_to_vary(changes: Sequence[Variant], context: Context) -> Iterator[tuple[int, str]]:
     """Yield the place and the gene of each phrase such as "KRAS mutations", "variants in gyrA" or "gyrA S83L"."""
-    places = [*(word.span() for word in _VARIES.finditer(context.text)), *((start, None) for start in starts)]
+    starts = {one.start for one in changes}
+    places = [*(word.span() for word in _VARIES.finditer(context.text)), *((one.start, one.end) for one in changes)]
     for start, end in places:
         names = []
         if name := _NAME_BEFORE.search(near := context.before(start, 20)):
             names.append((start - len(near) + name.start(1), name[1]))
-        if end and (name := _NAME_AFTER.match(context.text, end, end + 50)):
-            names.append((name.start(1), name[1]))
+        if (name := _NAME_AFTER.match(context.text, end, end + 50)) and (name["of"] or start not in starts):
+            names.append((name.start("name"), name["name"]))
         for first, word in names:
             mention = context.mention_at(first + len(word) - 1) or context.mention_at(first)
             if UNLISTED_PROTEIN.fullmatch(word):
@@ -154,9 +166,12 @@ def _only_mutated(change: Variant, context: Context, mutated: Sequence[tuple[int
 
     There is none if the genes that stand nearest to the change in its sentence are others.
     """
+    # The genes that are said to be mutated beside a mitochondrial change are mostly those of the nucleus.
+    if change.change.startswith("m.") or _may_be_of_pathogen(change, context):
+        return ""
     first, last = context.sentence(change.start, change.end)
     genes = {gene for _, gene in mutated[bisect_left(mutated, (first, "")) : bisect_left(mutated, (last, ""))]}
-    if not genes and change.start < context.head_end and not context.is_about(_OF_PATHOGEN):
+    if not genes and change.start < context.head_end:
         genes = in_head
     around = (context.product_before(change.start), context.product_after(change.end))
     nearest = {one.id for one in around if one and one.kind == Kind.GENE and first <= one.start < last}

@@ -17,6 +17,8 @@ _LONG_PROTEIN = 1000
 _NATURAL = ("GA", "GC", "CG", "AT", "TA")
 
 _MITOCHONDRIAL = re.compile(r"mtdna|mitochondrial (?:dna|genom|trna|1[26]s)|\bmt-[a-z]|heteroplasm|melas|merrf|lhon")
+# Mitochondrial genes have no exons, while those of the nucleus, such as POLG, can damage mitochondrial DNA.
+_NUCLEAR = re.compile(r"\bexons?\b|\bintrons?\b")
 _OF_POLYMORPHISMS = re.compile(r"polymorphism|snp|\brs[0-9]")
 _OF_DNA = re.compile(r"nucleotide|promoter|transition|transversion|rrna")
 _ENGINEERED = re.compile(r"mutagenesis|phospho|cysteine|threonine|alanine|residue|catalytic|active.site")
@@ -58,7 +60,11 @@ def _place(change: str) -> int:
 def _on_likeliest_sequence(readings: Readings, context: Context) -> str:
     place = _place(readings[0])
     sequence = "g." if place > _LONGEST_CODING else "c."
-    if _LONG_PROTEIN < place <= _MITOCHONDRIAL_LENGTH and context.is_about(_MITOCHONDRIAL):
+    if (
+        _LONG_PROTEIN < place <= _MITOCHONDRIAL_LENGTH
+        and context.is_about(_MITOCHONDRIAL)
+        and not context.is_about(_NUCLEAR)
+    ):
         sequence = "m."
     return next(one for one in readings if one.startswith(sequence))
 

@@ -11,7 +11,7 @@ from majr_catalog.vocabulary.compiled import Vocabulary
 # of these names are a listed gene's alias as well, as H3 is FGFR1's.
 UNLISTED_PROTEIN = re.compile(
     r"(?:[Hh]istone )?H(?:[134]|2[AB])(?:\.[0-9])?|(?i:(?:SARS-CoV-2 )?spike|nsp-?[0-9]+|orf[0-9]+[ab]?)"
-    r"|[SE]|RBD|RdRp|[HN]A|RT|rt|PB[12]|NS[1-5][AB]?|VP[1-4]"
+    r"|[SE]|RBD|RdRp|[HN]A|RT|rt|PB[12]|NS[1-5][AB]?|VP[1-4]|p17|p24|gp(?:41|120)"
 )
 
 _SPECIES = re.compile(r"(.+?)( \([^()]+\))?$")

@@ -100,8 +100,10 @@ INDELS = (
         _of_exon,
         Needs.GENE,
     ),
+    # deletion in exon 19, but not a 4-bp deletion in exon 3
     Form(
-        rf"{START}{_EVENT} (?:of|in) exon (?P<exon>{NUMBER}){END}(?!(?:-|, | and | to | through )[0-9])",
+        rf"{START}(?<!bp )(?<!pair )(?<!base )(?<!tide )(?<!/){_EVENT} (?:of|in) exon (?P<exon>{NUMBER}){END}"
+        r"(?!(?:-|, | and | to | through )[0-9])",
         _of_exon,
         Needs.GENE,
     ),

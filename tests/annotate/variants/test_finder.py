@@ -60,6 +60,9 @@ def test_a_change_is_tied_to_its_gene(vocabulary, text, expected):
         "TP53 mutations in cancer. One had the Xyz9 R12W mutation.": "R12W",
         "The D614G strain of SARS-CoV-2": "D614G",
         "V600E in melanoma": "V600E",
+        "IL1A polymorphisms in dementia. We also typed rs1611115 of XYZ9.": "rs1611115",
+        "POLG mutations and ataxia. One patient had m.3243A>G.": "m.3243A>G",
+        "ACE2 variants bind SARS-CoV-2 with N501Y, in the N501Y-ACE2 complex.": "N501Y; N501Y",
         "A 4-bp deletion was found.": "",
     }.items(),
 )
@@ -90,6 +93,7 @@ def test_a_bare_code_is_no_variant_in_an_article_that_is_not_about_any(vocabular
         "The MTHFR C677T and A1298C mutations": "MTHFR c.677C>T; MTHFR c.1298A>C",
         "The OPRM1 A118G polymorphism": "OPRM1 c.118A>G",
         "The A3243G mutation of mitochondrial DNA": "m.3243A>G",
+        "The G1681A mutation in exon 7 depletes mitochondrial DNA": "c.1681G>A",
         "The catalytic mutants C145A and H41A": "C145A; H41A",
         "A polymorphism, A673T (p.Ala673Thr)": "A673T; A673T",
         "759C/T variants of HTR2C (-759C/T)": "HTR2C c.-759C>T; HTR2C c.-759C>T",
