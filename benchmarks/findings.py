@@ -28,8 +28,8 @@ from majr_catalog.vocabulary.store import STARTER, load_vocabulary
 from majr_webui.app import create_app
 
 NEOPLASMS = "D009369"
-# The shares of articles with 0, 1, 2 and more findings.
-_FINDINGS_AN_ARTICLE = (62, 18, 9, 5, 3, 2, 1)
+# The shares of articles with 0, 1, 2 and more findings. As in the demo, a quarter have any, and the mean is 0.8.
+_FINDINGS_AN_ARTICLE = (77, 7, 5, 3, 2, 2, 1, 1, 1, 1, 1)
 _SHAPES = (
     *[(Kind.COMPOUND, Predicate.TREATS, Kind.DISEASE)] * 3,
     *[(Kind.GENE, Predicate.ASSOCIATED, Kind.DISEASE)] * 3,

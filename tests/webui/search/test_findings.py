@@ -162,7 +162,7 @@ def test_no_label_of_a_drawing_covers_another(edges):
 def test_the_filters_and_the_graph_work_without_javascript(browser, site):
     with open_page(browser, java_script_enabled=False) as page:
         page.goto(f"{site}findings?about={TNF}&view=graph")
-        page.get_by_label("Only where articles disagree").check()
+        page.get_by_label("Only disputed").check()
         page.get_by_label("Name of partner").press("Enter")
         expect(page.locator("svg .finding text")).to_have_text(["activates (1), disputed", "inhibits (1), disputed"])
         page.locator("svg .node text", has_text="Methotrexate").click()

@@ -103,7 +103,9 @@ def _sides(graph: nx.MultiDiGraph) -> tuple[dict[str, int], dict[str, int]]:
         its = {one: (-1) ** steps for one, steps in nx.single_source_shortest_path_length(plain, hub).items()}
         turn = 1 if sum(its[target] - its[subject] for subject, target in graph.edges(part)) >= 0 else -1
         sides |= {one: turn * side for one, side in its.items()}
-        places |= {one: place for place, one in enumerate(nx.dfs_preorder_nodes(plain, hub), len(places))}
+        # Entities that lead on to others come last, so that their lines cross few.
+        walk = nx.dfs_preorder_nodes(plain, hub, sort_neighbors=lambda nodes: sorted(nodes, key=plain.degree))
+        places |= {one: place for place, one in enumerate(walk, len(places))}
     return sides, places
 
 

@@ -68,13 +68,13 @@ class Selection:
             self._narrow_to(self._found)
 
     def kept(self, counts: Mapping[str, int]) -> list[Counted]:
-        """Return the findings that pass every filter but `disputed`: the most reported first, and then by name."""
+        """Return the findings that pass every filter but `disputed`, in the table's order."""
         kept = []
         for finding_id, count in counts.items():
             finding = read_finding(finding_id) if count >= self.request.min_articles else None
             if finding and self.request.relation in ("", finding.relation) and (partner := self._partner(finding)):
                 kept.append(Counted(finding, partner, count))
-        return sorted(kept, key=lambda one: (-one.articles, self._sort_name(one.partner), one.finding))
+        return sorted(kept, key=self._place)
 
     def narrower_terms(self, findings: Iterable[Counted]) -> list[NamedEntity]:
         """Return the first few narrower terms that these findings are about."""
@@ -103,6 +103,10 @@ class Selection:
             return False
         is_even = finding.is_mutual and self._entity(finding.subject).kind == self._entity(finding.object).kind
         return is_even or direction == self.request.direction
+
+    def _place(self, one: Counted) -> tuple[int, bool, str, Finding]:
+        """Order by articles, and then by name. An association says least, so it follows the others of its count."""
+        return -one.articles, one.finding.predicate == Predicate.ASSOCIATED, self._sort_name(one.partner), one.finding
 
     def _sort_name(self, entity_id: str) -> str:
         return self._entity(entity_id).name.casefold()
