@@ -38,7 +38,7 @@ _VARIES = re.compile(r"(?:[Mm]uta(?:tion|nt|ted)|[Vv]ariant|[Pp]olymorphism|SNP|
 _NAME_BEFORE = re.compile(r"([\w.-]*\w)\)?[- :]?\(?$")
 _NAME_AFTER = re.compile(r"\)? (?P<of>(?:in|of) (?:the )?(?:human )?)?(?P<name>[\w-]*\w)")
 _SYMBOL = re.compile(r"(?!(?:[a-z]*[DR]NA|SNP|SNV|PCR|CI|OR|WT|[ACGT]{2})s?$)[A-Za-z]+[-.]?[A-Z0-9][\w.-]*")
-_OF_PATHOGEN = re.compile(r"virus|viral|sars-cov|covid|\bhiv|influenza|bacteri|isolates|plasmodium")
+_OF_PATHOGEN = re.compile(r"virus|viral(?! oncogene)|sars-cov|covid|\bhiv|influenza|bacteri|isolates|plasmodium")
 
 
 def tie_genes(changes: Sequence[Variant], context: Context) -> list[Variant]:

@@ -14,10 +14,13 @@ from majr_catalog.variants.spellings import Spelling
 # Cell lines, strains and proteins that articles on mutations name with no word beside them to tell what they are.
 _CODES = frozenset(
     """T47D T98G H295R C33A L5178Y P388D A375P A375M A2780S A2780R K562R K562S H69V H69P A549T A549R H1975R C57L C57M
-    F344N N27A H520R G292R V79E V79M E14T R28S S180A T24T T24R D54M L929S P815Y P450C P450R S100A S100G S100P""".split()  # noqa: SIM905
+    F344N N27A H520R G292R V79E V79M E14T R28S S180A T24T T24R D54M L929S P815Y
+    F11R F13A P450C P450R S100A S100G S100P""".split()  # noqa: SIM905
 )
 
 _SHORT = re.compile(r"[A-Z][0-9][A-Z*]|([A-Z])[0-9]+\1")
+# Beside G1359A, A1359A is a person with two copies of the new base.
+_GENOTYPE = re.compile(r"([ACGT])[0-9]+\1")
 _IN_LETTERS = re.compile(r"[A-Z][0-9]+[A-Z*]")
 _IN_CODES = re.compile(r"p\.|[A-Z][a-z]{2}[0-9]|rs[0-9]{4}|Δ[A-Z]")
 _WORD_BEFORE = re.compile(r"[A-Za-z0-9.]+$")
@@ -89,7 +92,7 @@ def _judge_letters(spelling: Spelling, context: Context, gap: str | None) -> _Ve
     is_called_variant, is_called_other = _CALLED_VARIANT.match(text, end), _CALLED_OTHER.match(text, end)
     if gap in ("", "(") or context.before(start, 1).isalnum():
         return _Verdict.CHANGE if not _SHORT.fullmatch(written) or gap is None else _Verdict.DOUBTFUL
-    if written in _CODES or _CODE_AFTER.match(text, end):
+    if written in _CODES or _GENOTYPE.fullmatch(written) or _CODE_AFTER.match(text, end):
         return _Verdict.OTHER
     if _SHORT.fullmatch(written):
         return _Verdict.CHANGE if follows_gene and is_called_variant else _Verdict.DOUBTFUL
@@ -127,9 +130,9 @@ def _is_in_name(spelling: Spelling, context: Context, gap: str | None) -> bool:
     if mention and (spelling.needs == Needs.CONTEXT or mention.kind == Kind.GENE):
         # The "valine" of "valine 600 to glutamate" is a compound too.
         is_word = mention.kind == Kind.COMPOUND and mention.end < end
-        # Gene lists have transgenes whose alias is their change, such as P301L.
+        # A famous change, such as G12D, can pass for a name of its gene. `_CODES` has the real symbols of that shape.
         is_alias = mention.start == start and mention.end == end
-        if is_alias and _CALLED_VARIANT.match(context.text, end):
+        if is_alias and (mention.kind == Kind.GENE or _CALLED_VARIANT.match(context.text, end)):
             return False
         if not is_word and (mention.start < start or mention.end >= end) and not _IN_CODES.match(context.text, start):
             return True

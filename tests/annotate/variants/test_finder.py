@@ -40,6 +40,7 @@ def test_a_gene_that_is_joined_to_its_change_is_a_mention(vocabulary):
         "CCR5Δ32 and EGFR exon 19 deletions": "CCR5 Δ32; EGFR exon 19 deletion",
         "hSOD1G93A and ΔF508-CFTR": "SOD1 G93A; CFTR F508del",
         "HBB c.20A>T and CYP2C19*2 (681G>A)": "HBB c.20A>T; CYP2C19 c.681G>A",
+        "KRAS mutations and the viral oncogene. G12D is the commonest.": "KRAS G12D",
         "The SOD1 A4V mutation": "SOD1 A4V",
     }.items(),
 )
@@ -74,7 +75,7 @@ def test_no_gene_is_given_where_it_could_be_wrong(vocabulary, text, expected):
     "words",
     [
         *("T47D", "NCI-H295R", "HEK293T", "MCF10A", "K12R cells", "strain M145A", "H2A", "E2F", "T2D", "C57BL/6"),
-        *("H1N1", "A549", "S100A", "S100P", "RAD51C", "CD40L", "TMEM16A", "IL-10 G/A", "Figure S12A", "Δ32"),
+        *("H1N1", "A549", "S100A", "S100P", "RAD51C", "CD40L", "TMEM16A", "IL-10 G/A", "A1359A", "Figure S12A", "Δ32"),
     ],
 )
 def test_cell_lines_strains_and_names_are_no_variants_even_among_mutations(vocabulary, words):
