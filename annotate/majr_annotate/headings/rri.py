@@ -56,7 +56,7 @@ class Vectors:
         A concept with no vector is rare, not unrelated. It gets the mean of the pairs that have vectors.
         """
         known = np.flatnonzero([concept in self.rows for concept in concepts])
-        vectors = self.values[[self.rows[concepts[at]] for at in known]].astype(np.float64)
+        vectors = self.values[[self.rows[concepts[at]] for at in known.tolist()]].astype(np.float64)
         # The bytes' products are whole numbers, so a pair has the same cosine in both directions and on any machine.
         products = vectors @ vectors.T
         measured = products.clip(min=0) / np.sqrt(np.outer(products.diagonal(), products.diagonal()))

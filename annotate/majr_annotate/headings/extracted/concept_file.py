@@ -7,7 +7,7 @@ from pathlib import Path
 from majr_annotate.headings.concepts import ConceptList
 from majr_annotate.headings.extracted.lists import ListMaker
 from majr_annotate.headings.extracted.mapping import Outcome
-from majr_annotate.headings.extracted.mentions import Extraction
+from majr_annotate.headings.extracted.mentions import Extraction, check_size
 from majr_annotate.headings.extracted.pubtator import is_pubtator, read_pubtator
 from majr_annotate.headings.extracted.table import read_concept_table
 from majr_catalog.decoding import as_utf8
@@ -55,6 +55,12 @@ def _read(path: Path) -> Extraction:
     if not path.is_file():
         raise InputError(f"{path} is not a plain file. Save the concepts in one.")
     with open_unpacked(path, str(path)) as file:
+        # Counting is quick, and reading is not. A workbook's rows are counted as they are read.
+        ends = 0
+        while block := file.read(1 << 20):
+            ends += block.count(b"\n")
+            check_size(ends, str(path))
+        file.seek(0)
         lines = text_lines(as_utf8(file))
         opening = list(islice(lines, MAX_TITLE_LINES))
         if is_pubtator(opening):

@@ -9,7 +9,7 @@ import msgspec
 from majr_catalog.errors import InputError
 
 # A file is held in memory, since a table's rows come in any order.
-MAX_MENTIONS = 2_000_000
+MAX_LINES = 1_000_000
 
 # A spreadsheet or a data frame may have taken a PMID for a quantity.
 _PMID = re.compile(r"(?:PMID:? ?)?([0-9]+)(?:[.,]0+)?", re.IGNORECASE)
@@ -47,12 +47,16 @@ class Extraction:
 
     def add(self, article: str, found: ExtractedMention | ExtractedRelation, place: str) -> None:
         self.size += 1
-        if self.size > MAX_MENTIONS:
-            raise InputError(f"{place}: the file has more than the limit of {MAX_MENTIONS:,} annotations. Split it.")
+        check_size(self.size, place)
         if isinstance(found, ExtractedMention):
             self.mentions[article].append(found)
         else:
             self.relations[article].append(found)
+
+
+def check_size(lines: int, place: str) -> None:
+    if lines > MAX_LINES:
+        raise InputError(f"{place}: the file has more than the limit of {MAX_LINES:,} lines. Split it.")
 
 
 def article_id(text: str, place: str) -> str:

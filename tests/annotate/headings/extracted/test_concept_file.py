@@ -1,8 +1,10 @@
 import gzip
+import io
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from majr_annotate.headings.extracted import mentions
 from majr_annotate.headings.extracted.concept_file import ConceptFile
@@ -183,7 +185,16 @@ def test_a_bad_file_is_refused_with_its_line_and_cause(read, content, message):
         read(content)
 
 
+def test_a_workbook_reads_as_a_text_does(read):
+    book, file = Workbook(), io.BytesIO()
+    for row in (["PMID", "MeSH ID", "Score"], [31234567, "D001241", 0.5], [31234567, "D020521", 1]):
+        book.active.append(row)
+    book.save(file)
+    found = read(file.getvalue()).lists["31234567"]
+    assert (in_order(found), found.confidence.tolist()) == ([(0, "Aspirin"), (0, "Stroke")], [0.5, 1])
+
+
 def test_a_file_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(mentions, "MAX_MENTIONS", 2)
-    with pytest.raises(InputError, match="line 5: the file has more than the limit of 2 annotations"):
+    monkeypatch.setattr(mentions, "MAX_LINES", 2)
+    with pytest.raises(InputError, match="found: the file has more than the limit of 2 lines"):
         read(PUBTATOR)
