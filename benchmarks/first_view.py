@@ -22,7 +22,7 @@ from majr_catalog.record.annotation import Kind
 
 _COPIED = [
     *("id", "pmid", "title", "collections", "author_names", "journal_name", "types", "languages", "year", "sort_date"),
-    *("headings", "heading_weights", "status", "has_body", *(kind.plural for kind in Kind)),
+    *("headings", "heading_weights", "status", "has_body", "effective_types", *(kind.plural for kind in Kind)),
 ]
 _RENAME = """
     ctx._id += params.copy; ctx._source.id = ctx._id;

@@ -25,7 +25,7 @@ matching_options = stacked(
     click.option(
         "--show",
         type=click.Choice(["found", "removed"]),
-        help="`removed` gives the articles that predicted headings alone remove.",
+        help="`removed` gives the articles that predictions alone remove.",
     ),
     click.option("--filter", "filters", metavar="FACET=ID", multiple=True, help="Such as genes=NCBIGene:7157."),
 )
@@ -80,10 +80,10 @@ def print_removed(count: int, request: SearchRequest) -> None:
     if count and request.show == "found":
         changed = [one for one in request.keeping_removed().filters if one not in request.filters]
         filters = "".join(f" --filter {one.name}={one.value}" for one in changed)
-        place = " (in place of your filters on those headings)" if changed else ""
+        place = " (in place of your filters on those values)" if changed else ""
         them = "it" if count == 1 else "them"
         click.echo(
-            f"Predicted headings alone removed {counted(count, 'article')}. "
+            f"Predictions alone removed {counted(count, 'article')}. "
             f"Add --show removed to see {them}, or --headings add{filters}{place} to keep {them}.",
             err=True,
         )

@@ -28,12 +28,16 @@ RECORDS = [
     record(5, "Asthma and wheezing in children with asthma.", "Asthma causes wheezing."),
     record(6, "Wheezing after aspirin.", headings=["Humans", "Asthma"]),
     record(7, "A syndrome of the hand.", headings=["Humans"]),
+    record(20, "Zinc for colds: a randomized controlled trial."),
+    record(21, "Zinc for warts.", headings=["Humans"], types=["Randomized Controlled Trial"]),
 ]
 # Each query, with its pool in the first release and what it finds today.
 POOLS = {
     "aspirin[ti] not (rats[mh] not humans[mh])": ([], [2, 6]),
     "rats[ti] or adults[ti]": ([], [1, 2]),
     "aspirin[ti] not rats[ti]": ([1], [2, 6]),
+    "clinical trial[pt]": ([21], [20, 21]),
+    "zinc[ti] NOT clinical trial[pt]": ([20], [20]),
     "heart-attack": ([4], [3, 4]),
     "down syndrome": ([7], []),
     "1. aspirin[ti] or rats[ti]\n2. night[ti]\n3. 1 or 2": ([1, 4], [1, 2, 4, 6]),
@@ -65,7 +69,8 @@ def upgraded(tmp_path_factory, cluster_url):
 def test_the_pool_is_held_and_its_change_shown_until_it_is_accepted(upgraded, number, query):
     def members():
         with State(upgraded.home) as state:
-            return sorted(map(int, pool_members(list_topics(state)[number], corpus_of(upgraded))))
+            topics = {topic.id: topic for topic in list_topics(state)}
+            return sorted(map(int, pool_members(topics[f"t{number}"], corpus_of(upgraded))))
 
     before, after = POOLS[query]
     client, page = create_app(upgraded).test_client(), f"/topic/t{number}"

@@ -5,6 +5,7 @@ import tarfile
 
 import pytest
 
+from majr_catalog.index.formats import mapped_fields
 from majr_catalog.pool.members import pool_members, pool_shift
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import list_topics
@@ -59,7 +60,9 @@ def test_it_is_searched_and_written_as_it_is_and_a_reindex_is_offered_and_can_be
     assert (again, ended(old_home, int(first.rpartition("/")[2])).status) == (first, "done")
     assert send_form(client, "/topics/new", "/reindex", **form).location == "/reindex"
     assert "The index is up to date." in client.get("/reindex").text
-    assert (format_and_hits(), documents(old_home), status()["stale"]) == ((2, ["1", "20", "6"]), before, None)
+    old_fields = mapped_fields(1)
+    after = {key: {name: one[name] for name in one if name in old_fields} for key, one in documents(old_home).items()}
+    assert (format_and_hits(), after, status()["stale"]) == ((2, ["1", "20", "6"]), before, None)
     assert (pool_shift(topic, corpus_of(old_home)), pool_members(topic, corpus_of(old_home))) == (None, members)
 
     add(21)

@@ -190,6 +190,12 @@ def has_heading(record, ids, source, major=False):
     return any(ui in ids and (not major or is_major) for ui, is_major in record.predicted)
 
 
+def types_of(record, source):
+    """Predicted designs add to the types of a record that has no headings, and is no notice or comment."""
+    is_about_another = {"Published Erratum", "Comment"}.intersection(record.types)
+    return record.types + ([] if source == "nlm" or record.headings or is_about_another else record.designs)
+
+
 def has_qualifier(record, ids, names, major=False):
     return any(
         (ids is None or ui in ids) and name in names and (not major or star or starred)

@@ -8,7 +8,7 @@ import random
 import re
 from functools import cache, partial
 
-from tests.support.oracle import NARROWER, has_heading, has_near, has_phrase, has_qualifier, split, stem
+from tests.support.oracle import NARROWER, has_heading, has_near, has_phrase, has_qualifier, split, stem, types_of
 
 _LONG = {"ti": "Title", "tiab": "Title/Abstract", "tw": "Text Word", "mh": "MeSH Terms", "majr": "MeSH Major Topic"}
 _LONG |= {"au": "Author", "pt": "Publication Type", "dp": "Date - Publication", "ad": "Affiliation", "ta": "Journal"}
@@ -144,10 +144,10 @@ class Queries:
         return text, lambda one, _: has_qualifier(one, ids, names, tag == "majr")
 
     def _type(self, tag, record):
-        ui = self._at_or_above(self.mesh.id_of(self.pick(record.types)))
+        ui = self._at_or_above(self.mesh.id_of(self.pick(record.types + record.designs)))
         ids, id_of = {ui} if "noexp" in tag else self.mesh.exploded(ui), cache(self.mesh.id_of)
         text = f'"{self.mesh.names.get(ui, ui)}"{self._tag(tag)}'
-        return text, lambda one, _: any(id_of(name) in ids for name in one.types)
+        return text, lambda one, source: any(id_of(name) in ids for name in types_of(one, source))
 
     def _author(self, tag, record):
         among = {"au": slice(None), "1au": slice(1), "lastau": slice(-1, None)}[tag]

@@ -7,10 +7,16 @@ and after them the predictions that count.
 import msgspec
 
 from majr_catalog.engine.client import Json
+from majr_catalog.index.formats import has_field
 from majr_catalog.record.annotation import Annotated, StudyDesign
 from majr_catalog.record.designs import added_designs
 
 EFFECTIVE_TYPES = "effective_types"
+
+
+def counts_designs(headings: str, index_format: int, is_first_release: bool) -> bool:
+    """Say whether predicted designs count in a search that uses this set of headings."""
+    return headings != "nlm" and not is_first_release and has_field(EFFECTIVE_TYPES, index_format)
 
 
 def design_fields(annotated: Annotated) -> Json:

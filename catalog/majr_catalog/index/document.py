@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from majr_catalog.engine.client import Json
+from majr_catalog.index.designs import EFFECTIVE_TYPES, design_fields, read_designs
 from majr_catalog.index.entities import entity_fields
 from majr_catalog.index.formats import FORMAT, mapped_fields
 from majr_catalog.index.keys import article_keys
@@ -20,6 +21,7 @@ from majr_catalog.vocabulary.compiled import Vocabulary
 CITATION_FIELDS = [
     *("id", "pmid", "doi", "source_id", "title", "abstract", "authors", "types", "notices", "topics", "has_body"),
     *("journal", "journal_abbreviation", "volume", "issue", "pages", "date", "electronic_date", "other_abstracts"),
+    EFFECTIVE_TYPES,
 ]
 
 # A format with no field for the other abstracts has them in `abstract`, with this mark in `abstract_sections`.
@@ -58,6 +60,7 @@ def to_document(annotated: Annotated, vocabulary: Vocabulary, arrival: int = 0, 
         **entity_fields(annotated.mentions, len(article.title), vocabulary, index_format),
         **variant_fields(annotated.variants, vocabulary),
         **relation_fields(annotated.relations),
+        **design_fields(annotated),
     }
     return {name: value for name, value in document.items() if value and name in fields}
 
@@ -76,6 +79,7 @@ def from_document(document: Json) -> Annotated:
         msgspec.convert(document.get("topics", ()), tuple[TopicScore, ...]),
         variants=read_variants(document),
         relations=read_relations(document),
+        designs=read_designs(document),
     )
 
 

@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from majr_catalog.errors import QueryError
+from majr_catalog.index.designs import EFFECTIVE_TYPES, counts_designs
 from majr_catalog.index.keys import qualified
 from majr_catalog.index.words import name_key
 from majr_catalog.query.conditions import Condition
@@ -16,7 +17,8 @@ from majr_catalog.query.names import read_name
 from majr_catalog.query.scope import Scope, field_of, heading_set, shown, tagged
 from majr_catalog.query.tags import TAGS
 from majr_catalog.query.tree import QueryTerm
-from majr_catalog.query.wildcards import checked_pattern
+from majr_catalog.query.wildcards import checked_pattern, without_leading_wildcards
+from majr_catalog.record.designs import DESIGNS
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import Concept
 from majr_catalog.vocabulary.qualifiers import MeshQualifier
@@ -126,7 +128,7 @@ def _headings(
         below = _qualifiers(qualifier, term, scope)
         pairs = [qualified(heading, one) for heading in ids + by_name for one in below]
         return Condition(tagged(f"{name or typed}/{qualifier.name}", term), {f"keys.headings_{part}": pairs})
-    scope.excludes_headings |= scope.negated
+    scope.excludes_predictions |= scope.negated
     values = {f"headings.{heading_set(scope.headings, scope.negated)}.{part}": ids}
     if scope.headings != "predicted":
         values[f"keys.headings_{part}"] = by_name
@@ -155,6 +157,20 @@ def qualifier_ids(qualifier: MeshQualifier, explodes: bool, vocabulary: Vocabula
 
 
 def read_type(term: QueryTerm, scope: Scope) -> Condition:
+    """Read a publication type. It finds the records that have it, and those to which a prediction adds it."""
+    assigned = _assigned_type(term, scope)
+    if names := assigned.values.get(field_of(term)):
+        designs = [one for one in DESIGNS if name_key(one) in names]
+    else:
+        pattern = without_leading_wildcards(name_key(term.text, wildcards=True))
+        designs = [one for one in DESIGNS if fnmatch.fnmatchcase(name_key(one), pattern)]
+    scope.excludes_predictions |= bool(designs) and scope.negated
+    if not counts_designs(heading_set(scope.headings, scope.negated), scope.index_format, scope.is_first_release):
+        return assigned
+    return replace(assigned, values={**assigned.values, EFFECTIVE_TYPES: designs})
+
+
+def _assigned_type(term: QueryTerm, scope: Scope) -> Condition:
     if "*" in term.text:
         return read_name(term, scope)
     concept = next(filter(is_type, mesh_concepts(term.text, scope.vocabulary)), None)

@@ -47,9 +47,9 @@ class WantedEntity(NamedTuple):
 class Scope:
     """The state of reading one query. `negated` is true while a match of the term would exclude an article.
 
-    `excludes_headings` says that a heading has been read in such a place. `misplaces_prefixes` says that the engine
-    indexes the starts of words at wrong positions in every value of a field but the first. `is_first_release`
-    reads entities' names as that release did.
+    `excludes_predictions` says that a heading or a study design has been read in such a place. `misplaces_prefixes`
+    says that the engine indexes the starts of words at wrong positions in every value of a field but the first.
+    `is_first_release` reads entities and types as that release did.
     """
 
     vocabulary: Vocabulary
@@ -61,7 +61,7 @@ class Scope:
     stop_words: frozenset[str] = STOP_WORDS
     is_first_release: bool = False
     negated: bool = False
-    excludes_headings: bool = False
+    excludes_predictions: bool = False
     open_phrases: int = 0
     warnings: dict[str, None] = field(default_factory=dict)
     wanted: dict[str, None] = field(default_factory=dict)

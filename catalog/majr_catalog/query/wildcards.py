@@ -12,10 +12,14 @@ PUBMED_STEM = 4
 _NARROW_STEM = 3
 
 
+def without_leading_wildcards(pattern: str) -> str:
+    return " ".join(re.sub(r"(?<![^ ])\*+", "", pattern).split())
+
+
 def checked_pattern(pattern: str, scope: Scope) -> str:
     """Return the pattern as it can be searched, within the limits. It must be folded, with single spaces."""
     pattern = re.sub(r"\*+", "*", pattern)
-    kept = " ".join(re.sub(r"(?<![^ ])\*", "", pattern).split())
+    kept = without_leading_wildcards(pattern)
     if kept != pattern:
         scope.warn(f"A word cannot start with a wildcard, so {shown(pattern)} was searched as {shown(kept)}.")
     stems = [word.partition("*")[0] for word in kept.split() if "*" in word]

@@ -16,7 +16,7 @@ from majr_catalog.search.spelling import Respelling, respell
 class Answer(Results):
     """Results with their warnings and explanations. `lines` are those of a numbered strategy.
 
-    `removed_by_predictions` counts the articles that only their predicted headings keep out of the results.
+    `removed_by_predictions` counts the articles that only predictions keep out of the results.
     """
 
     warnings: tuple[str, ...]

@@ -21,7 +21,7 @@ class Corpus:
     """An index, with the vocabulary that it was built with and the home's topics.
 
     `hidden_scores` has, for a topic's id, the articles whose score this reader may not see until she has judged them.
-    `stop_words` take the place of the usual ones. `is_first_release` reads entities' names as that release did.
+    `stop_words` take the place of the usual ones. `is_first_release` reads entities and types as that release did.
     """
 
     index: Index

@@ -51,7 +51,7 @@ class Details:
 class CountedLine:
     """A line of a strategy, with its count. One that cannot be run has an `error` in place of that.
 
-    `removed_by_predictions` counts the articles that only their predicted headings keep out of it.
+    `removed_by_predictions` counts the articles that only predictions keep out of it.
     """
 
     number: int
@@ -98,7 +98,7 @@ def count_lines(lines: Sequence[Line], request: SearchRequest, corpus: Corpus) -
             by_number[line.number] = replace(by_number[line.number], error=str(error))
             continue
         clauses[line.number] = reading.clause
-        if request.headings == "all" and reading.excludes_headings:
+        if request.headings == "all" and reading.excludes_predictions:
             keeping[line.number] = read_query(asked.keeping_removed(), corpus).clause
         # The index is asked only about a line that brings something new.
         is_new = not {*reading.exploded, *reading.topics} <= asked_about
@@ -143,7 +143,7 @@ def _counts_without_narrower(parts: Sequence[Part], corpus: Corpus) -> dict[str,
 
 def _terms_alone(reading: Interpretation, request: SearchRequest, corpus: Corpus) -> tuple[Part, ...]:
     """Return the terms as each is read on its own. Under `add`, a heading after NOT finds less than it does alone."""
-    if not reading.excludes_headings:
+    if not reading.excludes_predictions:
         return reading.parts
     headings = "all" if request.headings == "add" else request.headings
     return read_query(replace(request, headings=headings, show="found"), corpus).parts

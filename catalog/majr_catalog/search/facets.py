@@ -7,6 +7,7 @@ from typing import Protocol
 
 from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
+from majr_catalog.index.designs import EFFECTIVE_TYPES, counts_designs
 from majr_catalog.index.entities import fields_holding
 from majr_catalog.index.formats import has_field, require_field
 from majr_catalog.query.scope import heading_set
@@ -77,17 +78,17 @@ class _Keywords:
     only: tuple[str, ...] = ()
     leave_out: tuple[str, ...] = ()
 
-    def field_for(self, request: SearchRequest) -> str:
+    def field_for(self, request: SearchRequest, corpus: Corpus) -> str:
         return self.field.format(heading_set(request.headings))
 
     def filter(self, value: str, request: SearchRequest, corpus: Corpus) -> Json:
         require_field(self.field, corpus.index.stamp.format, f"The filter {self.title}")
-        fields = fields_holding(value, self.field_for(request), corpus.vocabulary)
+        fields = fields_holding(value, self.field_for(request, corpus), corpus.vocabulary)
         clauses: list[Json] = [{"term": {field: self.id_of(value)}} for field in fields]
         return {"bool": {"should": clauses}} if clauses[1:] else clauses[0]
 
     def aggregation(self, request: SearchRequest, corpus: Corpus) -> Json:
-        body: Json = {"field": self.field_for(request), "size": request.facet_size}
+        body: Json = {"field": self.field_for(request, corpus), "size": request.facet_size}
         if self.only:
             body["include"] = self.only
         # Nothing is distinctive of the whole index.
@@ -107,6 +108,14 @@ class _Keywords:
 
     def id_of(self, value: str) -> str:
         return f"{self.prefix}:{value}" if self.prefix and value.isdigit() else value
+
+
+class _Types(_Keywords):
+    """The facet of publication types, with the predicted designs wherever those count."""
+
+    def field_for(self, request: SearchRequest, corpus: Corpus) -> str:
+        counts = counts_designs(heading_set(request.headings), corpus.index.stamp.format, corpus.is_first_release)
+        return EFFECTIVE_TYPES if counts else self.field
 
 
 class _Years:
@@ -202,7 +211,7 @@ FACETS: dict[str, Facet] = {
     "relations": _Keywords("Relations", "relations", _finding_name),
     "check_tags": _Keywords("Species, sex and age", "headings.{}.own", _concept_name, only=CHECK_TAGS),
     "year": _Years(),
-    "types": _Keywords("Publication types", "types"),
+    "types": _Types("Publication types", "types"),
     "journals": _Keywords("Journals", "journal_name", single=True),
     "authors": _Keywords("Authors", "author_names"),
     "languages": _Keywords("Languages", "languages", lambda code, corpus: language_name(code)),
@@ -210,6 +219,7 @@ FACETS: dict[str, Facet] = {
     TREE: _Keywords("MeSH tree", "headings.{}.tree", _concept_name),
     "nlm_headings": _Keywords("NLM's headings", "headings.nlm.own", _concept_name),
     "nlm_tree": _Keywords("MeSH tree, as NLM indexed", "headings.nlm.tree", _concept_name),
+    "nlm_types": _Keywords("Publication types, without predictions", "types"),
 }
 
 

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from majr_catalog.engine.client import Json
+from majr_catalog.index.designs import added_types
 from majr_catalog.index.document import from_document
 from majr_catalog.index.words import words
 from majr_catalog.record.citation import cited_authors, cited_source
+from majr_catalog.record.designs import DESIGNS
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.statistics import STEMS
 
@@ -30,7 +32,8 @@ class Piece:
 class Hit:
     """An article in a list of results. `topics` has its score for each topic, and None where that is undecided.
 
-    The snippet is from the abstract, unless `snippet_is_from_body`.
+    The snippet is from the abstract, unless `snippet_is_from_body`. `designs` are the study designs among the
+    record's own types, and `predicted_designs` those that predictions add.
     """
 
     id: str
@@ -46,6 +49,8 @@ class Hit:
     marked_title: tuple[Piece, ...]
     snippet: tuple[Piece, ...]
     snippet_is_from_body: bool = False
+    designs: tuple[str, ...] = ()
+    predicted_designs: tuple[str, ...] = ()
 
 
 def highlighting(wanted: Sequence[str]) -> Json:
@@ -111,6 +116,8 @@ def read_hit(hit: Json) -> Hit:
         authors=cited_authors(article),
         source=cited_source(article),
         retracted=article.retracted,
+        designs=tuple(design for design in DESIGNS if design in article.types),
+        predicted_designs=added_types(hit["_source"]),
         topics={score.id: score.score for score in annotated.topics},
         marked_title=_pieces(marked.get("title.stemmed", [article.title])[0]),
         snippet=_pieces(

@@ -24,9 +24,9 @@ class Interpretation:
     """How the query was read. `translation` says so in PubMed's syntax, and `parts` term by term.
 
     `wanted` holds the words and phrases to rank by and to highlight, and `concepts` the ids of the headings,
-    substances and entities asked for. Neither has what the query excludes. `excludes_headings` says that a
-    heading stands where a match would exclude an article. `topics` has the ids of the topics named, and `entities`
-    what the entities' tags ask for.
+    substances and entities asked for. Neither has what the query excludes. `excludes_predictions` says that a
+    heading or a study design stands where a match would exclude an article. `topics` has the ids of the topics named,
+    and `entities` what the entities' tags ask for.
     """
 
     clause: Json
@@ -35,7 +35,7 @@ class Interpretation:
     warnings: tuple[str, ...] = ()
     translation: str = ""
     parts: tuple[Part, ...] = ()
-    excludes_headings: bool = False
+    excludes_predictions: bool = False
     topics: tuple[str, ...] = ()
     exploded: frozenset[Exploded] = frozenset()
     entities: tuple[WantedEntity, ...] = ()
@@ -83,7 +83,7 @@ def read_query(request: SearchRequest, corpus: Corpus) -> Interpretation:
         warnings=_bounded(list(scope.warnings)),
         translation=to_text(meaning),
         parts=tuple(parts),
-        excludes_headings=scope.excludes_headings,
+        excludes_predictions=scope.excludes_predictions,
         topics=tuple(topics),
         exploded=frozenset(scope.exploded),
         entities=tuple(scope.entities),

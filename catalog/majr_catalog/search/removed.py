@@ -1,4 +1,4 @@
-"""The articles that a search leaves out only because of the headings that majr predicted for them."""
+"""The articles that a search leaves out only because of the headings or designs that majr predicted for them."""
 
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.matching import matching, read_query
@@ -15,6 +15,6 @@ def count_removed(request: SearchRequest, total: int, corpus: Corpus) -> int:
     if request.headings != "all":
         return 0
     keeping = request.keeping_removed()
-    if keeping.filters == request.filters and not read_query(request, corpus).excludes_headings:
+    if keeping.filters == request.filters and not read_query(request, corpus).excludes_predictions:
         return 0
     return max(corpus.index.count(matching(keeping, corpus)) - total, 0)

@@ -24,8 +24,8 @@ FACET_NAMES = (
 OPEN_AT_FIRST = ("year", "topics", "headings", "genes", "compounds", "diseases")
 # A heading with all below it in the MeSH tree.
 TREE = "tree"
-# For each filter on headings, the one that asks the same of NLM's headings alone.
-_NLM_ONLY = {"headings": "nlm_headings", "check_tags": "nlm_headings", TREE: "nlm_tree"}
+# For each filter in which predictions count, the one that asks the same without them.
+_NLM_ONLY = {"headings": "nlm_headings", "check_tags": "nlm_headings", TREE: "nlm_tree", "types": "nlm_types"}
 FILTER_NAMES = (*FACET_NAMES, TREE, *dict.fromkeys(_NLM_ONLY.values()))
 
 HEADING_SOURCES: tuple[str, ...] = get_args(HeadingSource)
@@ -114,7 +114,7 @@ class SearchRequest:
         return replace(kept, filters=(*kept.filters, Filter(facet, str(value), excludes)))
 
     def keeping_removed(self) -> "SearchRequest":
-        """Return this search with no article excluded by a predicted heading, in its query or by a filter."""
+        """Return this search with no article excluded by a prediction, in its query or by a filter."""
         if self.headings != "all":
             return replace(self, show="found", page=1)
         filters = (

@@ -31,7 +31,8 @@ def compare(path, settings, terms_each, chains):
     pmids = {article: pmid for pmid, article in ids.items()}
     queries = Queries(records, mesh, lambda word: _is_unmapped(word, corpus.vocabulary), seed=1977)
     # The starter vocabulary has no pharmacological actions. test_details.py tests them on one that does.
-    assert TAGS.keys() - {maker.split()[1] for maker in queries.makers} == {"pa"}
+    # The oracle cannot spell variants, which test_variants.py searches in each of their spellings.
+    assert TAGS.keys() - {maker.split()[1] for maker in queries.makers} == {"pa", "variant"}
     made = [(maker, queries.term(maker)) for maker in queries.makers for _ in range(terms_each)]
     made += [("chain", queries.chain()) for _ in range(chains)]
     wrong = []
@@ -46,7 +47,7 @@ def compare(path, settings, terms_each, chains):
 
 def _annotate(records, corpus):
     """Gives the records what majr predicted for them, and some a topic's score. Returns the id of each PMID."""
-    fields = ["id", "pmid", "predicted_headings", *(kind.plural for kind in Kind)]
+    fields = ["id", "pmid", "predicted_headings", "predicted_designs", *(kind.plural for kind in Kind)]
     documents = {one["pmid"]: one for one in corpus.index.scan({"match_all": {}}, fields)}
     scores, explodes = [], corpus.index.stamp.format > 1
     for place, record in enumerate(records):
@@ -59,6 +60,7 @@ def _annotate(records, corpus):
             name: {ui for one in ids for ui in _placed(one, corpus.vocabulary)} if explodes else set()
             for name, ids in record.entities.items()
         }
+        record.designs = [one["type"] for one in document.get("predicted_designs", ())]
         record.score = place / 100 if place < 100 else 0
         if record.score:
             scores.append(patch(document["id"], {"topics": [{"id": "trial", "model": "m", "score": record.score}]}))
@@ -115,7 +117,8 @@ _HEADINGS = """Asthma|Asthma, Occupational|Bronchitis|Myocardial Infarction|Cere
     |Animals|Breast Neoplasms|Zebra Studies"""
 _QUALIFIERS = ("therapy", "drug therapy", "surgery", "transplantation", "prevention &amp; control", "genetics", "blood")
 _PEOPLE = (("Smith", "J", "J"), ("Smith", "John A", "JA"), ("Smithson", "Jo", "J"), ("Müller", "Eva", "E"))
-_TYPES = ("Journal Article", "Review", "Clinical Trial", "Randomized Controlled Trial", "Letter")
+_TYPES = ("Journal Article", "Review", "Clinical Trial", "Randomized Controlled Trial", "Letter", "Comment")
+_SUBTITLES = ("", "", ": a randomized controlled trial", ": a case report", ": a systematic review and meta-analysis")
 
 
 def _generated(pmid, chance):
@@ -147,7 +150,8 @@ def _generated(pmid, chance):
 <DateRevised><Year>202{number}</Year><Month>03</Month><Day>0{number}</Day></DateRevised>
 <Article><Journal><ISSN>0000-000{number}</ISSN><JournalIssue><Volume>{chance.randint(1, 9)}</Volume>
 <Issue>{chance.randint(1, 4)}</Issue><PubDate>{date()}</PubDate></JournalIssue><Title>Annals {number}</Title></Journal>
-<ArticleTitle>{text(3, 9)}</ArticleTitle><Pagination><MedlinePgn>{chance.randint(10, 19)}-25</MedlinePgn></Pagination>
+<ArticleTitle>{text(3, 9)}{_SUBTITLES[pmid % 5]}</ArticleTitle>
+<Pagination><MedlinePgn>{chance.randint(10, 19)}-25</MedlinePgn></Pagination>
 <Abstract>{some("ab", lambda _: f"<AbstractText>{text(4, 15)}.</AbstractText>", 2)}</Abstract>
 <AuthorList>{some(_PEOPLE, person)}<Author><CollectiveName>{text(3, 4)}</CollectiveName></Author></AuthorList>
 {some(("eng", "fre", "ger"), "<Language>{}</Language>".format, 2)}

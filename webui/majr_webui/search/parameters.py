@@ -14,7 +14,7 @@ _OPTIONS = {
     "match": "`any` takes plain text, such as a question, with no operators.",
     "sort": "`best`, `date` or `topic:ID`.",
     "order": "The order of a facet's values.",
-    "show": "`removed` gives the articles that predicted headings alone remove from the search.",
+    "show": "`removed` gives the articles that predictions alone remove from the search.",
     "threshold": "The score from which an article is in a topic.",
     "page": "From 1. Pages reach the first 10,000 results.",
     "size": "Results a page.",
