@@ -73,6 +73,6 @@ def base_of(base: str) -> str:
 def translated(codon: str) -> str:
     """Return the amino acid or the stop that a codon stands for in the standard genetic code."""
     # Importing this builds the tables of every genetic code, and few texts need one.
-    from Bio.Data.CodonTable import standard_dna_table
+    from Bio.Data.CodonTable import unambiguous_dna_by_name
 
-    return str(standard_dna_table.forward_table.get(codon, STOP))
+    return str(unambiguous_dna_by_name["Standard"].forward_table.get(codon, STOP))

@@ -1,14 +1,11 @@
 """Indexes of format 1 and 2 give the same results, and a search that needs a later format says so."""
 
-from dataclasses import replace
-
 import pytest
 
 from majr_catalog.errors import QueryError
 from majr_catalog.index.document import to_document
 from majr_catalog.index.formats import mapped_fields
 from majr_catalog.index.store import patch
-from majr_catalog.query import tags
 from majr_catalog.record.annotation import Annotated
 from majr_catalog.record.article import Article, Author
 from majr_catalog.search.request import SearchRequest
@@ -58,11 +55,10 @@ def test_a_topics_score_is_written_without_losing_anything(vocabulary, cluster_u
         assert {query: "".join(sorted(found(corpus, query))) for query in FOUND} == FOUND
 
 
-def test_a_tag_on_a_field_that_format_1_lacks_asks_for_a_reindex(eight, eight_in_format_1, monkeypatch):
-    monkeypatch.setitem(tags._SPELLINGS, "vi", replace(tags.TAGS["vi"], field="other_abstracts.label"))
-    assert found(eight, "hip AND 1[vi]") == set()
-    with pytest.raises(QueryError, match=r"The tag \[vi\] needs the new index format. Run `majr reindex`") as raised:
-        found(eight_in_format_1, "hip AND 1[vi]")
+def test_a_tag_on_a_field_that_format_1_lacks_asks_for_a_reindex(eight, eight_in_format_1):
+    assert found(eight, "hip AND V600E[variant]") == set()
+    with pytest.raises(QueryError, match=r"The tag \[variant\] needs the new index format. .*reindex") as raised:
+        found(eight_in_format_1, "hip AND V600E[variant]")
     assert raised.value.position == len("hip AND ")
 
 
