@@ -35,7 +35,8 @@ def read_entity(term: QueryTerm, scope: Scope) -> Condition:
     if not ids:
         scope.warn(f"The vocabulary has no {kind} called {shown(term.text)}. Try it with [tiab].")
         return Condition(tagged(term.text, term), {kind.plural: [given]})
-    if kind == Kind.COMPOUND and all(vocabulary[one].kind == Kind.PROTEIN for one in ids):
+    is_protein = kind == Kind.COMPOUND and all(vocabulary[one].kind == Kind.PROTEIN for one in ids)
+    if is_protein:
         scope.warn(
             f"{shown(term.text)} is a protein. [compound] finds only drugs that are made of it, so add [protein]."
         )
@@ -54,7 +55,8 @@ def read_entity(term: QueryTerm, scope: Scope) -> Condition:
         step = advice(terminal="Run `majr reindex`", site="Reindex under Library")
         scope.warn(f"Narrower terms need the new index format, so [{kind}] found only the term itself. {step}.")
         return itself
-    groups = _groups(named, term.text, scope)
+    # The analogues of insulin are under Insulins, and not under Insulin.
+    groups = ids if is_protein else _groups(named, term.text, scope)
     for group in groups:
         scope.want_entity(WantedEntity(group, with_narrower=kind))
     values = values | {kind.plural: [*values[kind.plural], *groups], broader_field(kind): groups}

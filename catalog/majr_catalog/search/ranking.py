@@ -1,7 +1,7 @@
 """The order of results. Best match adds up BM25 of words and of entities, headings' weights, and feedback."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from majr_catalog.engine.client import Json
 from majr_catalog.index.clause_limit import TooManyClausesError
@@ -91,10 +91,11 @@ def _scoring_clauses(reading: Interpretation, matching: Json, request: SearchReq
     return [*clauses, lift] if lift and _fits([*clauses, lift], matching, corpus) else clauses
 
 
-def marked_words(reading: Interpretation, corpus: Corpus) -> list[str]:
-    """Return what to highlight: the query's words, and the names of its concepts."""
+def marked_words(reading: Interpretation, corpus: Corpus, but: Collection[str] = ()) -> list[str]:
+    """Return what to highlight: the query's words, and the names of its concepts other than those in `but`."""
+    concepts = [one for one in reading.concepts if one not in but][:_CONCEPTS]
     # Another species' gene has that species after its symbol.
-    names = (re.sub(r" \([^()]*\)$", "", corpus.vocabulary.name(one)) for one in reading.concepts[:_CONCEPTS])
+    names = (re.sub(r" \([^()]*\)$", "", corpus.vocabulary.name(one)) for one in concepts)
     return [without_stop_words(text[:_CHARACTERS]) for text in (*reading.wanted, *names)]
 
 

@@ -69,4 +69,6 @@ def _page_search(reading: Interpretation, marked: Sequence[str], request: Search
         "track_total_hits": False,
         "_source": [*CITATION_FIELDS, *_PLACES] if marked and reading.entities else CITATION_FIELDS,
     }
-    return body | {"highlight": highlighting(marked)} if marked else body
+    # Entities are marked where they are mentioned, and not by each word of their names.
+    words = marked_words(reading, corpus, but={one.id for one in reading.entities}) if marked else []
+    return body | {"highlight": highlighting(words)} if words else body

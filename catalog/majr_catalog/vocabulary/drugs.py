@@ -5,6 +5,8 @@ The World Health Organization gives the drugs of one family one stem, such as -m
 
 import re
 
+BIOLOGICAL_PRODUCTS = "D001688"
+
 _BIOLOGIC = re.compile(
     r"""(?:ado-|tbo-)?[a-z]{2,}(?:mab|monab|kinra|fusp|leucel|temcel|parvovec|grastim|gramostim|plostim)\b
     | [a-z]+poetin\b
@@ -33,6 +35,7 @@ _MEMBERS = {
     # Antineoplastic Agents, Immunological
     "D000074322": """rituximab trastuzumab pertuzumab cetuximab tumumab bevacizumab ramucirumab obinutuzumab elotuzumab
         isatuximab brentuximab blinatumomab gemtuzumab inotuzumab alemtuzumab""",
+    "D000970": "rubicin gemcitabine capecitabine platin taxel tecan mustine lutamide",  # Antineoplastic Agents
     "D020533": "bevacizumab ranibizumab ramucirumab aflibercept brolucizumab conbercept",  # Angiogenesis Inhibitors
     "D000091362": "alirocumab evolocumab bococizumab inclisiran",  # PCSK9 Inhibitors
     "D000077221": "gepant erenumab fremanezumab galcanezumab eptinezumab",  # CGRP Receptor Antagonists
@@ -42,6 +45,9 @@ _MEMBERS = {
     "D000081082": "lisib",  # Phosphoinositide-3 Kinase Inhibitors
     "D000091203": "sirolimus everolimus ridaforolimus",  # MTOR Inhibitors
     "D065095": "crolimus cyclosporine voclosporin",  # Calcineurin Inhibitors
+    "D007166": "tacrolimus sirolimus everolimus basiliximab belatacept",  # Immunosuppressive Agents
+    "D005938": "prednisolone methasone cinolone ticasone metasone",  # Glucocorticoids
+    "D000893": "prednisolone methasone cinolone ticasone metasone",  # Anti-Inflammatory Agents
     "D000067856": "parib",  # Poly(ADP-ribose) Polymerase Inhibitors
     "D056572": "inostat romidepsin",  # Histone Deacetylase Inhibitors
     "D061988": "zomib",  # Proteasome Inhibitors
@@ -56,6 +62,7 @@ _MEMBERS = {
     "D010975": "grel grelor abciximab",  # Platelet Aggregation Inhibitors
     "D005343": "teplase streplase streptokinase",  # Fibrinolytic Agents
     "D006397": "poetin",  # Hematinics
+    "D007004": "^insulin formin glitazone glinide",  # Hypoglycemic Agents
     "D000077203": "gliflozin",  # Sodium-Glucose Transporter 2 Inhibitors
     "D054873": "gliptin",  # Dipeptidyl-Peptidase IV Inhibitors
     "D000097789": "liraglutide semaglutide dulaglutide albiglutide enatide tirzepatide",  # GLP-1 Receptor Agonists
@@ -65,9 +72,14 @@ _MEMBERS = {
     # Selective Serotonin Reuptake Inhibitors
     "D017367": "fluoxetine paroxetine sertraline citalopram fluvoxamine",
     "D000068760": "faxine duloxetine milnacipran",  # Serotonin and Noradrenaline Reuptake Inhibitors
+    "D000928": "faxine duloxetine milnacipran triptyline ipramine",  # Antidepressive Agents
     "D000998": "[a-z]{3}vir",  # Antiviral Agents
-    "D000935": "conazole caspofungin micafungin anidulafungin",  # Antifungal Agents
-    "D000900": "cillin oxacin penem cycline thromycin",  # Anti-Bacterial Agents
+    "D000935": "conazole amphotericin nystatin terbinafine caspofungin micafungin anidulafungin",  # Antifungal Agents
+    # Anti-Bacterial Agents
+    "D000900": """cillin oxacin penem cycline thromycin ^cef[a-z]+ gentamicins
+        kacin tobramycin streptomycin neomycin kanamycin clindamycin daptomycin fosfomycin planin vancin ezolid colistin
+        rifampin rifaximin chloramphenicol aztreonam nitrofurantoin sulfamethoxazole isoniazid
+        penicillins cephalosporins carbapenems fluoroquinolones tetracyclines""",
 }
 _PATTERNS = {ui: re.compile(f"(?:{'|'.join(ends.split())})$") for ui, ends in _MEMBERS.items()}
 _ANY_MEMBER = re.compile("|".join(pattern.pattern for pattern in _PATTERNS.values()))
@@ -76,6 +88,7 @@ _GENERIC_NAME = re.compile(r"(?:ado-)?([a-z]{6,})(?: (?!\w*(?:ase|protein|recept
 
 # What articles call a class. The starter has only the terms of a record's preferred concept, which lack these.
 _CLASS_TERMS = {
+    BIOLOGICAL_PRODUCTS: "biologics",
     "D000900": "antibiotics; antibacterials; antibacterial drugs",
     "D000890": "antimicrobials; antimicrobial agents; antimicrobial drugs",
     "D000935": "antifungals; antifungal drugs",
@@ -122,6 +135,7 @@ def is_small_molecule_name(name: str) -> bool:
 def classes_by_name(name: str) -> tuple[str, ...]:
     """Return the descriptors of the classes that a compound's generic name puts it in."""
     generic = _GENERIC_NAME.fullmatch(name.lower())
-    if not generic or not _ANY_MEMBER.search(generic[1]):
-        return ()
-    return tuple(ui for ui, pattern in _PATTERNS.items() if pattern.search(generic[1]))
+    classes = [BIOLOGICAL_PRODUCTS] if is_biologic_name(name) else []
+    if generic and _ANY_MEMBER.search(generic[1]):
+        classes += [ui for ui, pattern in _PATTERNS.items() if pattern.search(generic[1])]
+    return tuple(classes)

@@ -13,6 +13,8 @@ from majr_catalog.vocabulary.starter_tables import Entries, read_ontology, read_
 
 # Longer and systematic names fill ChEBI, but not articles.
 _TRIVIAL_NAME = re.compile(r"[A-Za-z]{6,30}(?: (?:[A-Z]\d?|acid))?")
+_PLANT_METABOLITE = "CHEBI:76924"
+_SALT = re.compile(r"([a-z]+) (?:hydrochloride|hydrobromide|fumarate|maleate|mesylate|tartrate|besylate)")
 _ENZYME_NUMBER = re.compile(r"EC \S+ [(\[](.+)[)\]] (?=inhibitor$)")
 
 # MeSH's substances under each of their terms, in lower case.
@@ -39,9 +41,8 @@ def compound_entries(resources: zipfile.Path, substances: Substances) -> Entries
     for name, number in drug_names(resources).items():
         is_protein = is_biologic_name(name)
         if (is_protein or is_small_molecule_name(name)) and name not in known:
-            drug = Concept(
-                f"DrugBank:{number}", name, Kind.COMPOUND, parents=classes_by_name(name), is_protein=is_protein
-            )
+            parents = classes_by_name(name)
+            drug = Concept(f"DrugBank:{number}", name, Kind.COMPOUND, parents=parents, is_protein=is_protein)
             yield from with_terms(drug, ())
 
 
@@ -62,6 +63,11 @@ def _chebi(resources: zipfile.Path, substances: Substances, actions: Mapping[str
     roles = {role for compound in compounds for role in compound.relations.get("has_role", ())}
     above = {one.id: (*one.relations.get("is_a", ()), *one.relations.get("has_role", ())) for one in compounds}
     action_ids = set(actions.values())
+    # MeSH names many a drug by its salt.
+    salts = {salt[1]: one for text, one in substances.items() if (salt := _SALT.fullmatch(text))}
+    # Beside "antibacterial drug", "antibacterial agent" includes what a plant's extract does in a dish.
+    as_agents = {one.name.replace(" drug", " agent") for one in compounds if one.name.endswith(" drug")}
+    in_a_dish = {one.id for one in compounds if one.name in as_agents}
     as_action, as_family = {}, {}
     for one in compounds:
         if one.id in classes or one.id in roles:
@@ -72,7 +78,7 @@ def _chebi(resources: zipfile.Path, substances: Substances, actions: Mapping[str
             elif family := substances.get(f"{one.name.lower().removesuffix('s')}s"):
                 as_family[one.id] = family.id
     for one in compounds:
-        namesake = substances.get(one.name.lower())
+        namesake = substances.get(one.name.lower()) or salts.get(one.name.lower())
         record = in_mesh.get(one.id) or (namesake.id if namesake and namesake.kind == Kind.COMPOUND else "")
         is_new = one.id not in in_mesh and one.id not in classes and one.id not in roles
         is_new = is_new and bool(_TRIVIAL_NAME.fullmatch(one.name))
@@ -80,6 +86,8 @@ def _chebi(resources: zipfile.Path, substances: Substances, actions: Mapping[str
             continue
         # Above a class that MeSH has, MeSH's tree is the better guide.
         ancestors = classes_above(one.id, above, stop_at=as_action)
+        if _PLANT_METABOLITE in ancestors:
+            ancestors -= in_a_dish
         does = {as_action[other] for other in ancestors if other in as_action}
         if one.id in in_mesh:
             yield Term(one.name, record, Standing.BORROWED)

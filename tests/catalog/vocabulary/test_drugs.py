@@ -3,7 +3,7 @@
 import pytest
 
 from majr_catalog.record.annotation import Kind
-from majr_catalog.vocabulary.drugs import CLASS_TERMS, classes_by_name
+from majr_catalog.vocabulary.drugs import BIOLOGICAL_PRODUCTS, CLASS_TERMS, classes_by_name
 from majr_catalog.vocabulary.hierarchy import broader_ids, ontology_parents
 from majr_catalog.vocabulary.kinds import is_drug_class
 
@@ -42,7 +42,7 @@ def test_a_descriptor_has_its_kind(vocabulary, name, kind):
         ("NSAIDs", "naproxen", "morphine"),
         ("ACE inhibitors", "lisinopril", "losartan"),
         ("TNF inhibitors", "etanercept", "abatacept"),
-        ("antibiotics", "amoxicillin", "aspirin"),
+        ("antibiotics", "amoxicillin", "quercetin"),
         ("beta-blockers", "atenolol", "stanozolol"),
         ("proton pump inhibitors", "omeprazole", "aripiprazole"),
     ],
@@ -54,8 +54,12 @@ def test_a_class_is_a_compound_above_its_members(vocabulary, group, member, stra
     assert is_under == [True, False]
 
 
+def test_a_disease_of_mondos_is_in_mesh_even_if_its_parent_refers_to_a_withdrawn_record(vocabulary):
+    assert vocabulary.descriptor("Neoplasms").id in broader_ids("MONDO:0005140", vocabulary)
+
+
 def test_every_class_with_added_terms_is_a_class_in_mesh(vocabulary):
-    assert [ui for ui in CLASS_TERMS if not is_drug_class(vocabulary[ui])] == []
+    assert [ui for ui in CLASS_TERMS if not is_drug_class(vocabulary[ui])] == [BIOLOGICAL_PRODUCTS]
 
 
 @pytest.mark.parametrize("name", ["lycoparin B", "captopril disulfide reductase", "April", "N-acetyl lovastatin"])
