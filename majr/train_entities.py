@@ -29,13 +29,16 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 @click.command()
 @click.argument("corpora", nargs=-1, required=True, type=_FILE)
+@click.option("--genes", multiple=True, type=_FILE, help="A corpus of which only the genes are learned.")
 @click.option("--hold-out", multiple=True, type=_FILE, help="A corpus whose articles must not be learned from.")
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), default=STARTER_USAGE)
-def main(corpora: tuple[Path, ...], hold_out: tuple[Path, ...], output: Path) -> None:
+def main(corpora: tuple[Path, ...], genes: tuple[Path, ...], hold_out: tuple[Path, ...], output: Path) -> None:
     """Count usage in annotated PubTator CORPORA and in the PubMed sample, with the vocabulary in use."""
     settings = load_settings()
     held_out = {example.article.source_id for path in hold_out for example in read_corpus(path)}
-    examples = [one for path in corpora for one in read_corpus(path) if one.article.source_id not in held_out]
+    examples = [one for path in corpora for one in read_corpus(path)]
+    examples += (one.genes_only() for path in genes for one in read_corpus(path))
+    examples = [one for one in examples if one.article.source_id not in held_out]
     sample = read_articles([fetch_sample(SAMPLE_OF_2021, settings.cache)], click.echo)
     words = count_words(article.abstract_text for article in sample)
     vocabulary = load_vocabulary(settings)

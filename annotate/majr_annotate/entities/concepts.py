@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from majr_annotate.entities.drug_names import is_ordinary_brand
 from majr_annotate.entities.meanings import meanings
 from majr_annotate.entities.organisms import COMMON_NAMES, is_organism
 from majr_annotate.entities.symbols import is_name, latinised
@@ -14,6 +15,7 @@ from majr_annotate.entities.wordings import rewordings
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import Concept, Standing, Term
+from majr_catalog.vocabulary.kinds import is_drug_class
 from majr_catalog.vocabulary.matcher import STOP_WORDS, terms_spelled
 from majr_catalog.vocabulary.species import model_organism
 from majr_catalog.vocabulary.spelling import term_key
@@ -51,7 +53,7 @@ class ConceptInventory:
             return listed, ""
         is_mesh_term = listed and any(one.concept == listed.id and one.standing < Standing.BORROWED for one in terms)
         if used.holds and self._is_caused_by_drugs(used.concept) and not (listed and listed.id == used.concept):
-            return listed, used.concept
+            return listed, "" if listed and listed.kind and used.meant < 3 else used.concept
         return self._as_used(listed, used, surface, bool(is_mesh_term)), ""
 
     def _settled(self, key: str) -> Concept | None:
@@ -62,19 +64,20 @@ class ConceptInventory:
     def _as_used(self, listed: Concept | None, used: MeaningCount, surface: str, is_mesh_term: bool) -> Concept | None:
         """Let usage overrule the vocabulary, but not on the word of one article.
 
-        Nor does it overrule MeSH's own terms. Corpora were annotated with older editions, and by their own conventions.
+        Nor does it overrule MeSH's terms for diseases: corpora were annotated with older editions.
         """
+        if listed and (is_drug_class(listed) or listed.is_protein):
+            return listed
         if listed and listed.kind and used.refutes and listed.name.lower() != surface.lower():
             is_wrong = listed.kind == Kind.COMPOUND or (listed.kind == Kind.DISEASE and " " not in surface)
             return None if is_wrong else listed
         if not used.holds:
             return listed
         concept = replace(self._vocabulary[used.concept], kind=used.kind)
-        if not listed or not in_mesh(listed.id):
+        if not listed or not in_mesh(listed.id) or (not listed.kind and listed.id == used.concept):
             return listed if used.meant == 1 and self._is_rarer(concept, surface) else concept
-        if used.meant == 1 or (is_mesh_term and listed.kind and listed.id != used.concept):
-            return listed
-        return listed if listed.name.lower() == surface.lower() and listed.id != used.concept else concept
+        is_settled = listed.name.lower() == surface.lower() or (is_mesh_term and listed.kind == Kind.DISEASE)
+        return listed if used.meant == 1 or (is_settled and listed.kind) else concept
 
     def _is_caused_by_drugs(self, concept: str) -> bool:
         found = self._vocabulary[concept]
@@ -98,8 +101,9 @@ class ConceptInventory:
             named = [one for one in named if one.kind == Kind.DISEASE and not self._is_rarer(one, other)]
             if named:
                 return _broadest(named) if terms[0].standing == Standing.BORROWED else named[0]
-            if used and used.holds and used.kind == Kind.DISEASE and used.meant > 1:
-                return None if self._is_caused_by_drugs(used.concept) else self._vocabulary[used.concept]
+            is_usual = used and used.holds and used.kind == Kind.DISEASE and used.meant > 1
+            if used and is_usual and not self._is_caused_by_drugs(used.concept):
+                return self._vocabulary[used.concept]
         return None
 
     def _listed(self, surface: str, folded: str, terms: Sequence[Term]) -> Concept | None:
@@ -112,13 +116,19 @@ class ConceptInventory:
             if concept.kind != Kind.GENE and not self._is_ordinary(surface, term, concept):
                 is_taxon = concept.id.startswith("NCBITaxon:")
                 is_other = term.text.casefold() != surface.casefold()
-                rank = (not is_taxon, not concept.is_descriptor, not in_mesh(concept.id), is_other, term.standing)
-                ranks.setdefault((*rank, concept.kind is None), []).append(concept)
+                # MeSH has some drugs, such as anakinra, only as terms of the body's own protein.
+                is_drug = concept.id.startswith("DrugBank:") and self._all_proteins(terms)
+                source = (not is_taxon, not is_drug, not concept.is_descriptor, not in_mesh(concept.id))
+                ranks.setdefault((*source, is_other, term.standing, concept.kind is None), []).append(concept)
         if not ranks:
             descriptors = (self._vocabulary[term.concept] for term in terms)
             return next((replace(one, kind=None) for one in descriptors if one.is_descriptor), None)
-        best = self._with_kind(_broadest(ranks[min(ranks)]))
+        tied = ranks[rank := min(ranks)]
+        best = self._with_kind(_broadest(tied) if rank[-2] == Standing.BORROWED else tied[0])
         return best if best.kind or best.is_descriptor else None
+
+    def _all_proteins(self, terms: Sequence[Term]) -> bool:
+        return all(self._vocabulary[term.concept].kind == Kind.PROTEIN for term in terms if in_mesh(term.concept))
 
     def _with_kind(self, concept: Concept) -> Concept:
         return replace(concept, kind=Kind.ORGANISM) if is_organism(concept, self._vocabulary) else concept
@@ -129,6 +139,8 @@ class ConceptInventory:
         An acronym that is spelled like an organism counts too: FOX. Old titles in capitals keep their RAT and MICE.
         """
         word, words = surface.lower(), self._usage.words
+        if concept.kind == Kind.COMPOUND and is_ordinary_brand(term):
+            return True
         if word in self._usage.verbs or word.removesuffix("s") in self._usage.verbs:
             return concept.kind != Kind.DISEASE or term.standing == Standing.BORROWED
         if word in words and (

@@ -36,11 +36,13 @@ _MATERIALS = """alloy steel concrete cement ceramic zirconia composite polymer c
 _NATURE = """soil aquatic pollutant pollution wastewater sediment environment environmental ecosystem ecotoxicity plant
     seedling crop algae larvae insecticide pesticide fish zebrafish daphnia nanoparticle nanomaterial catalyst"""
 
-# The harm that a drug does to a patient or to a laboratory animal.
-DRUG_HARM = context(
-    "induced adverse side toxic poisoning overdose abuse withdrawal treated dose chemotherapy tolerated grade",
-    _NATURE,
-    _CLINIC,
+# The article must also name a compound. There, "hepatitis" is drug-induced liver injury.
+DRUG_HARM = context("induced adverse toxic toxicity poisoning overdose abuse withdrawal", _NATURE, _CLINIC)
+# The toxicity of a treatment, and not that of a pollutant or of a material to cells.
+ADVERSE_REACTION = context(
+    f"{_CLINIC} {_ANIMALS} drug chemotherapy adverse clinical",
+    f"{_NATURE} exposure cytotoxicity biocompatibility biocompatible",
+    "patient chemotherapy drug",
 )
 
 _CONTEXTS = {
@@ -60,7 +62,6 @@ _CONTEXTS = {
     "canine": context(excludes="tooth teeth incisor premolar orthodontic maxillary", outweighs="dog"),
     "canary, buffalo, bass, lotus": context(excludes="island university york hydrophobic superhydrophobic"),
     "GDP": context("GTP GTPase guanosine nucleotide mannose fucose"),
-    "ADP": context("ATP platelet adenosine ribose nucleotide"),
     "intrinsic factor": context("cobalamin vitamin gastric pernicious"),
 }
 CONTEXTS = {usage_key(word): rule for words, rule in _CONTEXTS.items() for word in words.split(", ")}

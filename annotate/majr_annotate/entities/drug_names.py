@@ -5,7 +5,7 @@ import re
 from majr_catalog.vocabulary.concepts import Standing, Term
 
 _ADJECTIVE = re.compile(r"[\w-]+(?:ic|al|ant|ive|ory)", re.IGNORECASE)
-_EFFECT = re.compile(r"[ -]effects?$", re.IGNORECASE)
+_EFFECT = re.compile(r"[ -](?:effects?|activity)$", re.IGNORECASE)
 # What follows "antibiotic" where the drug is meant, and not a property or a kind of nerve.
 _GIVEN = re.compile(
     r"[ -](?:therap|treat|use|medica|drug|agent|prescri|administ|prophyla|exposure|dos|regimen|supplement|induced)",

@@ -13,3 +13,8 @@ class Example:
     article: Article
     mentions: tuple[Mention, ...]
     kinds: frozenset[Kind]
+
+    def genes_only(self) -> "Example":
+        """Return the example as if its corpus annotated nothing but genes."""
+        genes = tuple(mention for mention in self.mentions if mention.kind == Kind.GENE)
+        return Example(self.article, genes, self.kinds & {Kind.GENE})

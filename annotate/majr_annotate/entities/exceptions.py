@@ -27,14 +27,17 @@ TOO_GENERAL = frozenset(
 NOT_ENTITIES = frozenset(
     term_key(entry).rstrip()
     for entry in _entries(
-        """retinal; marble; ganglion; orange; oncology; gold standard; fetal bovine serum; bovine serum;
-        fetal calf serum; sheep red blood cells; human disease; hydrophobic; cytotoxic; cytotoxicity; hydroxyl;
-        hematoxylin and eosin; hematoxylin eosin; CCK-8; T3; T4; MB; April; turkey; rose; violet; hedgehog; fly;
-        tetra; slug; snail; Tat; NS3; March; luminal; fit; water stress; chlorosis; chlorotic; transfer factor;
-        16S rRNA; proinflammatory cytokine; pro-inflammatory cytokine; Diels-Alder; mole; PC1; PC2; PC3; JAMA; Th1; Th2;
-        deformation; functional impairment; endothelial dysfunction; endothelial injury; tissue damage; tissue injury;
-        genotoxicity; excitotoxicity; hypoplastic; insulitis; motion abnormality; permanent disability; stone formation;
-        developmental defect; oral stereotypy; carcinogenic; heat shock; confusion matrix; shock wave; voltage-gated;
-        complex 2; factor 1; associated virus; Huh7; PANC-1; pGL3"""
+        """non-communicable disease; TNM; deformity; retinal; marble; ganglion; orange; oncology; gold standard;
+        fetal bovine serum; bovine serum; fetal calf serum; sheep red blood cells; human disease; hydrophobic;
+        cytotoxic; cytotoxicity; hydroxyl; hematoxylin and eosin; hematoxylin eosin; CCK-8; T3; T4; MB; April; turkey;
+        rose; violet; hedgehog; fly; tetra; slug; snail; Tat; NS3; March; luminal; fit; water stress; chlorosis;
+        chlorotic; transfer factor; 16S rRNA; proinflammatory cytokine; pro-inflammatory cytokine; Diels-Alder; mole;
+        PC1; PC2; PC3; JAMA; Th1; Th2; deformation; functional impairment; endothelial dysfunction; endothelial injury;
+        tissue damage; tissue injury; genotoxicity; excitotoxicity; hypoplastic; insulitis; motion abnormality;
+        permanent disability; stone formation; developmental defect; oral stereotypy; carcinogenic; heat shock;
+        confusion matrix; shock wave; voltage-gated; complex 2; factor 1; associated virus; Huh7; PANC-1; pGL3;
+        adrenergic; cholinergic; muscarinic; aggression; aggressiveness; nodal; twist; aura; myonecrosis; dissociation;
+        inversion; stereotyped; ST depression; ST segment depression; long-term depression; spreading depression;
+        synaptic depression; inbreeding depression; myocardial depression; cardiovascular depression; CNS depression"""
     )
 )

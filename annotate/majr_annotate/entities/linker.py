@@ -44,7 +44,7 @@ def finder_for(vocabulary: Vocabulary, usage: CorpusUsage | None = None) -> Span
 def link_entities(
     passages: Sequence[Passage], vocabulary: Vocabulary, usage: CorpusUsage | None = None
 ) -> list[tuple[Mention, ...]]:
-    """Return each passage's mentions in text order. Only a compound within a protein's name overlaps another."""
+    """Return each passage's mentions in text order. Only a ligand or a drug's target lies within another."""
     found = finder_for(vocabulary, usage).find(passages)
     return [_mentions(choose(passage, own), vocabulary) for passage, own in zip(passages, found, strict=True)]
 
@@ -91,10 +91,12 @@ def choose(passage: Passage, candidates: SpanSenses, vouched: Container[str] = (
     """Link all but the genes. `vouched` holds the symbols that another part of the article shows to be genes."""
     chosen = choose_spans(passage, candidates)
     mentions = {span: Mention(*span, sense.kind, sense.concept) for span, sense in chosen if sense.kind}
-    as_genes = _believed(passage, [one for one in chosen if one[1].genes], vouched)
+    targets = [one for span, sense in chosen if sense.is_class for one in _target(candidates, *span)]
+    mentions |= {span: Mention(*span, sense.kind, sense.concept) for span, sense in targets if sense.kind}
+    as_genes = _believed(passage, [one for one in (*chosen, *targets) if one[1].genes], vouched)
     symbols = {passage.text[start:end]: sense.genes for (start, end), sense in as_genes}
     ligands: dict[Span, Mention] = {}
-    for (start, end), sense in chosen:
+    for (start, end), sense in (*chosen, *targets):
         if (sense.genes or sense.kind == Kind.PROTEIN) and _BINDS.search(passage.text, start, end):
             ligands |= _ligands(candidates, start, end)
     return PartlyLinked(passage, mentions | ligands, as_genes, symbols)
@@ -126,6 +128,17 @@ def _ligands(candidates: SpanSenses, start: int, end: int) -> dict[Span, Mention
     ]
     span = max(inside, key=lambda span: span[1] - span[0], default=None)
     return {span: Mention(*span, Kind.COMPOUND, candidates[span].concept)} if span else {}
+
+
+def _target(candidates: SpanSenses, start: int, end: int) -> list[tuple[Span, Sense]]:
+    """Return what a class of drugs is named after: the TNF of "TNF inhibitors", or nothing."""
+    inside = [
+        (span, sense)
+        for span, sense in candidates.items()
+        if start <= span[0] and span[1] < end and not (sense.is_class or sense.context)
+        if sense.genes or sense.kind in (Kind.COMPOUND, Kind.PROTEIN)
+    ]
+    return sorted(inside, key=lambda one: one[0][0] - one[0][1])[:1]
 
 
 def _believed(

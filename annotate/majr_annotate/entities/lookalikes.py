@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from majr_annotate.entities.candidates import Span
+from majr_annotate.entities.drug_names import is_adjective
 from majr_annotate.entities.senses import Sense
 from majr_annotate.entities.symbols import Trust
 from majr_annotate.text.names import acronyms_of_names, name_spans
@@ -30,6 +31,8 @@ def is_lookalike(text: str, start: int, end: int, sense: Sense) -> bool:
         return other.end() >= end
     if sense.kind != Kind.COMPOUND:
         return False
+    if sense.is_class:
+        return is_adjective(text, start, end)
     # A code such as MDA-MB-231.
     if text[start:end].isupper() and _REST_OF_CODE.match(text, end):
         return True

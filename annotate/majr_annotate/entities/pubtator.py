@@ -31,7 +31,7 @@ def as_pubtator(
     # The format has no line for a body, so it follows the abstract.
     text = article.full_text
     lines = [f"{name}|t|{article.title}", f"{name}|a|{text[len(article.title) + 1 :]}"]
-    marks = [(one.start, one.end, TYPES[one.kind], _identifier(one)) for one in mentions]
+    marks = [(one.start, one.end, _type(one), _identifier(one)) for one in mentions]
     marks += [(one.start, one.end, "Variant", one.name) for one in variants]
     marks.sort(key=lambda mark: mark[0])
     lines += [f"{name}\t{start}\t{end}\t{text[start:end]}\t{kind}\t{value}" for start, end, kind, value in marks]
@@ -39,6 +39,11 @@ def as_pubtator(
         subject, target = (_identifier(end).rpartition("\t")[2] for end in (one.subject, one.object))
         lines.append(f"{name}\t{one.predicate}\t{subject}\t{target}\t{one.chance:.3f}")
     return "\n".join(lines) + "\n\n"
+
+
+def _type(mention: Mention) -> str:
+    """Return a mention's type. PubTator's chemicals are substances, and only a few classes of drugs, as estrogens."""
+    return "ChemicalClass" if mention.id in starter_usage().drug_classes else TYPES[mention.kind]
 
 
 def _identifier(mention: Mention) -> str:
@@ -54,4 +59,4 @@ def _identifier(mention: Mention) -> str:
 def corpus_id(mention: Mention) -> str:
     """Return the id with no prefix, as a corpus would mark the entity, or "" if the corpora have no such ids."""
     first = _identifier(mention).partition("\t")[0]
-    return "" if first == "-" or mention.kind == Kind.PROTEIN else first.rpartition(":")[2]
+    return "" if first == "-" or _type(mention) in ("Protein", "ChemicalClass") else first.rpartition(":")[2]

@@ -8,7 +8,15 @@ import msgspec
 from msgspec.structs import replace
 
 from majr_annotate.entities.concepts import ConceptInventory
-from majr_annotate.entities.contexts import CONTEXTS, DRUG_HARM, IN_MITOCHONDRIA, NOT_MITOCHONDRIAL, Context, naming
+from majr_annotate.entities.contexts import (
+    ADVERSE_REACTION,
+    CONTEXTS,
+    DRUG_HARM,
+    IN_MITOCHONDRIA,
+    NOT_MITOCHONDRIAL,
+    Context,
+    naming,
+)
 from majr_annotate.entities.exceptions import NOT_ENTITIES, TOO_GENERAL
 from majr_annotate.entities.genes import GeneInventory, Genes
 from majr_annotate.entities.meanings import meanings
@@ -17,6 +25,7 @@ from majr_annotate.entities.usage import CorpusUsage, MeaningCount, usage_key
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import HUMAN, Term
+from majr_catalog.vocabulary.kinds import is_drug_class
 from majr_catalog.vocabulary.matcher import terms_spelled
 from majr_catalog.vocabulary.spelling import term_key
 
@@ -31,7 +40,8 @@ class Sense(msgspec.Struct, frozen=True, gc=False):
 
     `genes` has the candidates of each species, best first. `concept` is the meaning if none of them fits. With neither,
     the words are known to be something other than an entity. In an article that does not fit its `context`, the sense
-    is `otherwise`, or none. One that `is_own` comes from the user's own table.
+    is `otherwise`, or none. One that `is_own` comes from the user's own table. One that `is_class` is a class of
+    drugs.
     """
 
     kind: Kind | None = None
@@ -41,6 +51,7 @@ class Sense(msgspec.Struct, frozen=True, gc=False):
     context: Context | None = None
     otherwise: "Sense | None" = None
     is_own: bool = False
+    is_class: bool = False
 
 
 NO_ENTITY = Sense()
@@ -149,8 +160,14 @@ class SenseInventory:
 
     def _other_than_gene(self, surface: str, key: str, terms: Sequence[Term]) -> Sense | None:
         meant, after_drugs = self.concepts.meant(surface, key, terms)
-        sense = Sense(meant.kind, meant.id) if meant and meant.kind else NO_ENTITY if meant else None
-        return Sense(Kind.DISEASE, after_drugs, context=DRUG_HARM, otherwise=sense) if after_drugs else sense
+        sense = NO_ENTITY if meant else None
+        if meant and meant.kind:
+            sense = Sense(meant.kind, meant.id, is_class=is_drug_class(meant))
+        if not after_drugs:
+            return sense
+        if key == "toxicity":
+            return Sense(Kind.DISEASE, after_drugs, context=ADVERSE_REACTION)
+        return Sense(Kind.DISEASE, after_drugs, context=DRUG_HARM if sense else None, otherwise=sense)
 
     def _settled_gene(self, surface: str, gene: str, sense: Sense) -> Sense:
         sense = Sense(sense.kind, sense.concept) if sense.kind == Kind.PROTEIN else NO_ENTITY
@@ -164,11 +181,15 @@ class SenseInventory:
     def _with_genes(self, surface: str, key: str, other: Sense | None) -> Sense | None:
         """Add the genes that the words name to their `other` sense, unless that is clearly the one meant."""
         sense = other or NO_ENTITY
+        if sense.kind == Kind.COMPOUND and is_name(surface):
+            return sense
         genes, trust = self.genes.named(surface, sense.concept if sense.kind == Kind.PROTEIN else "")
         as_entity, as_gene = self.usage.meaning(key, self.vocabulary), self.usage.gene(key, self.vocabulary)
         uses = as_entity.meant if as_entity and as_entity.holds else 0
         if as_gene and as_gene.holds and as_gene.meant >= max(uses, self._articles_needed(as_gene, genes, sense, key)):
-            return replace(sense, genes=genes | self.genes.orthologues(as_gene.concept))
+            trust = self._trust_in_usage(surface, as_gene)
+            genes |= self.genes.orthologues(as_gene.concept)
+            return replace(sense, genes=genes, trust=trust) if trust < Trust.NEVER else other
         if not genes or (as_gene and as_gene.refutes):
             return other
         if trust == Trust.LIKELY and surface in self.usage.acronyms:
@@ -176,6 +197,18 @@ class SenseInventory:
         if sense.kind in (None, Kind.PROTEIN) or not (uses or is_name(surface)):
             return replace(sense, genes=genes, trust=trust)
         return replace(sense, genes=genes, trust=Trust.DOUBTFUL) if surface.isupper() else sense
+
+    def _trust_in_usage(self, surface: str, used: MeaningCount) -> Trust:
+        """Return the trust in a name that annotators link to a gene. All of their articles are about genes."""
+        word = surface.lower().rstrip("0123456789 -")
+        if not is_name(word) and (word in self.usage.words or word.removesuffix("s") in self.usage.words):
+            if surface.islower() and not any(map(str.isdigit, surface.partition(" ")[0])):
+                return Trust.NEVER
+            if surface.isalpha() and not (surface.isupper() and used.meant > 2):
+                return Trust.DOUBTFUL
+        if len(surface) <= 2 or surface in self.usage.acronyms:
+            return Trust.LIKELY if used.meant > 2 and surface.isalpha() else Trust.DOUBTFUL
+        return Trust.LIKELY if surface.isalpha() and len(surface) <= 4 else Trust.SURE
 
     def _articles_needed(self, used: MeaningCount, listed: Genes, otherwise: Sense, key: str) -> int:
         """Return how many annotated articles must link a name to a gene for that to be believed.

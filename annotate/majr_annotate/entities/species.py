@@ -104,7 +104,8 @@ def find_gene_species(
         vertebrates[HUMAN] += hinted[HUMAN]
     # Sox4 is a rodent's gene where SOX4 is a human one, though articles also write human proteins so.
     styled = sum(_is_rodent_symbol(symbol, genes, vocabulary) for symbol, genes in symbols.items())
-    if rodent_hints := hinted[MOUSE] + (styled if styled > 1 and not others else 0):
+    may_be_rodent = not others and (not vertebrates or MOUSE in vertebrates or RAT in vertebrates)
+    if rodent_hints := hinted[MOUSE] + (styled if styled > 1 and may_be_rodent else 0):
         vertebrates[RAT if vertebrates[RAT] > vertebrates[MOUSE] else MOUSE] += rodent_hints
     if not bacteria and hinted[_SOME_BACTERIUM]:
         bacteria[_SOME_BACTERIUM] = hinted[_SOME_BACTERIUM]
@@ -126,9 +127,16 @@ def _is_rodent_symbol(symbol: str, genes: Genes, vocabulary: Vocabulary) -> bool
 def _hosts(named: Counter[str], vocabulary: Vocabulary) -> tuple[str, ...]:
     """Return the eukaryotes named most. If the first has no gene list there are none: any symbol could be its own."""
     ranked = sorted(named, key=lambda species: (-named[species], species not in vocabulary.gene_taxa, species != HUMAN))
+    if ranked and ranked[0] not in vocabulary.gene_taxa and _is_bystander(ranked[0], vocabulary):
+        ranked = [species for species in ranked if species in (HUMAN, MOUSE, RAT)]
     if not ranked or ranked[0] not in vocabulary.gene_taxa:
         return ()
     return tuple(species for species in ranked if named[species] >= _SECOND * named[ranked[0]])
+
+
+def _is_bystander(organism: str, vocabulary: Vocabulary) -> bool:
+    """Say whether an organism's own genes are seldom studied beside a mammal's, as with a parasite or a herb."""
+    return group_of(organism, vocabulary) == OrganismGroup.OTHER and not model_organism(organism)
 
 
 def species_without_genes(mentions: Iterable[Mention], vocabulary: Vocabulary) -> str | None:

@@ -6,18 +6,21 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from majr_annotate.entities.candidates import SpanFinder, SpanSenses
+from majr_annotate.entities.candidates import Span, SpanFinder
 from majr_annotate.entities.concepts import in_mesh
 from majr_annotate.entities.examples import Example
 from majr_annotate.entities.genes import GeneInventory
 from majr_annotate.entities.linker import choose_spans
+from majr_annotate.entities.senses import Sense
 from majr_annotate.entities.usage import CorpusUsage, MeaningCount, usage_key
 from majr_annotate.text.abbreviations import find_abbreviations
 from majr_annotate.text.passage import Passage, read_passages
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import HUMAN, Concept
-from majr_catalog.vocabulary.spelling import term_key
+from majr_catalog.vocabulary.kinds import is_drug_class
+from majr_catalog.vocabulary.matcher import stands_free
+from majr_catalog.vocabulary.spelling import BREAK, term_key
 
 _MIN_WORD_USES = 4
 _MIN_DEFINITIONS = 2
@@ -25,6 +28,7 @@ _MAX_WORDS = 6
 _WORD = re.compile(r"(?<![.?!:] )(?<![\w-])[A-Za-z]{2,}(?![\w-])")
 _ABOUT_GENES = re.compile(r"\b(?:gene[st ]|protein|express|muta[nt]|kinase|receptor|signall?ing|enzym|cytokine|serum)")
 
+Chosen = Sequence[tuple[Span, Sense]]
 Meanings = defaultdict[str, Counter[tuple[Kind, str]]]
 
 
@@ -78,8 +82,17 @@ def count_meanings(examples: Sequence[Example], vocabulary: Vocabulary, words: C
             (genes if kind == Kind.GENE else entities)[key][kind, concept] += 1
     hopeful = replace(words, genes=_best(genes), entities=_best(entities))
     misses: Counter[tuple[bool, str]] = Counter()
+    marked: Counter[str] = Counter()
     for example, passage, found in zip(as_human, passages, SpanFinder(vocabulary, hopeful).find(passages), strict=True):
-        misses.update(_misses(example, passage, found, vocabulary))
+        chosen = choose_spans(passage, found)
+        misses.update(_misses(example, passage, chosen, vocabulary))
+        marked.update(_marked_classes(example, chosen))
+    classes = (
+        one
+        for place, one in vocabulary.tree.owners.items()
+        if place.startswith("D27") and is_drug_class(vocabulary[one])
+    )
+    words = replace(words, drug_classes=frozenset(one for one in classes if marked[one] <= 0))
     usages = {True: dict(hopeful.genes), False: dict(hopeful.entities)}
     for (is_gene, key), missed in misses.items():
         used = usages[is_gene].get(key) or MeaningCount(Kind.GENE if is_gene else Kind.COMPOUND, "", 0, 0)
@@ -113,6 +126,9 @@ def _annotated_terms(example: Example, passage: Passage, vocabulary: Vocabulary)
             and per_span[mention.start, mention.end] == 1
             and surface.removesuffix("s") not in defined
             and len(surface) > 1
+            and surface[0].isalnum()
+            and BREAK not in key
+            and stands_free(passage.text, mention.start, mention.end)
             and len(key.split()) <= _MAX_WORDS
         ):
             terms.add((key, mention.kind, mention.id))
@@ -131,14 +147,23 @@ def _best(meanings: Meanings) -> dict[str, MeaningCount]:
     return {key: MeaningCount(kind, concept, uses, uses) for key, ((kind, concept), uses) in best.items()}
 
 
-def _misses(example: Example, passage: Passage, found: SpanSenses, vocabulary: Vocabulary) -> set[tuple[bool, str]]:
+def _marked_classes(example: Example, chosen: Chosen) -> dict[str, int]:
+    """Return each class of drugs in an article, with 1 if the annotators took it for a chemical and -1 if not."""
+    if Kind.COMPOUND not in example.kinds:
+        return {}
+    chemicals = {(one.start, one.end) for one in example.mentions if one.kind == Kind.COMPOUND}
+    classes = [(span, sense.concept) for span, sense in chosen if sense.is_class]
+    return {concept: -1 for _, concept in classes} | {concept: 1 for span, concept in classes if span in chemicals}
+
+
+def _misses(example: Example, passage: Passage, chosen: Chosen, vocabulary: Vocabulary) -> set[tuple[bool, str]]:
     """Return the keys that would be linked, as genes or not, to something that the annotators did not find."""
     defined = {one.short.removesuffix("s") for one in passage.abbreviations}
     annotated = {mention.id for mention in example.mentions}
     genes = [mention for mention in example.mentions if mention.kind == Kind.GENE]
     retired = [one for one in example.mentions if in_mesh(one.id) and not vocabulary.concepts.get(one.id)]
     missed = set()
-    for (start, end), sense in choose_spans(passage, found):
+    for (start, end), sense in chosen:
         surface = passage.text[start:end]
         # An annotation with an id that MeSH has since retired says nothing against the present one.
         if surface.removesuffix("s") in defined or any(one.start < end and start < one.end for one in retired):

@@ -36,7 +36,7 @@ class CorpusUsage(msgspec.Struct, frozen=True, eq=False):
     `long_forms` has the most frequent meaning of each short form that articles define, with its share in percent.
     `in_ncbi` has the NCBI Gene ids that annotators gave to the starter's mouse and rat genes, which come with none.
     `gene_articles` counts the annotated articles on each human gene or its orthologues. `acronyms` mostly stand in
-    articles that are not about genes.
+    articles that are not about genes. `drug_classes` are those that annotators do not take for chemicals.
     `words` are those usually written in lower case, and `verbs` those of them that are also seen inflected.
     """
 
@@ -46,6 +46,7 @@ class CorpusUsage(msgspec.Struct, frozen=True, eq=False):
     long_forms: dict[str, tuple[str, int]] = {}
     in_ncbi: dict[str, str] = {}
     gene_articles: dict[str, int] = {}
+    drug_classes: frozenset[str] = frozenset()
     acronyms: frozenset[str] = frozenset()
     words: frozenset[str] = frozenset()
     verbs: frozenset[str] = frozenset()

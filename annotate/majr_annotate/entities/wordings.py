@@ -22,6 +22,9 @@ HEADS = {
     "complication": ("disease",),
     "sequelae": ("disease",),
     "ulceration": ("ulcer",),
+    "bleed": ("hemorrhage",),
+    "anomaly": ("abnormality",),
+    "malformation": ("abnormality",),
     "infarct": ("infarction",),
     # These have no other word, but MeSH may word their site otherwise: "cerebral edema", "necrosis of the liver".
     **{head: (head,) for head in _SIGNS.split()},
@@ -51,6 +54,7 @@ _ORGANS = {
         "cognition": "cognitive",
         "nervous system": "neurologic neurological neural",
         "urinary bladder": "bladder vesical",
+        "central nervous system": "cns",
         "mental": "psychiatric behavioral",
     }.items()
     for adjective in adjectives.split()
@@ -86,6 +90,9 @@ def rewordings(words: Sequence[str]) -> Iterator[str]:
     if words[0] in IMPAIRED and len(words) > 2 and words[-1] == "function":
         words = [*(word for word in words[1:-1] if word not in ("of", "in")), "dysfunction"]
     if words[0] in HEADS and words[1] in ("of", "to"):
+        # The name goes on after an adjective: "cancer of the renal pelvis".
+        if words[-1].endswith(("al", "ar", "ic")):
+            return
         words = [*(word for word in words[2:] if word != "the"), words[0]]
         yield " ".join(words)
     if words[-1] in HEADS:
