@@ -40,17 +40,17 @@ _NATURE = """soil aquatic pollutant pollution wastewater sediment environment en
 DRUG_HARM = context("induced adverse toxic toxicity poisoning overdose abuse withdrawal", _NATURE, _CLINIC)
 # The toxicity of a treatment, and not that of a pollutant or of a material to cells.
 ADVERSE_REACTION = context(
-    f"{_CLINIC} {_ANIMALS} drug chemotherapy adverse clinical",
+    "patient chemotherapy drug adverse dose dosing regimen",
     f"{_NATURE} exposure cytotoxicity biocompatibility biocompatible",
-    "patient chemotherapy drug",
+    "patient chemotherapy",
 )
 
 _CONTEXTS = {
-    "fatigue, swelling, rupture, rigidity, dislocation, necking, aging": context(
+    "fatigue, rupture, rigidity, dislocation": context(
         excludes=_MATERIALS, outweighs=f"{_CLINIC} {_ANIMALS} muscle aneurysm"
     ),
     "fracture": context(excludes=f"{_MATERIALS} crown dentin enamel", outweighs=f"{_CLINIC} bone femur osteoporosis"),
-    "dehydration, starvation, poisoning, shock, burn, scar, septic, depressed, hyperactivity, hyperactive, "
+    "swelling, dehydration, starvation, poisoning, shock, burn, scar, septic, depressed, hyperactivity, hyperactive, "
     "confusion, deformity, collapse, agitation": context(
         f"{_CLINIC} {_ANIMALS} clinical adult adolescent depression sepsis wound ADHD mortality injury"
     ),

@@ -27,17 +27,19 @@ TOO_GENERAL = frozenset(
 NOT_ENTITIES = frozenset(
     term_key(entry).rstrip()
     for entry in _entries(
-        """non-communicable disease; TNM; deformity; retinal; marble; ganglion; orange; oncology; gold standard;
-        fetal bovine serum; bovine serum; fetal calf serum; sheep red blood cells; human disease; hydrophobic;
-        cytotoxic; cytotoxicity; hydroxyl; hematoxylin and eosin; hematoxylin eosin; CCK-8; T3; T4; MB; April; turkey;
-        rose; violet; hedgehog; fly; tetra; slug; snail; Tat; NS3; March; luminal; fit; water stress; chlorosis;
-        chlorotic; transfer factor; 16S rRNA; proinflammatory cytokine; pro-inflammatory cytokine; Diels-Alder; mole;
-        PC1; PC2; PC3; JAMA; Th1; Th2; deformation; functional impairment; endothelial dysfunction; endothelial injury;
-        tissue damage; tissue injury; genotoxicity; excitotoxicity; hypoplastic; insulitis; motion abnormality;
-        permanent disability; stone formation; developmental defect; oral stereotypy; carcinogenic; heat shock;
-        confusion matrix; shock wave; voltage-gated; complex 2; factor 1; associated virus; Huh7; PANC-1; pGL3;
-        adrenergic; cholinergic; muscarinic; aggression; aggressiveness; nodal; twist; aura; myonecrosis; dissociation;
-        inversion; stereotyped; ST depression; ST segment depression; long-term depression; spreading depression;
-        synaptic depression; inbreeding depression; myocardial depression; cardiovascular depression; CNS depression"""
+        """16S rRNA; adrenergic; aggression; aggressiveness; April; associated virus; aura; bovine serum; Buenos Aires;
+        Calu-3; carcinogenic; cardiovascular depression; CCK-8; cell swelling; chlorosis; chlorotic; cholinergic;
+        CNS depression; complex 2; confusion matrix; Cox analysis; Cox model; Cox proportional; Cox regression;
+        cytotoxic; cytotoxicity; deformation; deformity; developmental defect; Diels-Alder; dissociation;
+        electric shock; endothelial dysfunction; endothelial injury; excitotoxicity; factor 1; fetal bovine serum;
+        fetal calf serum; fit; fly; foot shock; functional impairment; ganglion; genotoxicity; gold standard;
+        heat shock; hedgehog; hematoxylin and eosin; hematoxylin eosin; Huh7; human disease; hydrophobic; hydroxyl;
+        hypoplastic; inbreeding depression; insulitis; inversion; JAMA; long-term depression; luminal; marble; March;
+        MB; mitochondrial swelling; mole; motion abnormality; muscarinic; myocardial depression; myonecrosis; nodal;
+        non-communicable disease; NS3; oncology; oral stereotypy; orange; PANC-1; PC1; PC2; PC3; permanent disability;
+        pGL3; pro-inflammatory cytokine; proinflammatory cytokine; retinal; rose; sheep red blood cells; shock wave;
+        slug; snail; spreading depression; ST depression; ST segment depression; stereotyped; stone formation;
+        synaptic depression; T3; T4; Tat; tetra; Th1; Th2; tissue damage; tissue injury; TNM; transfer factor; turkey;
+        twist; violet; voltage-gated; water stress"""
     )
 )

@@ -14,12 +14,14 @@ from majr_catalog.record.annotation import Kind
 # The end of what stands before a part of a systematic name, as in "2-methyl-6-(phenylethynyl)pyridine".
 _SUBSTITUENT = re.compile(r"(?:yl|oxy|[a-z]{2}ro|mino|omo|[-,]\d|\dH)[)\]-]+$")
 _REST_OF_CODE = re.compile(r"[-‐‑](?:[A-Z]{2}[-‐‑]?)?\d")
-# A unit, an ion, a time of dosing after a dose, the start of Nav1.5, and the enzymes that make bacteria resistant.
+# A unit, an ion, a time of dosing after a dose, the start of Nav1.5, a spectroscopy, a unit of exercise, and the
+# enzymes that make bacteria resistant.
 _NO_GENE = re.compile(
     r"""(?:[mμµdn][Ll]|[mμµnk]g|[cmn]m|min|mol|ha)[-‐‑−]\d\b
     | (?:Cd|Ca|Co|Cu|Fe|Mg|Mn|Ni|Pb|Zn|Hg|Al|Cr)\(?\d\ ?\+
     | (?:(?<=g\ )|(?<=g,\ )|(?<=\d\ )|(?<=PO\ )|(?<=ly\ )|(?<=[-(]))(?:BID|TID|QID|bid|tid)\b
     | (?:Nav|NaV|Cav|CaV|Kv|Kir|NK)\d+(?=\.\d)
+    | ATR(?=[-/ ](?:FT|IR)) | MET(?=[-·/ ](?:h|min))
     | (?:KPC|NDM|OXA|VIM|SHV|TEM|CMY|GES|CTX-M)-\d+""",
     re.VERBOSE,
 )

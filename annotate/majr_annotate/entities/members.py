@@ -17,7 +17,7 @@ def members(text: str, start: int, end: int) -> Iterator[tuple[tuple[int, int], 
     after = end if slash < 0 else slash
     if not (other := _NEXT.match(text, after)):
         return
-    first = text[start:after].replace(" ", "") if slash >= 0 else text[start:after]
+    first = text[start:after]
     if slash >= 0:
         yield (start, slash), first
     while other:

@@ -109,6 +109,8 @@ class SenseInventory:
         if long and not long.genes and (long.kind != Kind.PROTEIN or usage_key(long_form) in meanings("mesh")):
             return long
         listed = self._listed(short)
+        if long and not long.genes and listed and listed.concept == long.concept and self._is_family(short):
+            return long
         genes = dict(listed.genes) if listed and listed.genes else self.genes.shortened_to(short)
         called = self.genes.called
         if long and long.genes:
@@ -126,6 +128,11 @@ class SenseInventory:
         if listed and listed.concept and self._sounds_like(listed, long_form):
             return Sense(listed.kind, listed.concept)
         return NO_ENTITY
+
+    def _is_family(self, short: str) -> bool:
+        """Say whether a protein's short form is only an alias of one gene or another, as HDAC is of HDAC9."""
+        is_used = (used := self.usage.genes.get(usage_key(short))) is not None and used.holds and used.meant > 1
+        return short.isascii() and short.isalpha() and not (is_used or self.genes.with_symbol(short.upper()))
 
     def _sounds_like(self, listed: Sense, long_form: str) -> bool:
         is_formula = any(len(word) > 8 and word not in self.usage.words for word in term_key(long_form).split())
@@ -167,7 +174,7 @@ class SenseInventory:
             return sense
         if key == "toxicity":
             return Sense(Kind.DISEASE, after_drugs, context=ADVERSE_REACTION)
-        return Sense(Kind.DISEASE, after_drugs, context=DRUG_HARM if sense else None, otherwise=sense)
+        return Sense(Kind.DISEASE, after_drugs, context=None if "toxic" in key else DRUG_HARM, otherwise=sense)
 
     def _settled_gene(self, surface: str, gene: str, sense: Sense) -> Sense:
         sense = Sense(sense.kind, sense.concept) if sense.kind == Kind.PROTEIN else NO_ENTITY
@@ -206,6 +213,8 @@ class SenseInventory:
                 return Trust.NEVER
             if surface.isalpha() and not (surface.isupper() and used.meant > 2):
                 return Trust.DOUBTFUL
+        if used.meant == 1 and len(surface) <= 5 and surface.isalpha() and surface.islower():
+            return Trust.DOUBTFUL
         if len(surface) <= 2 or surface in self.usage.acronyms:
             return Trust.LIKELY if used.meant > 2 and surface.isalpha() else Trust.DOUBTFUL
         return Trust.LIKELY if surface.isalpha() and len(surface) <= 4 else Trust.SURE

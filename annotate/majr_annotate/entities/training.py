@@ -25,7 +25,11 @@ from majr_catalog.vocabulary.spelling import BREAK, term_key
 _MIN_WORD_USES = 4
 _MIN_DEFINITIONS = 2
 _MAX_WORDS = 6
+# A class of drugs is a chemical in PubTator if this many more articles mark it as one than do not.
+_MIN_MARKED = 2
 _WORD = re.compile(r"(?<![.?!:] )(?<![\w-])[A-Za-z]{2,}(?![\w-])")
+# Annotators may give a gene's number to a variant, such as G12D, or to the last part of a name.
+_NO_NAME = re.compile(r"[A-Z]\d{2,4}[A-Z]|(?:alpha|beta|gamma|delta|[α-ω])\W*\d?\W*")
 _ABOUT_GENES = re.compile(r"\b(?:gene[st ]|protein|express|muta[nt]|kinase|receptor|signall?ing|enzym|cytokine|serum)")
 
 Chosen = Sequence[tuple[Span, Sense]]
@@ -87,18 +91,14 @@ def count_meanings(examples: Sequence[Example], vocabulary: Vocabulary, words: C
         chosen = choose_spans(passage, found)
         misses.update(_misses(example, passage, chosen, vocabulary))
         marked.update(_marked_classes(example, chosen))
-    classes = (
-        one
-        for place, one in vocabulary.tree.owners.items()
-        if place.startswith("D27") and is_drug_class(vocabulary[one])
-    )
-    words = replace(words, drug_classes=frozenset(one for one in classes if marked[one] <= 0))
+    actions = (vocabulary[one] for place, one in vocabulary.tree.owners.items() if place.startswith("D27"))
+    unmarked = frozenset(one.id for one in actions if is_drug_class(one) and marked[one.id] < _MIN_MARKED)
     usages = {True: dict(hopeful.genes), False: dict(hopeful.entities)}
     for (is_gene, key), missed in misses.items():
         used = usages[is_gene].get(key) or MeaningCount(Kind.GENE if is_gene else Kind.COMPOUND, "", 0, 0)
         if used.meant or missed > 1:
             usages[is_gene][key] = replace(used, seen=used.meant + missed)
-    return replace(words, genes=usages[True], entities=usages[False])
+    return replace(words, genes=usages[True], entities=usages[False], drug_classes=unmarked)
 
 
 def _with_human_genes(example: Example, inventory: GeneInventory, vocabulary: Vocabulary) -> Example:
@@ -128,6 +128,7 @@ def _annotated_terms(example: Example, passage: Passage, vocabulary: Vocabulary)
             and len(surface) > 1
             and surface[0].isalnum()
             and BREAK not in key
+            and not _NO_NAME.fullmatch(surface)
             and stands_free(passage.text, mention.start, mention.end)
             and len(key.split()) <= _MAX_WORDS
         ):

@@ -87,8 +87,10 @@ def rewordings(words: Sequence[str]) -> Iterator[str]:
     if len(words) == 1:
         yield from nouns_for(words[0])
         return
-    if words[0] in IMPAIRED and len(words) > 2 and words[-1] == "function":
+    if words[0] in IMPAIRED and words[-1] == "function":
         words = [*(word for word in words[1:-1] if word not in ("of", "in")), "dysfunction"]
+    if len(words) == 1:
+        return
     if words[0] in HEADS and words[1] in ("of", "to"):
         # The name goes on after an adjective: "cancer of the renal pelvis".
         if words[-1].endswith(("al", "ar", "ic")):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 _STUDIES = (
     "[Ss]tudy|[Tt]rial|[Rr]egistry|[Dd]atabase|[Ss]oftware|[Pp]ackage|[Aa]lgorithm|[Qq]uestionnaire|[Ss]cale|[Cc]riteria"
-    "|[Gg]uidelines?|[Cc]hecklist|[Ss]tatement|[Pp]roject|[Pp]rogram(?:me)?|[Cc]onsortium|[Tt]ool"
+    "|[Gg]uidelines?|[Cc]hecklist|[Ss]tatement|[Pp]roject|[Pp]rogram(?:me)?|[Cc]onsortium|[Tt]ool|[Ss]core"
 )
 # An acronym, with what follows it: "CARDIA study", "(SPRINT) trial".
 _AFTER_ACRONYM = re.compile(rf" (?<=[A-Z]{{2}}[A-Z)] )(?:{_STUDIES})\b")
