@@ -9,7 +9,9 @@ UMLS_ID = re.compile(r"UMLS:C[0-9]{7}")
 
 _KINDS = {
     **dict.fromkeys(("gene", "genes", "protein", "geneorgeneproduct", "familyname", "ggp"), Kind.GENE),
-    **dict.fromkeys(("chemical", "chemicalentity", "simplechemical", "compound", "drug"), Kind.COMPOUND),
+    **dict.fromkeys(
+        ("chemical", "chemicalentity", "chemicalclass", "simplechemical", "compound", "drug"), Kind.COMPOUND
+    ),
     **dict.fromkeys(("disease", "diseaseorphenotypicfeature"), Kind.DISEASE),
     **dict.fromkeys(("species", "organism", "organismtaxon", "taxon", "genus", "strain"), Kind.ORGANISM),
 }
