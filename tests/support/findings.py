@@ -16,7 +16,7 @@ from tests.support.site import HOSTILE
 
 PSORIASIS, ARTHRITIS, ASTHMA = "D011565", "D015535", "D001249"
 METHOTREXATE, IMIQUIMOD, ASPIRIN, LITHIUM = "D008727", "D000077271", "D001241", "D018020"
-TNF, IL6 = "NCBIGene:7124", "NCBIGene:3569"
+TNF, IL6, IMPACT = "NCBIGene:7124", "NCBIGene:3569", "NCBIGene:55364"
 
 
 def reporting(number, vocabulary, *findings, opening="", **fields):
@@ -58,6 +58,9 @@ def known_reports(vocabulary):
         report(13, (ASPIRIN, "not_treats", PSORIASIS, 0.7), opening=f"=1+1 {HOSTILE} ", pmid="", doi="10.1/x"),
         report(14, (ASPIRIN, "causes", ASTHMA, 0.9), (TNF, "activates", IL6, 0.8), (TNF, "binds", IL6, 0.8)),
         report(15, (METHOTREXATE, "activates", TNF, 0.6)),
+        # One article names the gene IMPACT, and others have the word.
+        report(16, (IMPACT, "binds", IL6, 0.2)),
+        *(report(number, keywords=("impact",)) for number in range(17, 21)),
     ]
 
 

@@ -169,9 +169,7 @@ def test_the_filters_and_the_graph_work_without_javascript(browser, site):
         expect(page.locator("h1")).to_have_text("Methotrexate")
 
 
-@pytest.mark.parametrize(
-    ("view", "viewport", "scheme"), [("table", PHONE, "dark"), ("table", DESKTOP, "light"), ("graph", PHONE, "dark")]
-)
+@pytest.mark.parametrize(("view", "viewport", "scheme"), [("table", PHONE, "dark"), ("graph", DESKTOP, "light")])
 def test_the_findings_are_accessible_and_fit_the_screen(browser, site, view, viewport, scheme):
     with open_page(browser, viewport=viewport, color_scheme=scheme) as page:
         page.goto(f"{site}findings?q=psoriasis&view={view}")

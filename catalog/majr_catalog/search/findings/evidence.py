@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import msgspec
+
+from majr_catalog.batches import batches_of_bytes
 from majr_catalog.engine.client import Json
 from majr_catalog.index.document import from_document
 from majr_catalog.index.relations import by_chance
@@ -54,13 +57,17 @@ def find_sources(findings: Sequence[Finding], query: Json, index: Index, size: i
         shared | {"query": {"bool": {"filter": [{"term": {"relations": one.id}}, query], "should": by_chance(one)}}}
         for one in findings
     ]
+    # Each search repeats the query, which may be a megabyte long.
+    length = len(msgspec.json.encode(query))
+    parts = batches_of_bytes(searches, lambda _: length, len(searches))
+    replies = [reply for part in parts for reply in search_all(part, index)]
     return [
         Sources(
             reply["hits"]["total"]["value"],
             reply["aggregations"]["retracted"]["doc_count"],
             [one for hit in reply["hits"]["hits"] for said, one in read_evidence(hit["_source"]) if said == finding],
         )
-        for finding, reply in zip(findings, search_all(searches, index), strict=True)
+        for finding, reply in zip(findings, replies, strict=True)
     ]
 
 

@@ -1,19 +1,26 @@
 """The entities that a table of findings is about."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable
 
+from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
 from majr_catalog.record.annotation import Kind
 from majr_catalog.search.corpus import Corpus
+from majr_catalog.search.details import count_each
 from majr_catalog.search.facets import filtered_concepts
 from majr_catalog.search.findings.request import ANYTHING, FindingsRequest
 from majr_catalog.search.findings.statements import NamedEntity, named_entity
 from majr_catalog.search.matching import read_query
 from majr_catalog.search.request import SearchRequest
+from majr_catalog.search.statistics import ENTITIES, STEMS
 from majr_catalog.vocabulary.compiled import Vocabulary
-from majr_catalog.vocabulary.concepts import Standing, Term
-from majr_catalog.vocabulary.matcher import find_terms, longest, terms_spelled
+from majr_catalog.vocabulary.concepts import Standing
+from majr_catalog.vocabulary.matcher import find_terms, longest
 from majr_catalog.vocabulary.spelling import term_key
+
+# A word stands for a gene if the gene has at least this share of the word's number of articles.
+_GENES_SHARE = 0.3
 
 
 def focus_of(request: FindingsRequest, corpus: Corpus) -> list[NamedEntity]:
@@ -31,25 +38,48 @@ def searched_entities(search: SearchRequest, corpus: Corpus) -> list[NamedEntity
     Organisms are left out, since `humans[mh]` or `mice` limits a search and is not what it is about.
     """
     reading = read_query(search, corpus)
-    ids = [*reading.concepts, *_named_in(reading.wanted, corpus.vocabulary), *filtered_concepts(search)]
+    # A plain question is read by every sense of its words.
+    read = reading.concepts if search.match == "all" else ()
+    ids = [*read, *_named_in(reading.wanted, read, corpus), *filtered_concepts(search)]
     entities = (named_entity(one, corpus.vocabulary) for one in dict.fromkeys(ids))
     return [one for one in entities if one.kind not in (None, Kind.ORGANISM)]
 
 
-def _named_in(phrases: Iterable[str], vocabulary: Vocabulary) -> list[str]:
-    matches = longest(find_terms("; ".join(phrases), vocabulary))
-    return [one for match in matches for one in _senses(terms_spelled(match.spelling, vocabulary))]
+def _named_in(phrases: Iterable[str], known: Collection[str], corpus: Corpus) -> list[str]:
+    """Return the entities, other than those known, that the phrases name and the index mentions.
+
+    Many words spell a gene, as "impact" and "rest" do. One is taken for it only if the gene is about as common as it.
+    """
+    vocabulary, senses = corpus.vocabulary, {}
+    for match in longest(find_terms("; ".join(phrases), vocabulary)):
+        named = _senses(match.spelling, vocabulary)
+        if ids := [one for one in named if one not in known and vocabulary[one].kind not in (None, Kind.ORGANISM)]:
+            senses[match.spelling] = ids
+    genes = {word: [one for one in ids if vocabulary[one].kind == Kind.GENE] for word, ids in senses.items()}
+    clauses: dict[tuple[str, str], Json] = {
+        ("word", word): {"match": {STEMS: word}} for word in genes if genes[word] and word.isalpha()
+    }
+    clauses |= {("id", one): {"term": {ENTITIES: one}} for ids in senses.values() for one in ids}
+    counted = zip(clauses, count_each(list(clauses.values()), corpus), strict=True)
+    counts = Counter({key: count for key, count in counted if isinstance(count, int)})
+    found = []
+    for word, ids in senses.items():
+        is_gene = sum(counts["id", one] for one in genes[word]) >= _GENES_SHARE * counts["word", word]
+        found += [one for one in ids if counts["id", one] and (is_gene or one not in genes[word])]
+    return found
 
 
 def _entities_called(text: str, vocabulary: Vocabulary) -> list[NamedEntity]:
     """Return the entity with this id, or else those with this name."""
-    ids = [text] if vocabulary.concepts.get(text) else _senses(vocabulary.all_terms.get(term_key(text)) or ())
+    ids = [text] if vocabulary.concepts.get(text) else _senses(text, vocabulary)
     entities = [entity for one in ids if (entity := named_entity(one, vocabulary)).kind]
     if not entities:
         raise QueryError(f"The vocabulary has no gene, protein, compound, organism or disease called {text[:60]!r}.")
     return entities
 
 
-def _senses(terms: Sequence[Term]) -> list[str]:
-    """Return the concepts that a word names. A gene's alias counts only where the word is nothing else."""
-    return [term.concept for term in [one for one in terms if one.standing != Standing.ALIAS] or terms]
+def _senses(text: str, vocabulary: Vocabulary) -> list[str]:
+    """Return the concepts that a text names, in any letter case. A gene's alias counts only if it is nothing else."""
+    terms = vocabulary.all_terms.get(term_key(text)) or ()
+    best = [one for one in terms if one.standing != Standing.ALIAS] or terms
+    return list(dict.fromkeys(term.concept for term in best))
