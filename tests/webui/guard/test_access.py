@@ -29,9 +29,11 @@ from tests.support.site import HOSTILE, PASSWORD, address, signed_in
 OPEN = {("GET", "/health"), ("GET", "/static/<path:filename>"), ("GET", "/login"), ("POST", "/login")}
 OPEN |= {("POST", "/logout")}
 SEARCHING = ("/", "/search", "/advanced", "/facet/<name>", "/tree", "/article/<article_id>", "/export")
-SEARCHING += ("/concept/<facet>/<path:concept_id>",)
+SEARCHING += ("/concept/<facet>/<path:concept_id>", "/findings", "/finding/<path:finding_id>")
 READABLE = {("GET", start + path) for start in ("", "/api") for path in SEARCHING}
-READABLE |= {("GET", f"/api/{path}") for path in ("complete", "annotate/mapping", "status", "openapi.json")}
+READABLE |= {
+    ("GET", f"/api/{path}") for path in ("complete", "findings/export", "annotate/mapping", "status", "openapi.json")
+}
 READABLE |= {("GET", "/api/article/<article_id>/graph.graphml"), ("GET", "/suggest"), ("POST", "/suggest")}
 READABLE |= {("POST", "/api/suggest"), ("POST", "/api/annotate"), ("GET", "/metrics")}
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
