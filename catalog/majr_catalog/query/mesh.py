@@ -1,4 +1,4 @@
-"""Tags that search NLM's indexing: headings, qualifiers, publication types, substances and their actions."""
+"""Tags that search NLM's indexing: headings, qualifiers, substances and their actions."""
 
 import fnmatch
 import re
@@ -9,7 +9,6 @@ from functools import lru_cache
 from itertools import takewhile
 
 from majr_catalog.errors import QueryError
-from majr_catalog.index.designs import EFFECTIVE_TYPES, counts_designs
 from majr_catalog.index.keys import qualified
 from majr_catalog.index.words import name_key
 from majr_catalog.query.conditions import Condition
@@ -17,8 +16,7 @@ from majr_catalog.query.names import read_name
 from majr_catalog.query.scope import Scope, field_of, heading_set, shown, tagged
 from majr_catalog.query.tags import TAGS
 from majr_catalog.query.tree import QueryTerm
-from majr_catalog.query.wildcards import checked_pattern, without_leading_wildcards
-from majr_catalog.record.designs import DESIGNS
+from majr_catalog.query.wildcards import checked_pattern
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import Concept
 from majr_catalog.vocabulary.qualifiers import MeshQualifier
@@ -156,35 +154,6 @@ def qualifier_ids(qualifier: MeshQualifier, explodes: bool, vocabulary: Vocabula
     return [one.id for one in (qualifier, *(vocabulary.qualifiers.below(qualifier) if explodes else ()))]
 
 
-def read_type(term: QueryTerm, scope: Scope) -> Condition:
-    """Read a publication type. It finds the records that have it, and those to which a prediction adds it."""
-    assigned = _assigned_type(term, scope)
-    if names := assigned.values.get(field_of(term)):
-        designs = [one for one in DESIGNS if name_key(one) in names]
-    else:
-        pattern = without_leading_wildcards(name_key(term.text, wildcards=True))
-        designs = [one for one in DESIGNS if fnmatch.fnmatchcase(name_key(one), pattern)]
-    scope.excludes_predictions |= bool(designs) and scope.negated
-    if not counts_designs(heading_set(scope.headings, scope.negated), scope.index_format, scope.is_first_release):
-        return assigned
-    return replace(assigned, values={**assigned.values, EFFECTIVE_TYPES: designs})
-
-
-def _assigned_type(term: QueryTerm, scope: Scope) -> Condition:
-    if "*" in term.text:
-        return read_name(term, scope)
-    concept = next(filter(is_type, mesh_concepts(term.text, scope.vocabulary)), None)
-    if concept is None:
-        scope.warn(f"{shown(term.text)} is not a publication type in MeSH, so it was searched as it is spelled.")
-        return read_name(term, scope)
-    if term.explodes:
-        scope.exploded.add("type")
-    found = [concept]
-    for one in found if term.explodes else ():
-        found += [child for child in scope.vocabulary.children(one.id) if child not in found]
-    return Condition(tagged(concept.name, term), {field_of(term): _names(found, term.text, scope.vocabulary)})
-
-
 def read_substance(term: QueryTerm, scope: Scope) -> Condition:
     if "*" in term.text:
         return read_name(term, scope)
@@ -194,7 +163,7 @@ def read_substance(term: QueryTerm, scope: Scope) -> Condition:
         if concept.is_descriptor and not any(tree.startswith("D") for tree in concept.trees):
             scope.warn(f"{shown(concept.name)} is a heading now, and newer records do not list it here. Add [mh].")
     label = tagged(found[0].name if found else term.text, term)
-    return Condition(label, {TAGS["nm"].field: _names(found, term.text, scope.vocabulary)})
+    return Condition(label, {TAGS["nm"].field: name_keys(found, term.text, scope.vocabulary)})
 
 
 def read_registry(term: QueryTerm, scope: Scope) -> Condition:
@@ -203,7 +172,7 @@ def read_registry(term: QueryTerm, scope: Scope) -> Condition:
     return replace(number, values={**number.values, TAGS["nm"].field: [name_key(term.text)]})
 
 
-def _names(concepts: list[Concept], typed: str, vocabulary: Vocabulary) -> list[str]:
+def name_keys(concepts: list[Concept], typed: str, vocabulary: Vocabulary) -> list[str]:
     """Return the keys of types or substances. An older record may have a name that has become an entry term."""
     synonyms = (text for concept in concepts for text in (concept.name, *vocabulary.synonyms(concept.id)))
     return [name_key(text) for text in (typed, *synonyms)]

@@ -8,8 +8,9 @@ from majr_catalog.errors import QueryError
 from majr_catalog.index.words import words
 from majr_catalog.query.conditions import Condition, Meaning
 from majr_catalog.query.dates import read_dates
-from majr_catalog.query.mesh import read_heading, read_type
+from majr_catalog.query.mesh import read_heading
 from majr_catalog.query.names import language_code, read_language
+from majr_catalog.query.publication_types import read_type
 from majr_catalog.query.scope import Scope, field_of, shown, tagged
 from majr_catalog.query.tags import TAGS
 from majr_catalog.query.tree import QueryTerm

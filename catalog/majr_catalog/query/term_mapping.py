@@ -14,9 +14,9 @@ from majr_catalog.query.mesh import (
     qualifier_ids,
     read_heading,
     read_substance,
-    read_type,
 )
 from majr_catalog.query.names import DOI, read_author, read_doi, read_pmids
+from majr_catalog.query.publication_types import read_type
 from majr_catalog.query.scope import Scope, shown
 from majr_catalog.query.subsets import is_bare_subset, read_subset
 from majr_catalog.query.tags import TAGS

@@ -12,6 +12,7 @@ from majr_catalog.query.doubts import check_term
 from majr_catalog.query.entities import read_entity
 from majr_catalog.query.limits import MAX_CLAUSES, MAX_JOINING_WORDS, MAX_VALUES
 from majr_catalog.query.parser import Node, parse, pmids_in
+from majr_catalog.query.publication_types import read_type
 from majr_catalog.query.scope import Scope
 from majr_catalog.query.subsets import is_bare_subset, read_subset
 from majr_catalog.query.tags import TAGS, TagKind
@@ -24,7 +25,7 @@ _READERS: dict[TagKind, Callable[[QueryTerm, Scope], Meaning]] = {
     "text": read_text,
     "heading": mesh.read_heading,
     "qualifier": mesh.read_qualifier,
-    "type": mesh.read_type,
+    "type": read_type,
     "substance": mesh.read_substance,
     "registry": mesh.read_registry,
     "action": mesh.read_action,
