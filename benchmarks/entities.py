@@ -56,7 +56,7 @@ def _links(articles: Iterable[tuple[str, Sequence[Mention]]], kind: Kind) -> set
 def full_vocabulary(data: Path, home: Path) -> Vocabulary:
     """The starter, with all of MeSH's descriptors and the gene lists in the data folder."""
     settings = load_settings(home=home)
-    add_files(settings, [data / "lexicons/desc2024.gz", *sorted(data.glob("lexicons/*.gene_info.gz"))])
+    add_files(settings, [data / "lexicons/desc2024.gz", *sorted(data.glob("lexicons/**/*.gene_info.gz"))])
     return load_vocabulary(settings)
 
 

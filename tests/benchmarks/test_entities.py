@@ -15,8 +15,8 @@ def test_a_score_compares_each_articles_set_of_ids(tmp_path, vocabulary):
 @pytest.mark.parametrize(
     ("corpus", "floors"),
     [
-        ("bc5cdr_dev", {Kind.COMPOUND: 0.85, Kind.DISEASE: 0.8}),
-        ("biored_dev", {Kind.GENE: 0.55, Kind.ORGANISM: 0.9}),
+        ("bc5cdr_dev", {Kind.COMPOUND: 0.87, Kind.DISEASE: 0.825}),
+        ("biored_dev", {Kind.GENE: 0.67, Kind.ORGANISM: 0.97}),
     ],
 )
 def test_the_starter_vocabulary_keeps_its_scores(public_data, vocabulary, corpus, floors):

@@ -38,6 +38,7 @@ _SYMBOL_FORM = re.compile(
 )
 _EPITHET = re.compile(r"[A-Z]\. ?([a-z]{3,})\b")
 _AFTER_BRACKET = re.compile(r" \((\w+)\)(-?(?:\d{1,2}[A-Za-zα-ω]?|[α-ω]\d?|alpha|beta|gamma))\b")
+_GENE_FOLLOWS = re.compile(r"\)? (?:gene\b|mutations?|locus|alleles?|mRNA|promoter|knockout)")
 _PREPOSITION = re.compile(r" (?:with|without|for|against|in|from) ")
 # The one common verb that is also a common compound.
 _LEAD = Sense(Kind.COMPOUND, "D007854")
@@ -202,7 +203,12 @@ class SpanFinder:
             # "People living with HIV (PLWH)" are no virus.
             is_head = heads and not _PREPOSITION.search(text, abbreviation.start, min(heads)[0])
             sense = found[min(heads)] if is_head else NO_ENTITY
-        found.update(dict.fromkeys(uses(abbreviation.short, text), sense))
+        used = list(uses(abbreviation.short, text))
+        found.update(dict.fromkeys(used, sense))
+        # After "neurofibromatosis type 1 (NF1)", the NF1 gene is still a gene.
+        as_genes = [] if sense.genes else [span for span in used if _GENE_FOLLOWS.match(text, span[1])]
+        if as_genes and (gene := self.senses.official(abbreviation.short)):
+            found.update(dict.fromkeys(as_genes, gene))
         numbered = _AFTER_BRACKET.match(text, abbreviation.end)
         if numbered and (member := self.senses.read(numbered[1] + numbered[2])):
             found[abbreviation.start, numbered.end()] = member
@@ -210,7 +216,8 @@ class SpanFinder:
     def _add_members(self, text: str, span: Span, found: SpanSenses) -> None:
         """Add each gene of "BRCA1/2" or "MMP-2 and -9", in place of a family's name that covers them."""
         for place, name in members(text, *span):
-            if (sense := self.senses.read(name)) and sense.genes and (place[0] > span[0] or span in found):
+            senses = (self.senses.read(one) for one in (name, name.replace(" ", "")))
+            if sense := next((one for one in senses if one and one.genes), None):
                 found[place] = sense
                 if span[0] < place[0] < span[1]:
                     found.pop(span, None)

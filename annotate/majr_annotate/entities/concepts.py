@@ -97,6 +97,8 @@ class ConceptInventory:
                 return settled
             used = self._usage.meaning(other, self._vocabulary)
             terms = () if used and used.refutes else self._vocabulary.terms.get(f"{other} ") or ()
+            if not terms and not used:
+                continue
             named = [self._vocabulary[term.concept] for term in terms if in_mesh(term.concept)]
             named = [one for one in named if one.kind == Kind.DISEASE and not self._is_rarer(one, other)]
             if named:
@@ -110,6 +112,8 @@ class ConceptInventory:
         """Return the best concept that has one of the terms. Its kind is None for a descriptor that is no entity."""
         if (name := COMMON_NAMES.get(folded)) and (not surface.isupper() or len(surface) > 4):
             terms = terms_spelled(name, self._vocabulary)
+        if not terms:
+            return None
         ranks: dict[tuple[int, ...], list[Concept]] = {}
         for term in terms:
             concept = self._vocabulary[term.concept]

@@ -18,6 +18,7 @@ Genes = Mapping[str, tuple[str, ...]]
 _RODENTS = (MOUSE, RAT)
 _UNTELLING = STOP_WORDS | {"gene", "protein", "receptor", "factor", "kinase"}
 _NUMBERED_SYMBOL = re.compile(r"[A-Za-z-]{2,}\d")
+_DIGIT = re.compile(r"\d")
 _MEMBER = re.compile(r"\d|\b[A-Z]{1,2}\b|alpha|beta|gamma|[α-ω]")
 
 
@@ -27,13 +28,15 @@ class GeneInventory:
     def __init__(self, vocabulary: Vocabulary, usage: CorpusUsage) -> None:
         self._vocabulary = vocabulary
         self._usage = usage
-        self.orthologues = lru_cache(1 << 12)(self._orthologues)
-        self.in_humans = lru_cache(1 << 12)(self._in_humans)
+        self.orthologues = lru_cache(1 << 13)(self._orthologues)
+        self.in_humans = lru_cache(1 << 14)(self._in_humans)
         self._name_stems = lru_cache(1 << 11)(self._stems_of_names)
 
     def named(self, surface: str, protein: str = "") -> tuple[dict[str, tuple[str, ...]], Trust]:
         """Return the genes that words name best, and how far that can be trusted. They may also name a `protein`."""
-        genes, trust = self._best(surface, self._terms(surface, protein))
+        if not (terms := self._terms(surface, protein)):
+            return {}, Trust.NEVER
+        genes, trust = self._best(surface, terms)
         if HUMAN not in genes and MOUSE in genes and _MEMBER.search(surface) and not surface.isupper():
             human = self.in_humans(genes[MOUSE][0])
             genes.update({HUMAN: (human,)} if human in self._usage.gene_articles else {})
@@ -131,8 +134,8 @@ class GeneInventory:
             return False
         if concept.taxon not in _RODENTS:
             return True
-        is_trait = term.text.isalpha() and term.text.lower() in self._usage.words
-        may_be_trait = is_trait or (term.standing == Standing.ALIAS and not any(map(str.isdigit, term.text)))
+        is_alias = term.standing == Standing.ALIAS and not _DIGIT.search(term.text)
+        may_be_trait = is_alias or term.text.lower() in self._usage.words
         return not may_be_trait or bool(self.in_humans(concept.id))
 
     def _is_specific(self, term: Term) -> bool:

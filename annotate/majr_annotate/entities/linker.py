@@ -22,7 +22,7 @@ from majr_catalog.vocabulary.species import species_of
 from majr_catalog.vocabulary.spelling import fold
 
 _JOINS = (", ", " and ", ", and ", "/")
-_BINDS = re.compile("receptor|channel|transporter", re.IGNORECASE)
+_BINDS = re.compile("receptor|channel|transporter|ATPase|converting|synthase", re.IGNORECASE)
 
 _finder = lru_cache(maxsize=4)(SpanFinder)
 
@@ -120,14 +120,18 @@ def link_genes(choice: PartlyLinked, gene_species: GeneSpecies | None, vocabular
 
 
 def _ligands(candidates: SpanSenses, start: int, end: int) -> dict[Span, Mention]:
-    """Return the compound in a name such as "dopamine receptors", since the article is about that too."""
+    """Return the compounds in a name such as "dopamine receptors", since the article is about them too."""
     inside = [
         span
         for span, sense in candidates.items()
         if start <= span[0] and span[1] < end and sense.kind == Kind.COMPOUND and in_mesh(sense.concept)
     ]
-    span = max(inside, key=lambda span: span[1] - span[0], default=None)
-    return {span: Mention(*span, Kind.COMPOUND, candidates[span].concept)} if span else {}
+    ligands, reached = {}, start
+    for span in sorted(inside, key=lambda span: (span[0], -span[1])):
+        if span[0] >= reached:
+            ligands[span] = Mention(*span, Kind.COMPOUND, candidates[span].concept)
+            reached = span[1]
+    return ligands
 
 
 def _target(candidates: SpanSenses, start: int, end: int) -> list[tuple[Span, Sense]]:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-_SUFFIX = r"(?:\d{1,2}(?:[A-Za-zα-ω]|alpha|beta)?|[α-ω]|alpha|beta|gamma)"
+_SUFFIX = r"(?:[A-Z]\d{1,2}|\d{1,2}(?:[A-Za-zα-ω]|alpha|beta)?|[α-ω]|alpha|beta|gamma)"
 # A bare number counts only at the end of a list, and not before a unit: "STAT3 and 5", but not "IL-6 and 5 mg".
-_JOIN = r"/-?|,? (?:and |or |& )?-|,? (?:and|or) (?=\d\b(?! ?[-%a-z]))|, (?=\d,? and \d\b)"
+_JOIN = r"/-?|,? (?:and |or |& )?-|,? (?:and|or) (?=\d\b(?! ?[-%a-z]))|, (?=\d,? and \d\b)| and (?=[A-Z]\d)"
 _NEXT = re.compile(rf"(?:{_JOIN})({_SUFFIX})\b(?![.%]\d)")
 _LAST_NUMBER = re.compile(r"\d+(?:[A-Za-zα-ω]|alpha|beta)?$")
+_LAST_CODE = re.compile(r"(?<=[\d ])[A-Z]\d{1,2}$")
 _LAST_LETTER = re.compile(r"(?:[α-ω]|alpha|beta)$")
 
 
@@ -21,7 +22,8 @@ def members(text: str, start: int, end: int) -> Iterator[tuple[tuple[int, int], 
     if slash >= 0:
         yield (start, slash), first
     while other:
-        stem, replaced = (_LAST_NUMBER if other[1][0].isdigit() else _LAST_LETTER).subn("", first)
-        if replaced:
+        last = _LAST_NUMBER if other[1][0].isdigit() else _LAST_CODE if other[1][0].isupper() else _LAST_LETTER
+        stem, replaced = last.subn("", first)
+        if replaced and stem:
             yield other.span(1), stem + other[1]
         other = _NEXT.match(text, other.end())

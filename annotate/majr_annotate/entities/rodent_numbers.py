@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from majr_annotate.entities.examples import Example
 from majr_annotate.entities.linker import finder_for, link_entities
 from majr_annotate.entities.symbols import is_name, latinised
-from majr_annotate.entities.usage import CorpusUsage
+from majr_annotate.entities.usage import CorpusUsage, usage_key
 from majr_annotate.text.passage import read_passages
 from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.vocabulary.compiled import Vocabulary
@@ -40,7 +40,7 @@ def learn_rodent_numbers(
 def _rat_genes(
     example: Example, mentions: Sequence[Mention], vocabulary: Vocabulary, usage: CorpusUsage
 ) -> Iterator[tuple[str, str, bool]]:
-    """Yield each rat gene with a number that no list has, and say whether it stood under its own name."""
+    """Yield each rat gene with a number that no list has, and say whether it stood under its own or its usual name."""
     genes = finder_for(vocabulary, usage).senses.genes
     ours = {(one.start, one.end): one.id for one in mentions if one.kind == Kind.GENE}
     unlisted = [one for one in example.mentions if one.kind == Kind.GENE and not vocabulary.concepts.get(one.id)]
@@ -51,4 +51,6 @@ def _rat_genes(
             for of_rat in genes.orthologues(human).get(RAT, ()) if human else [gene]:
                 surface, symbol = example.article.text[one.start : one.end], vocabulary.name(of_rat).partition(" ")[0]
                 if of_rat.startswith("RGD:"):
-                    yield of_rat, one.id, is_name(surface) or latinised(surface) == latinised(symbol)
+                    used = usage.genes.get(usage_key(surface))
+                    is_usual = used is not None and used.holds and used.concept == human
+                    yield of_rat, one.id, is_usual or is_name(surface) or latinised(surface) == latinised(symbol)

@@ -18,10 +18,12 @@ from majr_annotate.entities.contexts import (
     naming,
 )
 from majr_annotate.entities.exceptions import NOT_ENTITIES, TOO_GENERAL
+from majr_annotate.entities.gene_usage import is_believed, trust_in_usage
 from majr_annotate.entities.genes import GeneInventory, Genes
 from majr_annotate.entities.meanings import meanings
+from majr_annotate.entities.organisms import COMMON_NAMES
 from majr_annotate.entities.symbols import Trust, is_name, with_greek
-from majr_annotate.entities.usage import CorpusUsage, MeaningCount, usage_key
+from majr_annotate.entities.usage import CorpusUsage, usage_key
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import HUMAN, Term
@@ -32,6 +34,8 @@ from majr_catalog.vocabulary.spelling import term_key
 # A short form that is not defined takes its usual meaning if that has this share of all definitions, in percent.
 # Below the second share, the article must also have a word of that meaning.
 _USUAL, _CERTAIN = 60, 80
+# Human, recombinant human or phosphorylated.
+_PREFIX = re.compile(r"(?:h|rh|p)(?=[A-Z][A-Za-z]{2})")
 _CYCLOOXYGENASE = re.compile(r"cox-?\d", re.IGNORECASE)
 
 
@@ -67,8 +71,9 @@ class SenseInventory:
         self.genes = GeneInventory(vocabulary, usage)
         self.concepts = ConceptInventory(vocabulary, usage)
         self._ruled_out = NOT_ENTITIES | {key.rstrip() for key in vocabulary.stopped}
+        self._in_tables = {*usage.entities, *usage.genes, *meanings("mesh"), *meanings("gene"), *COMMON_NAMES}
         # Each is full after a few thousand abstracts, so that a worker stops growing early.
-        self._listed = lru_cache(1 << 10)(self._look_up)
+        self._listed = lru_cache(1 << 13)(self._look_up)
         self.read = lru_cache(1 << 15)(self._read)
         self.defined = lru_cache(1 << 12)(self._defined)
 
@@ -84,12 +89,25 @@ class SenseInventory:
         sense = self._listed(surface)
         if sense is _RULED_OUT:
             return None if surface.isalpha() else sense
-        if not (sense and sense.genes) and (greek := with_greek(surface)) != surface:
-            sense = other if (other := self.read(greek)) and other.genes else sense
+        if not (sense and (sense.genes or sense.is_own)):
+            sense = self._in_other_spelling(surface) or sense
         usual = self.usage.long_forms.get(surface) or self.usage.long_forms.get(surface.removesuffix("s"))
         if usual and len(surface) > 2 and not (sense and (sense.is_own or _is_settled(surface))):
             sense = self._as_usually_defined(surface, sense, *usual)
         return sense if sense and (sense.concept or sense.genes) else None
+
+    def official(self, symbol: str) -> Sense | None:
+        """Return the gene that has this official symbol in humans, with its orthologues."""
+        gene = self.genes.with_symbol(symbol) if symbol.isupper() and len(symbol) > 2 else ""
+        return Sense(genes=self.genes.orthologues(gene)) if gene else None
+
+    def _in_other_spelling(self, surface: str) -> Sense | None:
+        """Return the gene of "TGF-b1", which has lost a Greek letter, or of "hOGG1", which has a prefix."""
+        if prefix := _PREFIX.match(surface):
+            sense = self.read(surface[prefix.end() :])
+            return sense if sense and self.genes.is_well_known(sense.genes) else None
+        greek = surface if surface.isalpha() else with_greek(surface)
+        return sense if greek != surface and (sense := self.read(greek)) and sense.genes else None
 
     def _as_usually_defined(self, short: str, listed: Sense | None, long_form: str, share: int) -> Sense | None:
         meaning = self.defined(short, long_form)
@@ -98,6 +116,8 @@ class SenseInventory:
         is_used_gene = (used := self.usage.genes.get(usage_key(short))) is not None and used.holds
         if share >= _USUAL and (meaning.genes or meaning.kind or not is_used_gene):
             is_certain = share >= _CERTAIN or meaning.genes or (listed and listed.concept == meaning.concept)
+            if not (meaning.concept or meaning.genes) and (gene := self.official(short)):
+                return replace(gene, trust=Trust.DOUBTFUL)
             return meaning if is_certain else replace(meaning, context=naming(long_form), otherwise=None)
         if listed and listed.genes:
             return Sense(genes=listed.genes, trust=Trust.LIKELY if meaning.genes or is_used_gene else Trust.DOUBTFUL)
@@ -156,6 +176,9 @@ class SenseInventory:
         if term_key(surface)[:-1] in self._ruled_out:
             return _RULED_OUT
         key = usage_key(surface)
+        # Most terms in an abstract are headings such as Prevalence, which need no more thought.
+        if key not in self._in_tables and is_name(surface) and self._are_other_headings(terms):
+            return NO_ENTITY
         sense = self._other_than_gene(surface, key, terms)
         if sense and sense.concept and self.vocabulary.name(sense.concept) in TOO_GENERAL:
             return NO_ENTITY
@@ -164,6 +187,10 @@ class SenseInventory:
         if key in meanings("gene") and (gene := self.genes.with_symbol(meanings("gene")[key])):
             return self._settled_gene(surface, gene, sense or NO_ENTITY)
         return sense if key in meanings("mesh") else self._with_genes(surface, key, sense)
+
+    def _are_other_headings(self, terms: Sequence[Term]) -> bool:
+        concepts = (self.vocabulary[term.concept] for term in terms)
+        return bool(terms) and all(not one.kind and one.trees and one.trees[0][0] != "B" for one in concepts)
 
     def _other_than_gene(self, surface: str, key: str, terms: Sequence[Term]) -> Sense | None:
         meant, after_drugs = self.concepts.meant(surface, key, terms)
@@ -193,8 +220,8 @@ class SenseInventory:
         genes, trust = self.genes.named(surface, sense.concept if sense.kind == Kind.PROTEIN else "")
         as_entity, as_gene = self.usage.meaning(key, self.vocabulary), self.usage.gene(key, self.vocabulary)
         uses = as_entity.meant if as_entity and as_entity.holds else 0
-        if as_gene and as_gene.holds and as_gene.meant >= max(uses, self._articles_needed(as_gene, genes, sense, key)):
-            trust = self._trust_in_usage(surface, as_gene)
+        if as_gene and as_gene.meant >= uses and is_believed(as_gene, genes, sense.concept, key, self.usage):
+            trust = trust_in_usage(surface, as_gene, self.usage)
             genes |= self.genes.orthologues(as_gene.concept)
             return replace(sense, genes=genes, trust=trust) if trust < Trust.NEVER else other
         if not genes or (as_gene and as_gene.refutes):
@@ -204,29 +231,6 @@ class SenseInventory:
         if sense.kind in (None, Kind.PROTEIN) or not (uses or is_name(surface)):
             return replace(sense, genes=genes, trust=trust)
         return replace(sense, genes=genes, trust=Trust.DOUBTFUL) if surface.isupper() else sense
-
-    def _trust_in_usage(self, surface: str, used: MeaningCount) -> Trust:
-        """Return the trust in a name that annotators link to a gene. All of their articles are about genes."""
-        word = surface.lower().rstrip("0123456789 -")
-        if not is_name(word) and (word in self.usage.words or word.removesuffix("s") in self.usage.words):
-            if surface.islower() and not any(map(str.isdigit, surface.partition(" ")[0])):
-                return Trust.NEVER
-            if surface.isalpha() and not (surface.isupper() and used.meant > 2):
-                return Trust.DOUBTFUL
-        if used.meant == 1 and len(surface) <= 5 and surface.isalpha() and surface.islower():
-            return Trust.DOUBTFUL
-        if len(surface) <= 2 or surface in self.usage.acronyms:
-            return Trust.LIKELY if used.meant > 2 and surface.isalpha() else Trust.DOUBTFUL
-        return Trust.LIKELY if surface.isalpha() and len(surface) <= 4 else Trust.SURE
-
-    def _articles_needed(self, used: MeaningCount, listed: Genes, otherwise: Sense, key: str) -> int:
-        """Return how many annotated articles must link a name to a gene for that to be believed.
-
-        Annotators link a family's name to the member that one article is about, which says little of the next.
-        """
-        if used.concept in listed.get(HUMAN, ()):
-            return 1
-        return 3 if otherwise.concept else 2 if self.usage.words.issuperset(key.split()) else 1
 
 
 def _is_settled(surface: str) -> bool:

@@ -56,7 +56,7 @@ def is_name(text: str) -> bool:
     return _NAME.search(text) is not None
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def latinised(surface: str) -> str:
     """Return a symbol as nomenclature committees write it: TGF-β1 is TGFB1."""
     latin = _GREEK.sub(lambda letter: letter[0][0].translate(_LATIN), surface)

@@ -7,21 +7,19 @@ _STUDIES = (
     "[Ss]tudy|[Tt]rial|[Rr]egistry|[Dd]atabase|[Ss]oftware|[Pp]ackage|[Aa]lgorithm|[Qq]uestionnaire|[Ss]cale|[Cc]riteria"
     "|[Gg]uidelines?|[Cc]hecklist|[Ss]tatement|[Pp]roject|[Pp]rogram(?:me)?|[Cc]onsortium|[Tt]ool|[Ss]core"
 )
-# An acronym, with what follows it: "CARDIA study", "(SPRINT) trial".
-_AFTER_ACRONYM = re.compile(rf" (?<=[A-Z]{{2}}[A-Z)] )(?:{_STUDIES})\b")
-_ACRONYM = re.compile(r"\b([A-Z]{3,})\)?$")
+# Both patterns begin with a capital, which makes a search many times faster than a space or a boundary would.
+_NAMED_STUDY = re.compile(rf"([A-Z](?<![\w-].)[A-Z]{{2,}}+)\)? (?:{_STUDIES})\b")
 _LAST_WORD = re.compile(
-    r" (?:Scale|Inventory|Questionnaire|Index|Schedule|Survey|Checklist|Institutes?|Society|Association|College|Center"
+    r"(?:Scale|Inventory|Questionnaire|Index|Schedule|Survey|Checklist|Institutes?|Society|Association|College|Center"
     r"|Centre|Hospital|Foundation|Organi[sz]ation|Network|Group|Consortium|Atlas|Database|Registry|Journal|Committee)\b"
 )
-_CAPITALISED = re.compile(r"(?:\b[A-Z][\w'’-]* (?:(?:and|of|for|on) )?)*[A-Z][\w'’-]*$")
+_CAPITALISED = re.compile(r"(?:\b[A-Z][\w'’-]* (?:(?:and|of|for|on) )?)*[A-Z][\w'’-]* $")
 _REACH = 80
 
 
 def acronyms_of_names(text: str) -> set[str]:
     """Return the acronyms that the text calls a study, a scale or a program."""
-    found = (_ACRONYM.search(text, max(one.start() - 20, 0), one.start()) for one in _AFTER_ACRONYM.finditer(text))
-    return {one[1] for one in found if one}
+    return set(_NAMED_STUDY.findall(text))
 
 
 def name_spans(text: str, start: int) -> Iterator[tuple[int, int]]:

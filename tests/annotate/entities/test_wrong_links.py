@@ -105,6 +105,8 @@ def test_words_that_only_look_like_an_entity_are_none(vocabulary, words):
         ("Mitochondrial damage, inflammation and COX-1 in mice.", "gene", {"Ptgs1 (mouse)"}),
         ("Expression of BID and caspase-8.", "gene", {"BID", "CASP8"}),
         ("Phosphorylated ERK1/2.", "gene", {"MAPK3", "MAPK1"}),
+        ("Expression of cyclin D1 and D2, and of hOGG1.", "gene", {"CCND1", "CCND2", "OGG1"}),
+        ("Neurofibromatosis type 1 (NF1) comes from the NF1 gene.", None, {"Neurofibromatosis 1", "NF1"}),
         ("IL-1α/β rose.", "gene", {"IL1A", "IL1B"}),
         ("Expression of Nav1.5.", "gene", {"SCN5A"}),
         ("Expression of IL-6 and 5 mg of a drug.", "gene", {"IL6"}),
