@@ -49,8 +49,9 @@ _CONTEXTS = {
     "fatigue, rupture, rigidity, dislocation": context(
         excludes=_MATERIALS, outweighs=f"{_CLINIC} {_ANIMALS} muscle aneurysm"
     ),
+    "swelling": context(f"{_CLINIC} {_ANIMALS} pain edema", _MATERIALS, _CLINIC),
     "fracture": context(excludes=f"{_MATERIALS} crown dentin enamel", outweighs=f"{_CLINIC} bone femur osteoporosis"),
-    "swelling, dehydration, starvation, poisoning, shock, burn, scar, septic, depressed, hyperactivity, hyperactive, "
+    "dehydration, starvation, poisoning, shock, burn, scar, septic, depressed, hyperactivity, hyperactive, "
     "confusion, deformity, collapse, agitation": context(
         f"{_CLINIC} {_ANIMALS} clinical adult adolescent depression sepsis wound ADHD mortality injury"
     ),

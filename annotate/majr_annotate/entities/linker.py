@@ -22,7 +22,7 @@ from majr_catalog.vocabulary.species import species_of
 from majr_catalog.vocabulary.spelling import fold
 
 _JOINS = (", ", " and ", ", and ", "/")
-_BINDS = re.compile("receptor|channel|transporter|ATPase|converting|synthase", re.IGNORECASE)
+_BINDS = re.compile("receptor|channel|transporter|ATPase|oxide synthase|converting.*inhibitor", re.IGNORECASE)
 
 _finder = lru_cache(maxsize=4)(SpanFinder)
 
@@ -96,8 +96,8 @@ def choose(passage: Passage, candidates: SpanSenses, vouched: Container[str] = (
     as_genes = _believed(passage, [one for one in (*chosen, *targets) if one[1].genes], vouched)
     symbols = {passage.text[start:end]: sense.genes for (start, end), sense in as_genes}
     ligands: dict[Span, Mention] = {}
-    for (start, end), sense in (*chosen, *targets):
-        if (sense.genes or sense.kind == Kind.PROTEIN) and _BINDS.search(passage.text, start, end):
+    for (start, end), sense in chosen:
+        if (sense.genes or sense.kind == Kind.PROTEIN or sense.is_class) and _BINDS.search(passage.text, start, end):
             ligands |= _ligands(candidates, start, end)
     return PartlyLinked(passage, mentions | ligands, as_genes, symbols)
 
@@ -139,7 +139,7 @@ def _target(candidates: SpanSenses, start: int, end: int) -> list[tuple[Span, Se
     inside = [
         (span, sense)
         for span, sense in candidates.items()
-        if start <= span[0] and span[1] < end and not (sense.is_class or sense.context)
+        if start <= span[0] and span[1] < end and not sense.is_class
         if sense.genes or sense.kind in (Kind.COMPOUND, Kind.PROTEIN)
     ]
     return sorted(inside, key=lambda one: one[0][0] - one[0][1])[:1]

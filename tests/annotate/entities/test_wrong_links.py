@@ -123,6 +123,9 @@ def test_words_that_only_look_like_an_entity_are_none(vocabulary, words):
         ("Isoniazid-induced hepatitis.", "disease", {"Chemical and Drug Induced Liver Injury"}),
         ("POD is the delirium that follows surgery.", "disease", {"Emergence Delirium", "Delirium"}),
         ("They were pain-free, or Pain-Free.", "compound", set()),
+        ("Patients on COX-2 inhibitors.", "gene", {"PTGS2"}),
+        ("Angiotensin-converting enzyme 2 and citrate synthase.", "compound", set()),
+        ("The swelling of a hydrogel in mice.", "disease", set()),
         ("The HIV study.", None, {"HIV"}),
     ],
 )
