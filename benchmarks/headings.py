@@ -1,22 +1,28 @@
 """Heading methods on L1000, beside MTI: python -m benchmarks.headings DATA_FOLDER"""
 
+import re
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import mean
 
 import click
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from benchmarks.entities import full_vocabulary
 from majr_annotate.annotator import Annotator
+from majr_annotate.arrays import best_of_each
 from majr_annotate.headings.evaluation.comparison import compare
 from majr_annotate.headings.evaluation.systems import System, from_headings, from_predictions
 from majr_annotate.headings.gold import nlm_descriptors
 from majr_annotate.headings.learned.centrality import GRAPH_FEATURES
+from majr_annotate.headings.learned.model import load_lexicon
 from majr_annotate.headings.learned.ranker import Learned
 from majr_annotate.headings.learned.training import fit_model, prepare_training
-from majr_annotate.headings.methods import load_method
+from majr_annotate.headings.methods import STARTER_MODELS, load_method
 from majr_catalog.home.settings import load_settings
 from majr_catalog.home.wheels import SAMPLE_OF_1977, SAMPLE_OF_2021, fetch_sample
 from majr_catalog.record.article import Article
@@ -53,10 +59,39 @@ def calibration(articles: Sequence[Article], vocabulary: Vocabulary) -> dict[int
     }
 
 
+def with_relations_graph(articles: Sequence[Article], vocabulary: Vocabulary) -> dict[str, float]:
+    """Return the major precision at 5 of `learned`, and when a cross-validated regression adds `relations`' scores."""
+    systems = (Annotator(vocabulary, load_method(name, vocabulary)) for name in ("learned", "relations"))
+    rows = []
+    for at, (learned, by_graph) in enumerate(zip(*(one.headings(articles) for one in systems), strict=True)):
+        gold, scores = nlm_descriptors(articles[at], vocabulary), {one.id: one.weight for one in by_graph}
+        for one in learned:
+            odds = np.log(one.weight / (1001 - one.weight))
+            rows.append((at, gold.get(one.id, False), odds, scores.get(one.id, 0) / 1000))
+    table = np.array(rows)
+    owners, major = table[:, 0].astype(int), table[:, 1]
+    precisions = {}
+    for name, features in (("learned", table[:, 2:3]), ("with the graph of relations", table[:, 2:])):
+        chances = cross_val_predict(
+            LogisticRegression(), features, major, groups=owners, cv=GroupKFold(), method="predict_proba"
+        )
+        precisions[name] = major[best_of_each(owners, chances[:, 1], 5)].sum() / (5 * len(articles))
+    return precisions
+
+
+def majors_on_covid(vocabulary: Vocabulary) -> tuple[int, Counter[str]]:
+    """Return how many articles of the 2021 sample name COVID-19 in their title, and their major headings."""
+    sample = read_articles([fetch_sample(SAMPLE_OF_2021, load_settings().cache)], lambda _: None)
+    articles = [one for one in sample if re.search("COVID", one.title, re.IGNORECASE)]
+    found = Annotator(vocabulary, load_method("learned", vocabulary)).headings(articles)
+    return len(articles), Counter(one.name for headings in found for one in headings if one.major)
+
+
 def ablation(data: Path, vocabulary: Vocabulary) -> dict[str, System]:
     """Two models, trained as the starter model is, that differ only in MEDRank's features."""
     samples = [fetch_sample(name, load_settings().cache) for name in (SAMPLE_OF_1977, SAMPLE_OF_2021)]
-    study = prepare_training(lambda: read(data / "headings/train.nbib.gz", *samples), vocabulary)
+    lexicon = load_lexicon(STARTER_MODELS["learned"])
+    study = prepare_training(lambda: read(data / "headings/train.nbib.gz", *samples), vocabulary, lexicon=lexicon)
     return {
         name: from_headings(Annotator(vocabulary, Learned(fit_model(study, without), vocabulary)).headings)
         for name, without in (("with the graph", ()), ("without the graph", GRAPH_FEATURES))
@@ -91,6 +126,13 @@ def main(data: Path, ablate: bool) -> None:
         click.echo("\nCalibration, full vocabulary\nweights near\theadings\tmean weight\tmajor in 1000")
         for band, (count, weight, major) in calibration(articles, full).items():
             click.echo(f"{band}\t{count}\t{weight:.0f}\t{major:.0f}")
+        click.echo("\nMajor precision at 5, full vocabulary")
+        for name, precision in with_relations_graph(articles, full).items():
+            click.echo(f"{name}\t{precision:.3f}")
+        count, majors = majors_on_covid(full)
+        click.echo(f"\nMajor headings of {count} articles with COVID in their title")
+        for name in ("COVID-19", "Pneumonia, Viral", "Coronavirus Infections", "Betacoronavirus"):
+            click.echo(f"{name}\t{majors[name]}")
         if ablate:
             print_scores("Ablation, full vocabulary", articles, ablation(data, full), full)
 

@@ -121,9 +121,10 @@ def unit(vectors: Array) -> Array:
     return scaled
 
 
-def to_bytes(vectors: Array) -> Array:
-    """Scale each row to fill -127 to 127. Only its direction is kept."""
-    scaled: Array = np.round(127 * vectors / (np.abs(vectors).max(axis=1, keepdims=True) + 1e-12)).astype(np.int8)
+def to_bytes(vectors: Array, steps: int = 127) -> Array:
+    """Scale each row to fill `-steps` to `steps`. Only its direction is kept."""
+    longest = np.abs(vectors).max(axis=1, keepdims=True, initial=0)
+    scaled: Array = np.round(steps * vectors / (longest + 1e-12)).astype(np.int8)
     return scaled
 
 

@@ -7,7 +7,7 @@ import click
 
 from majr.cli.options import FILE_OR_FOLDER, json_option, print_json, setting_options, settings
 from majr_annotate.headings.defaults import SAMPLE_SIZE
-from majr_annotate.headings.methods import trained_model
+from majr_annotate.headings.methods import STARTER_MODELS, trained_model
 
 
 @click.command()
@@ -32,7 +32,7 @@ def train(files: tuple[Path, ...], with_samples: bool, output: Path | None, samp
 
     With no FILE, train on the library. `suggest` and new indexes then use the model.
     """
-    from majr_annotate.headings.learned.model import save_model
+    from majr_annotate.headings.learned.model import load_lexicon, save_model
     from majr_annotate.headings.learned.training import train_model
     from majr_catalog.home.files import atomically
     from majr_catalog.home.wheels import SAMPLE_OF_1977, SAMPLE_OF_2021, fetch_sample
@@ -60,7 +60,7 @@ def train(files: tuple[Path, ...], with_samples: bool, output: Path | None, samp
     target = output or trained_model(chosen)
     # Opened first, so that a place that cannot be written is refused before the work and not after it.
     with atomically(target) as draft:
-        model = train_model(corpus, load_vocabulary(chosen), sample_size)
+        model = train_model(corpus, load_vocabulary(chosen), sample_size, load_lexicon(STARTER_MODELS["learned"]))
         save_model(model, draft)
     if as_json:
         print_json({"model": str(target), "records": model.records, "major_above": model.major_above})

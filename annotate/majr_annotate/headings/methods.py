@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from majr_catalog.vocabulary.compiled import Vocabulary
 
 
-_STARTER_MODELS = {
+STARTER_MODELS = {
     "learned": Path(__file__).with_name("starter_model.npz"),
     "rri": Path(__file__).with_name("starter_vectors.npz"),
 }
@@ -47,7 +47,7 @@ def model_file(method: str, own: Path | None) -> Path | None:
         raise InputError(
             f"The method `{method}` reads no file. " + for_operator("Leave out --model, or choose another --method.")
         )
-    return own or _STARTER_MODELS.get(method)
+    return own or STARTER_MODELS.get(method)
 
 
 def trained_model(settings: Settings) -> Path:

@@ -7,7 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from majr_annotate.arrays import Array, ArticlePairs, Columns, best_of_each, highest
-from majr_annotate.headings.learned.space import Space
+from majr_annotate.headings.learned.meanings import Meanings, Wording
+from majr_annotate.headings.learned.space import Locations, Space
 from majr_annotate.headings.learned.statistics import CHANCES, PRIORS, SIGN_RATES, Rates
 from majr_annotate.headings.learned.text_features import TextFeatures
 from majr_annotate.headings.learned.thesaurus import TRAITS, Thesaurus
@@ -39,6 +40,8 @@ class Candidates:
     names: tuple[str, ...]
     features: Array
     associations: Associations
+    wording: Wording
+    meanings: Meanings
 
 
 def list_candidates(of_text: TextFeatures, rates: Rates, space: Space, in_use: Array) -> Candidates:
@@ -69,10 +72,7 @@ def list_candidates(of_text: TextFeatures, rates: Rates, space: Space, in_use: A
     own_votes = np.zeros(size + 1, np.float32)
     own_votes[cells.find(votes.row, votes.col)] = votes.data
     own_regressed = regressed[articles, rates.regression_columns[known]]
-    similarity = np.empty(size, np.float32)
-    for location, (start, end) in zip(space.locate(of_text.cues), pairwise(cells.bounds.tolist()), strict=True):
-        similarity[start:end] = rates.statistics.centroids.take(known[start:end], axis=0) @ location
-    similarity *= rates.centroid_scales[known]
+    located = space.locate(of_text.cues, thesaurus)
     seen, headings, majors = rates.statistics.term_outcomes.take(terms, axis=1)
     associated = _associations(of_text.cues, rates.statistics.associations, cells)
     as_major = _associations(of_text.cues, rates.statistics.major_associations, cells)
@@ -84,8 +84,7 @@ def list_candidates(of_text: TextFeatures, rates: Rates, space: Space, in_use: A
         "votes_share": own_votes[:-1] / (highest(articles, own_votes[:-1], len(of_text))[articles] + 0.01),
         "regressed": own_regressed,
         "regressed_root": np.sqrt(own_regressed.clip(0)),
-        "similarity": similarity,
-        "similarity_gap": similarity - highest(articles, similarity, len(of_text))[articles],
+        **_similarities(cells, known, located, space.meanings, rates),
         "term_seen": np.log1p(seen),
         "term_heading_rate": np.log((headings + 0.3) / (seen - headings + 1)),
         "term_major_rate": np.log((majors + 0.15) / (seen - majors + 1)),
@@ -104,7 +103,33 @@ def list_candidates(of_text: TextFeatures, rates: Rates, space: Space, in_use: A
     signs = from_text(of_text.signs)
     for start in range(second, second + len(SIGN_RATES), len(signs)):
         features[start : start + len(signs)] *= signs
-    return Candidates(cells, known, terms, names, features, associated)
+    return Candidates(cells, known, terms, names, features, associated, located.wording, space.meanings)
+
+
+def _similarities(cells: ArticlePairs, known: Array, located: Locations, meanings: Meanings, rates: Rates) -> Columns:
+    """Return how near each candidate lies to its article, and how far that is from the article's nearest."""
+    statistics, named = rates.statistics, known + len(rates.thesaurus.words)
+    by_records, by_name = np.empty((2, len(known), 2), np.float32)
+    meant = np.stack([located.text, located.title], axis=2)
+    for at, (start, end) in enumerate(pairwise(cells.bounds.tolist())):
+        location = located.whole[at]
+        centroids = statistics.centroids.take(known[start:end], axis=0).astype(np.float32)
+        by_records[start:end, 0] = centroids @ location
+        by_records[start:end, 1] = centroids @ (statistics.whitening @ location)
+        by_name[start:end] = meanings.of(named[start:end]) @ meant[at]
+    similarity, whitened = by_records.T * rates.centroid_scales[known]
+    regressed = whitened * statistics.centroid_lengths[known]
+    nearness = {
+        "similarity": similarity,
+        "located_share": (600 * regressed / (statistics.outcomes[1:, known].sum(axis=0) + 2)).clip(-3, 8),
+        "meaning": 3 * by_name[:, 0],
+        "title_meaning": 3 * by_name[:, 1],
+    }
+    gaps = {
+        f"{name}_gap": values - highest(cells.articles, values, len(meant))[cells.articles]
+        for name, values in nearness.items()
+    }
+    return {**nearness, **gaps, "located": 3 * np.sqrt(regressed.clip(0))}
 
 
 def _associations(cues: sparse.csr_array, table: sparse.csr_array, cells: ArticlePairs) -> Associations:

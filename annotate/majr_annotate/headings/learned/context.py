@@ -13,6 +13,7 @@ from scipy import sparse
 
 from majr_annotate.arrays import Array, ArticlePairs, Columns, best_of_each, entries, from_cells, highest, ranked
 from majr_annotate.headings.learned.candidates import Candidates
+from majr_annotate.headings.learned.meanings import describe_meanings
 from majr_annotate.headings.learned.network import Network, to_chances
 from majr_annotate.headings.learned.statistics import CHANCES, Rates
 
@@ -33,7 +34,7 @@ class Shortlist:
 
 
 def shortlist(candidates: Candidates, first: Network, rates: Rates, length: int = SHORTLIST) -> Shortlist:
-    logits = first.logits_by_article(candidates.features, candidates.cells.bounds)
+    logits = first.logits_by_article(candidates.names, candidates.features, candidates.cells.bounds)
     heading, major = to_chances(logits)
     kept = np.sort(best_of_each(candidates.cells.articles, heading + 4 * major, length))
     count = len(candidates.cells.bounds) - 1
@@ -45,6 +46,7 @@ def shortlist(candidates: Candidates, first: Network, rates: Rates, length: int 
     major_ranks = np.empty(size, np.float32)
     major_ranks[order] = ranks
     expected_majors = np.bincount(articles, major, count)[articles]
+    meant = candidates.meanings.of(known + len(rates.thesaurus.words))
     columns = {
         "first_heading": logits[kept, 0],
         "first_major": logits[kept, 1],
@@ -56,6 +58,7 @@ def shortlist(candidates: Candidates, first: Network, rates: Rates, length: int 
         "expected_headings": np.log1p(np.bincount(articles, heading, count))[articles],
         "expected_majors": np.log1p(expected_majors),
         **_nearness(cells, known, heading, major, rates),
+        **describe_meanings(cells, meant, heading, major, candidates.wording, candidates.meanings),
     }
     for name, ones, others, strengths in _relations(cells, known, terms, rates):
         headings = strengths * heading.take(others)

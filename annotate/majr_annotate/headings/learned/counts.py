@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from majr_annotate.arrays import Array, best_of_each, to_bytes, top
-from majr_annotate.headings.learned.space import Space
+from majr_annotate.headings.learned.space import STEPS, Space
 from majr_annotate.headings.learned.statistics import HeadingStatistics, Regression, to_chance_bytes
 from majr_annotate.headings.learned.text_features import SIGNS, TextFeatures
 from majr_annotate.headings.learned.thesaurus import Thesaurus
@@ -15,6 +15,7 @@ from majr_annotate.headings.learned.thesaurus import Thesaurus
 _REGRESSION_CUES = 3500
 _REGRESSION_HEADINGS = 255
 _RIDGE = 150
+_LOCATION_RIDGE = 10
 _MAX_PAIRS = 20_000_000
 _MAX_ASSOCIATIONS = 1_000_000
 _HEADINGS_A_CUE = 32
@@ -34,6 +35,8 @@ class Examples:
     majors: sparse.csr_array
     weights: Array
     importance: Array
+    # When each was published, or 0.
+    years: Array
 
     def labels(self, articles: Array, descriptors: Array) -> Array:
         """Say for each candidate whether it is a heading, and whether it is a major one."""
@@ -51,6 +54,7 @@ class Counts:
     cue_majors: sparse.csr_array
     heading_pairs: sparse.csr_array
     locations: Array
+    location_gram: Array
     # The two sides of the regression's normal equations. The last row is the intercept's.
     gram: Array
     moments: Array
@@ -85,7 +89,7 @@ class ExampleCounter:
         headings, majors = weigh @ present, weigh @ sparse.vstack([one.majors for one in examples], format="csr")
         common = sparse.hstack([cues[:, self._cues], np.ones((len(weights), 1), np.float32)], format="csr")
         signs, terms, words = self._outcomes(examples)
-        by_cue = cues.T.tocsr()
+        by_cue, located = cues.T.tocsr(), self._space.locate(stressed, self._thesaurus).whole
         return Counts(
             outcomes=np.array([np.full(size, weights.sum()), headings.sum(axis=0), majors.sum(axis=0)]),
             sign_outcomes=signs,
@@ -95,7 +99,8 @@ class ExampleCounter:
             cue_headings=by_cue @ headings,
             cue_majors=by_cue @ majors,
             heading_pairs=present.T.tocsr() @ headings,
-            locations=headings.T @ self._space.locate(stressed),
+            locations=(headings + majors).T @ located,
+            location_gram=located.T @ (weigh @ located),
             gram=(common.T @ (weigh @ common)).toarray(),
             moments=(common.T @ headings[:, self._headings]).toarray(),
         )
@@ -128,6 +133,8 @@ class ExampleCounter:
         others = counts.heading_pairs - sparse.diags_array(counts.heading_pairs.diagonal())
         # What one record alone shows is left out, so that no record's headings can be read back from the model.
         attested = headings > 1
+        located = counts.locations * attested[:, None] + self._named_at
+        penalty = _LOCATION_RIDGE * np.eye(len(counts.location_gram))
         return HeadingStatistics(
             outcomes=np.array([records, headings * attested, majors * attested]),
             sign_outcomes=_attested(_rounded(counts.sign_outcomes)),
@@ -136,7 +143,9 @@ class ExampleCounter:
             associations=_chances(counts.cue_headings, counts.cues, headings / records, _MAX_ASSOCIATIONS),
             major_associations=_chances(counts.cue_majors, counts.cues, majors / records, _MAX_ASSOCIATIONS // 3),
             companions=_chances(others.tocsr(), headings, headings / records, _MAX_ASSOCIATIONS // 4),
-            centroids=to_bytes(counts.locations * attested[:, None] + self._named_at),
+            centroids=to_bytes(located, STEPS),
+            whitening=np.linalg.inv(counts.location_gram + penalty).astype(np.float32),
+            centroid_lengths=np.linalg.norm(located, axis=1).astype(np.float16),
             regression=self._regress(counts),
         )
 

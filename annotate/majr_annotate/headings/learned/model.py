@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from majr_annotate.arrays import Array
+from majr_annotate.headings.learned.meanings import Lexicon
 from majr_annotate.headings.learned.network import Network
 from majr_annotate.headings.learned.space import Space
 from majr_annotate.headings.learned.statistics import HeadingStatistics
@@ -19,8 +20,8 @@ from majr_catalog.errors import InputError
 from majr_catalog.home.files import atomically
 from majr_catalog.wording import for_operator
 
-# Raise it whenever a feature or a field changes its meaning.
-FORMAT = 2
+# Raise it whenever a field is added or a feature changes its meaning, and let `load_model` read the earlier ones.
+FORMAT = 3
 
 
 @dataclass(frozen=True)
@@ -45,15 +46,34 @@ def save_model(model: Model, path: Path) -> None:
 def load_model(path: Path) -> Model:
     try:
         with np.load(path) as arrays:
-            if arrays["format"] != FORMAT:
+            if arrays["format"] not in (2, FORMAT):
                 step = "If you trained it, run `majr train` again. If an index uses it, run `majr reindex`."
                 raise InputError(f"{path} was made by another version of majr. {for_operator(step)}")
-            model: Model = _restore(Model, "model", arrays)
+            model: Model = _restore(Model, "model", _from_format_2(arrays) if arrays["format"] == 2 else arrays)
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
             f"{path} does not hold a heading model. " + for_operator("`majr train` writes such a file.")
         ) from error
     return model
+
+
+def load_lexicon(path: Path) -> Lexicon:
+    """Return the vectors of words and descriptors that a model was trained with, to train another."""
+    model = load_model(path)
+    return model.space.meanings.lexicon(model.thesaurus)
+
+
+def _from_format_2(arrays: Mapping[str, Array]) -> Mapping[str, Array]:
+    """Add what format 2 lacks: no meanings, and a regression of zeros. Its networks read neither."""
+    descriptors, dimensions = arrays["model.statistics.centroids"].shape
+    return {
+        **arrays,
+        "model.space.meanings.size": arrays["model.space.cues"] // 2,
+        "model.space.meanings.cues": np.zeros(0, np.int32),
+        "model.space.meanings.vectors": np.zeros((0, 0), np.int8),
+        "model.statistics.whitening": np.zeros((dimensions, dimensions), np.float32),
+        "model.statistics.centroid_lengths": np.zeros(descriptors, np.float16),
+    }
 
 
 def _flatten(value: Any, key: str) -> Iterator[tuple[str, Array]]:

@@ -29,8 +29,13 @@ class Network:
         logits: Array = values @ self.weights[-1] + self.biases[-1]
         return logits
 
-    def logits_by_article(self, features: Array, bounds: Array) -> Array:
-        """Return the logits for features in columns. One product for all articles would round by the batch."""
+    def logits_by_article(self, names: tuple[str, ...], features: Array, bounds: Array) -> Array:
+        """Return the logits for features in columns. One product for all articles would round by the batch.
+
+        A network of an earlier format reads only the features that there were then.
+        """
+        if names != self.inputs:
+            features = features[[names.index(name) for name in self.inputs]]
         return np.concatenate([self.logits(features[:, start:end].T) for start, end in pairwise(bounds.tolist())])
 
 

@@ -57,7 +57,7 @@ class Learned:
         candidates = list_candidates(of_text, self._rates, model.space, reader.in_use)
         listed = shortlist(candidates, model.first, self._rates, max(SHORTLIST, limit))
         cells = listed.cells
-        heading, major = to_chances(model.second.logits_by_article(listed.features, cells.bounds))
+        heading, major = to_chances(model.second.logits_by_article(listed.names, listed.features, cells.bounds))
         weights = np.maximum(np.round(1000 * major), 1).astype(int)
         likely = 1000 * heading > model.likely_above
         order = choose(cells.articles, heading, major, likely, limit)

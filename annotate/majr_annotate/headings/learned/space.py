@@ -1,4 +1,4 @@
-"""A latent space of words, fitted on the training articles without their headings."""
+"""A latent space of articles. Some axes are fitted to the training texts, and the others are those of `Meanings`."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,11 +7,24 @@ import numpy as np
 from scipy import sparse
 
 from majr_annotate.arrays import Array, places_of, to_bytes, top, unit
+from majr_annotate.headings.learned.meanings import Lexicon, Meanings, Wording, look_up, weigh_words
 from majr_annotate.headings.learned.text_features import cue_count
 from majr_annotate.headings.learned.thesaurus import Thesaurus
 
 _DIMENSIONS = 160
 _WORDS = 16_000
+# Vectors are rounded to this many steps each way, which loses little and packs to half a byte.
+STEPS = 11
+
+
+@dataclass(frozen=True, slots=True)
+class Locations:
+    """Where each article lies: in the `whole` space, and by the meanings of its `text` and of its `title`."""
+
+    whole: Array
+    text: Array
+    title: Array
+    wording: Wording
 
 
 @dataclass(frozen=True)
@@ -22,6 +35,7 @@ class Space:
     words: Array
     directions: Array
     scales: Array
+    meanings: Meanings
 
     @cached_property
     def _vectors(self) -> Array:
@@ -33,10 +47,13 @@ class Space:
         """Return each cue's row of vectors. A word in the title counts once more."""
         return np.tile(places_of(self.words, self.cues // 2), 2)
 
-    def locate(self, cues: sparse.csr_array) -> Array:
+    def locate(self, cues: sparse.csr_array, thesaurus: Thesaurus) -> Locations:
         """Return where each row's article lies."""
         shape = (cues.shape[0], len(self._vectors))
-        return unit(sparse.csr_array((cues.data, self._rows[cues.indices], cues.indptr), shape=shape) @ self._vectors)
+        fitted = unit(sparse.csr_array((cues.data, self._rows[cues.indices], cues.indptr), shape=shape) @ self._vectors)
+        wording = weigh_words(cues, thesaurus)
+        title, text = map(self.meanings.add_up, (wording.title_words, wording.words + wording.title_words))
+        return Locations(np.hstack([fitted, unit(text + 0.5 * title)]), text, title, wording)
 
     def locate_descriptors(self, thesaurus: Thesaurus) -> Array:
         """Return where each descriptor's words lie. It is all that is known of one that no record has."""
@@ -44,10 +61,11 @@ class Space:
         cells = (thesaurus.term_descriptors[terms], self._rows[thesaurus.terms[terms, slots]])
         shape = (len(thesaurus.descriptors), len(self._vectors))
         own = unit(sparse.csr_array((thesaurus.shares[terms, slots], cells), shape=shape) @ unit(self._vectors))
-        return unit(own + 0.5 * unit(thesaurus.parents @ own))
+        meant = self.meanings.of(len(thesaurus.words) + np.arange(len(own)))
+        return np.hstack([unit(own + 0.5 * unit(thesaurus.parents @ own)), meant])
 
 
-def fit_space(counts: sparse.csr_array, thesaurus: Thesaurus) -> Space:
+def fit_space(counts: sparse.csr_array, thesaurus: Thesaurus, lexicon: Lexicon) -> Space:
     """Fit the space by a singular value decomposition. `counts` has the cues of each article."""
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
@@ -59,4 +77,5 @@ def fit_space(counts: sparse.csr_array, thesaurus: Thesaurus) -> Space:
     _, _, axes = randomized_svd(weighted.tocsr(), _DIMENSIONS + 1, n_iter=4, random_state=0)
     # The first axis is what all articles share.
     vectors = axes[1:].T * thesaurus.rarity[words, None]
-    return Space(cues, words, to_bytes(vectors), (np.abs(vectors).max(axis=1) / 127).astype(np.float32))
+    scales = (np.abs(vectors).max(axis=1) / STEPS).astype(np.float32)
+    return Space(cues, words, to_bytes(vectors, STEPS), scales, look_up(lexicon, thesaurus))

@@ -42,6 +42,9 @@ class HeadingStatistics:
     companions: sparse.csr_array
     # Where in the latent space each descriptor's articles lie.
     centroids: Array
+    # A ridge regression from that space to every heading. Its weights are `whitening @ centroid * length`.
+    whitening: Array
+    centroid_lengths: Array
     regression: Regression
 
 

@@ -21,8 +21,10 @@ from majr_annotate.headings.learned.corpus import (
     text_hash,
 )
 from majr_annotate.headings.learned.counts import ExampleCounter, Examples
+from majr_annotate.headings.learned.meanings import NO_LEXICON, Lexicon
 from majr_annotate.headings.learned.model import Model
 from majr_annotate.headings.learned.network import Network, Rows, fit_network, to_chances
+from majr_annotate.headings.learned.practices import Practices, find_ended_habits
 from majr_annotate.headings.learned.space import Space, fit_space
 from majr_annotate.headings.learned.statistics import HeadingStatistics, Rates
 from majr_annotate.headings.learned.text_features import FeatureReader
@@ -65,12 +67,16 @@ class TrainingSet:
             yield examples, list_candidates(examples.of_text, rates, self.space, self.reader.in_use), rates
 
 
-def train_model(corpus: Corpus, vocabulary: Vocabulary, sample_size: int = SAMPLE_SIZE) -> Model:
+def train_model(
+    corpus: Corpus, vocabulary: Vocabulary, sample_size: int = SAMPLE_SIZE, lexicon: Lexicon = NO_LEXICON
+) -> Model:
     """Train a model. `corpus` is called once, and again if it holds more than `sample_size` indexed records."""
-    return fit_model(prepare_training(corpus, vocabulary, sample_size))
+    return fit_model(prepare_training(corpus, vocabulary, sample_size, lexicon))
 
 
-def prepare_training(corpus: Corpus, vocabulary: Vocabulary, sample_size: int = SAMPLE_SIZE) -> TrainingSet:
+def prepare_training(
+    corpus: Corpus, vocabulary: Vocabulary, sample_size: int = SAMPLE_SIZE, lexicon: Lexicon = NO_LEXICON
+) -> TrainingSet:
     log.info("Reading the records.")
     found = draw_sample(corpus(), vocabulary, sample_size)
     log.info(f"Finding candidates in {len(found.sample):,} of {found.records:,} records with NLM's headings.")
@@ -82,15 +88,18 @@ def prepare_training(corpus: Corpus, vocabulary: Vocabulary, sample_size: int = 
             f"{MIN_RECORDS // 2}. Give records as PubMed exports them, with their stars, and check `majr vocab list`."
         )
 
+    practices = Practices(found.thesaurus, find_ended_habits(examples))
+    examples = list(map(practices.update, examples))
+
     log.info("Counting words and headings.")
-    space = fit_space(sparse.vstack([one.of_text.cues for one in examples], format="csr"), found.thesaurus)
+    space = fit_space(sparse.vstack([one.of_text.cues for one in examples], format="csr"), found.thesaurus, lexicon)
     counter = ExampleCounter(found.thesaurus, space, examples)
     total = counter.count(examples)
     if len(found.sample) == sample_size < found.records:
         rest = (article for article in corpus() if is_indexed(article) and text_hash(article) > found.last_hash)
         counted = sample_size
         for batch in batches(read_examples(rest, reader, found.balance), _COUNTED_AT_ONCE // READ_AT_ONCE):
-            total += counter.count(batch)
+            total += counter.count(list(map(practices.update, batch)))
             counted += sum(len(one.of_text) for one in batch)
             log.info(f"Counted {counted:,} of {found.records:,} records.")
     total = total.without_single_pairs()

@@ -15,7 +15,7 @@ from majr_catalog.vocabulary.matcher import STOP_WORDS
 from majr_catalog.vocabulary.spelling import term_key
 from majr_catalog.vocabulary.word_cache import Letters, Substrings, WordCache
 
-_WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"[^\W_]+")
 _STOP_WORDS = STOP_WORDS | {"an", "as", "at", "be", "by", "in", "is", "it", "of", "on", "or", "s", "to", "we"}
 # Greek and Latin endings that the English stemmer leaves: stenosis and stenotic, atrium and atrial.
 _ENDING = re.compile(r"(?<=[a-z]{4})(?:(?<=[oey])(?:sis|si|tic|t|s)|ial|ium|ia|ic|al|ar|um|us|is|[aeiy])$")
@@ -39,7 +39,7 @@ _cached_stem = lru_cache(1 << 17)(stem)
 
 def stems(text: str) -> list[str]:
     """Return the stems of a text that training reads, without its stop words."""
-    return list(filter(None, map(_cached_stem, _WORD.findall(text))))
+    return list(filter(None, map(_cached_stem, WORD.findall(text))))
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ def read_text(passages: Sequence[Passage], numbers: WordCache) -> Text:
     """Number the passages' words, passing over those numbered 0. An abbreviation also stands for its long form."""
     bases = np.cumsum([0, *(len(passage.text) + 1 for passage in passages)])
     letters = Letters("\n".join([passage.text for passage in passages]))
-    # These are the matches of `_WORD`, found many times faster.
+    # These are the matches of `WORD`, found many times faster.
     edges = np.flatnonzero(np.diff(letters.alphanumeric, prepend=False))
     tokens = letters.substrings(edges[::2], edges[1::2])
     origins = list(zip(bases.tolist(), passages, strict=False))
@@ -103,7 +103,7 @@ def _long_forms(
     for base, passage in passages:
         for one in passage.abbreviations:
             if one.short.isalnum():
-                words = [word.span() for word in _WORD.finditer(letters.text, base + one.start, base + one.end)]
+                words = [word.span() for word in WORD.finditer(letters.text, base + one.start, base + one.end)]
                 for start, end in uses(one.short, passage.text):
                     if passage.text[start:end] == one.short and passage.text[start - 1 : start] != "(":
                         for word in words:

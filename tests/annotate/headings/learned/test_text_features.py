@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -70,3 +71,37 @@ def test_words_and_offsets_are_those_of_the_regular_expression(tiny, titles):
     text = read_text(read_passages([Article(title=title) for title in titles], tiny), WordCache(len))
     expected = [(word[0], *word.span()) for word in re.finditer(r"[^\W_]+", " \n".join(titles))]
     assert list(zip(text.tokens, text.tokens.starts, text.tokens.ends, strict=True)) == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "abstract", "is_found"),
+    [
+        ("Aspirin after stroke: the RETINA study.", "", False),
+        ("Aspirin after stroke.", "We enrolled adults from Renal Transplant Induction And Aspirin (RETINA).", False),
+        ("ASPIRIN AND THE RETINA.", "We enrolled many adults with diabetes.", True),
+        ("The RETINA study of aspirin.", "We looked at each retina.", True),
+    ],
+)
+def test_an_acronym_is_not_the_word_that_it_spells(features, title, abstract, is_found):
+    assert ("Retina" in features(title, abstract)) == is_found
+
+
+def test_an_acronym_keeps_what_it_stands_for(features):
+    found = features("Grafts.", "Each got renal and experimental transplant in a day (RETINA). RETINA did well.")
+    assert "Retina" not in found
+    assert found["Kidney Transplantation"]["in_sentences"] == pytest.approx(np.log1p(2))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "shares"),
+    [
+        ("We followed the advice of the National Kidney Foundation.", [1, 1]),
+        ("We wrote this with the Kidney program.", [1, 0]),
+        ("Kidney Biopsy in Older Adults.", [0, 0]),
+        ("Aspirin and the Kidney in Older Adults.", [0, 0]),
+        ("We asked the National Kidney Foundation about each kidney.", [0.5, 0.5]),
+    ],
+)
+def test_capitals_inside_a_sentence_mark_a_name(features, sentence, shares):
+    found = features(sentence)["Kidney"]
+    assert [found["capitalised"], found["in_longer_name"]] == shares
