@@ -28,4 +28,4 @@ def trust_in_usage(surface: str, used: MeaningCount, usage: CorpusUsage) -> Trus
         return Trust.DOUBTFUL
     if len(surface) <= 2 or surface in usage.acronyms:
         return Trust.LIKELY if used.meant > 2 and surface.isalpha() else Trust.DOUBTFUL
-    return Trust.LIKELY if surface.isalpha() and len(surface) <= 4 else Trust.SURE
+    return Trust.LIKELY if surface.isalpha() and len(surface) <= 4 and used.meant < 3 else Trust.SURE

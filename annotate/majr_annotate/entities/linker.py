@@ -1,6 +1,5 @@
 """Chooses among an article's candidates, and one entity for each that is chosen."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from majr_annotate.entities.concepts import in_mesh
 from majr_annotate.entities.contexts import DRUG_HARM
 from majr_annotate.entities.genes import Genes
 from majr_annotate.entities.lookalikes import is_lookalike, without_names
+from majr_annotate.entities.nested import Nested
 from majr_annotate.entities.senses import Sense
 from majr_annotate.entities.species import GeneSpecies, find_gene_species
 from majr_annotate.entities.symbols import GENE_WORDS, Trust
@@ -22,7 +22,6 @@ from majr_catalog.vocabulary.species import species_of
 from majr_catalog.vocabulary.spelling import fold
 
 _JOINS = (", ", " and ", ", and ", "/")
-_BINDS = re.compile("receptor|channel|transporter|ATPase|oxide synthase|converting.*inhibitor", re.IGNORECASE)
 
 _finder = lru_cache(maxsize=4)(SpanFinder)
 
@@ -52,13 +51,13 @@ def link_entities(
 def choose_spans(passage: Passage, candidates: SpanSenses) -> list[tuple[Span, Sense]]:
     """Choose the longest spans from left to right, except that MeSH wins over another maker's longer name."""
     kept: list[tuple[Span, Sense]] = []
-    reached = 0
+    reached, nested = 0, Nested(candidates)
     for start, end in sorted(candidates, key=lambda span: (span[0], -span[1])):
         sense = candidates[start, end]
         if start < reached or start < passage.title_end < end:
             continue
         if sense.kind in (Kind.DISEASE, Kind.COMPOUND) and not (sense.is_own or in_mesh(sense.concept)):
-            inside = (one for (left, right), one in candidates.items() if start <= left and right <= end)
+            inside = (one for _, one in nested.within(start, end))
             if any(one.kind == sense.kind and in_mesh(one.concept) for one in inside):
                 continue
         if not is_lookalike(passage.text, start, end, sense):
@@ -91,15 +90,16 @@ def choose(passage: Passage, candidates: SpanSenses, vouched: Container[str] = (
     """Link all but the genes. `vouched` holds the symbols that another part of the article shows to be genes."""
     chosen = choose_spans(passage, candidates)
     mentions = {span: Mention(*span, sense.kind, sense.concept) for span, sense in chosen if sense.kind}
-    targets = [one for span, sense in chosen if sense.is_class for one in _target(candidates, *span)]
+    nested = Nested(candidates)
+    targets = [one for span, sense in chosen if sense.is_class for one in nested.target(*span)]
     mentions |= {span: Mention(*span, sense.kind, sense.concept) for span, sense in targets if sense.kind}
     as_genes = _believed(passage, [one for one in (*chosen, *targets) if one[1].genes], vouched)
     symbols = {passage.text[start:end]: sense.genes for (start, end), sense in as_genes}
-    ligands: dict[Span, Mention] = {}
-    for (start, end), sense in chosen:
-        if (sense.genes or sense.kind == Kind.PROTEIN or sense.is_class) and _BINDS.search(passage.text, start, end):
-            ligands |= _ligands(candidates, start, end)
-    return PartlyLinked(passage, mentions | ligands, as_genes, symbols)
+    for span, sense in chosen:
+        if sense.genes or sense.kind == Kind.PROTEIN or sense.is_class:
+            for inner, ligand in nested.ligands(passage.text, *span):
+                mentions[inner] = Mention(*inner, Kind.COMPOUND, ligand.concept)
+    return PartlyLinked(passage, mentions, as_genes, symbols)
 
 
 def link_genes(choice: PartlyLinked, gene_species: GeneSpecies | None, vocabulary: Vocabulary) -> tuple[Mention, ...]:
@@ -119,32 +119,6 @@ def link_genes(choice: PartlyLinked, gene_species: GeneSpecies | None, vocabular
     return tuple(mentions[span] for span in sorted(mentions))
 
 
-def _ligands(candidates: SpanSenses, start: int, end: int) -> dict[Span, Mention]:
-    """Return the compounds in a name such as "dopamine receptors", since the article is about them too."""
-    inside = [
-        span
-        for span, sense in candidates.items()
-        if start <= span[0] and span[1] < end and sense.kind == Kind.COMPOUND and in_mesh(sense.concept)
-    ]
-    ligands, reached = {}, start
-    for span in sorted(inside, key=lambda span: (span[0], -span[1])):
-        if span[0] >= reached:
-            ligands[span] = Mention(*span, Kind.COMPOUND, candidates[span].concept)
-            reached = span[1]
-    return ligands
-
-
-def _target(candidates: SpanSenses, start: int, end: int) -> list[tuple[Span, Sense]]:
-    """Return what a class of drugs is named after: the TNF of "TNF inhibitors", or nothing."""
-    inside = [
-        (span, sense)
-        for span, sense in candidates.items()
-        if start <= span[0] and span[1] < end and not sense.is_class
-        if sense.genes or sense.kind in (Kind.COMPOUND, Kind.PROTEIN)
-    ]
-    return sorted(inside, key=lambda one: one[0][0] - one[0][1])[:1]
-
-
 def _believed(
     passage: Passage, chosen: Sequence[tuple[Span, Sense]], known: Container[str]
 ) -> list[tuple[Span, Sense]]:
@@ -156,7 +130,7 @@ def _believed(
     is_molecular = any(one.trust == Trust.SURE for _, one in chosen) or not GENE_WORDS.isdisjoint(codes)
     enough = Trust.LIKELY if is_molecular else Trust.SURE
     vouched, cell_lines = set(), set()
-    sure = [span for span, sense in chosen if sense.trust <= enough]
+    sure = sorted(span for span, sense in chosen if sense.trust <= enough)
     for (start, end), sense in chosen:
         if sense.trust != Trust.SURE and text.startswith(" cell", end):
             cell_lines.add(text[start:end])
@@ -164,11 +138,8 @@ def _believed(
             first, after = bisect_left(words.starts, start), bisect_left(words.starts, end)
             before = first - 2 if fold(words.tokens[first - 1]) in ("of", "in") else first - 1
             beside = (*codes[max(before, 0) : first], *codes[after : after + 1])
-            in_list = any(
-                text[one[1] : start] in _JOINS or text[end : one[0]] in _JOINS
-                for one in sure
-                if abs(one[0] - start) < 40
-            )
+            near = sure[bisect_left(sure, (start - 39, 0)) : bisect_left(sure, (start + 40, 0))]
+            in_list = any(text[one[1] : start] in _JOINS or text[end : one[0]] in _JOINS for one in near)
             if in_list or text[start:end] in known or not GENE_WORDS.isdisjoint(beside):
                 vouched.add(text[start:end])
     named = ((span, one, text[span[0] : span[1]]) for span, one in chosen)

@@ -1,6 +1,7 @@
 """Words that are spelled like an entity's name, but are a unit, a dose, or a part of another name."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from majr_annotate.entities.candidates import Span
@@ -56,6 +57,8 @@ def without_names(passage: Passage, chosen: Sequence[tuple[Span, Sense]]) -> lis
         surface = text[start:end]
         if surface in acronyms and surface not in defined:
             return sense.trust != Trust.SURE or (len(surface) > 4 and sense.kind != Kind.DISEASE and not sense.genes)
-        return not surface.isupper() and any(left <= start and end <= right for left, right in names)
+        # Names end in order, so only the first that reaches this far can hold the span.
+        at = bisect_left(names, end, key=lambda name: name[1])
+        return not surface.isupper() and at < len(names) and names[at][0] <= start
 
     return [(span, sense) for span, sense in chosen if sense.is_own or not is_name(*span, sense)]
