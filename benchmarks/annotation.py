@@ -12,6 +12,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -21,15 +22,15 @@ from sklearn.feature_extraction.text import CountVectorizer
 from threadpoolctl import threadpool_limits
 
 from benchmarks.headings import read
-from majr_annotate.annotator import PART_SIZE
-from majr_annotate.entities.linker import link_entities
-from majr_annotate.headings.defaults import DEFAULT_METHOD, LIST_LENGTH
+from majr_annotate.annotator import PART_SIZE, STAGES, Annotator
+from majr_annotate.headings.defaults import DEFAULT_METHOD
 from majr_annotate.headings.methods import load_method
 from majr_annotate.text.passage import read_passages
 from majr_catalog.batches import batches
 from majr_catalog.home.process import tune_process
 from majr_catalog.home.settings import load_settings
 from majr_catalog.home.wheels import SAMPLE_OF_2021, fetch_sample
+from majr_catalog.record.annotation import Annotated
 from majr_catalog.vocabulary.store import load_vocabulary
 
 
@@ -55,7 +56,7 @@ def main(data: Path | None, abstracts: int) -> None:
     file = data / "headings/train.nbib.gz" if data else fetch_sample(SAMPLE_OF_2021, settings.cache)
     articles = list(islice(read(file), abstracts))
     vocabulary = load_vocabulary(settings)
-    method = load_method(DEFAULT_METHOD, vocabulary)
+    annotator = Annotator(vocabulary, load_method(DEFAULT_METHOD, vocabulary))
     spent: dict[str, float] = defaultdict(float)
 
     @contextmanager
@@ -71,10 +72,11 @@ def main(data: Path | None, abstracts: int) -> None:
             for part in batches(batch, PART_SIZE):
                 with timed("passages"):
                     passages = read_passages(part, vocabulary)
-                with timed("entities"):
-                    mentions = link_entities(passages, vocabulary)
-                with timed("headings"):
-                    method.rank(passages, mentions, [()] * len(part), LIST_LENGTH)
+                annotated = list(map(Annotated, part))
+                for name, stage in STAGES.items():
+                    with timed(name):
+                        results = stage.run(annotator, annotated, passages)
+                    annotated = [replace(one, **{name: found}) for one, found in zip(annotated, results, strict=True)]
     spent["together"] = sum(spent.values()) - spent["baseline"]
     click.echo("stage\tms an abstract\tabstracts a second\ttimes the baseline")
     for stage, seconds in spent.items():

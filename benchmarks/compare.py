@@ -1,6 +1,6 @@
 """This majr against another install, on the 2021 sample: python -m benchmarks.compare OTHER_VENV
 
-Run it on a quiet machine. The other install needs the `dask` extra. Each has its own embedded engine, and the two
+Run it on a quiet machine. For Dask, the other install needs that extra. Each has its own embedded engine, and the two
 alternate. The first round meets engines whose code Java has yet to compile.
 """
 
@@ -60,12 +60,14 @@ def show(title: str, before: dict[str, float], after: dict[str, float]) -> None:
 @click.command(help=__doc__)
 @other_argument
 @click.option("--rounds", default=2, show_default=True)
-def main(other: Path, rounds: int) -> None:
+@click.option("--dask/--no-dask", default=True, show_default=True, help="Also reindex on a local Dask cluster.")
+def main(other: Path, rounds: int, dask: bool) -> None:
     file = fetch_sample(SAMPLE_OF_2021, load_settings().cache)
     with installed(other) as theirs, installed(Path(sys.prefix)) as ours:
         for number in range(1, rounds + 1):
             show(f"Round {number}", *(measure(one, file, f"round-{number}") for one in (theirs, ours)))
-        show("On Dask", *(measure_on_dask(one, "round-1") for one in (theirs, ours)))
+        if dask:
+            show("On Dask", *(measure_on_dask(one, "round-1") for one in (theirs, ours)))
 
 
 if __name__ == "__main__":
