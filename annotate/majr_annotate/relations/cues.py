@@ -20,6 +20,7 @@ class Cue(IntEnum):
     EDGE = auto()
     DOWN = auto()
     RELIEVE = auto()
+    RESTORE = auto()
     UP = auto()
     INDUCE = auto()
     WORSEN = auto()
@@ -51,6 +52,8 @@ class Cue(IntEnum):
     AND = auto()
     STOP = auto()
     BE = auto()
+    DO = auto()
+    IMAGING = auto()
     GRAMMAR = auto()
     FILLER = auto()
 
@@ -70,15 +73,16 @@ class Form(IntEnum):
 _WORDS = {
     Cue.DOWN: """inhibit suppress block reduce decrease downregulate repress diminish lower abolish abrogate antagonize
         inactivate impair blunt dampen degrade destabilize restrain impede hinder limit neutralize curb retard slow
-        delay disrupt decline weaken eliminate kill counteract restrict hamper halt deactivate |
+        delay disrupt decline weaken eliminate kill counteract restrict hamper halt deactivate
+        counter eradicate |
         inhibition suppression blockade blockage reduction downregulation repression antagonism inactivation
         degradation neutralization | inhibitor antagonist blocker suppressor repressor inactivator degrader tki |
         inhibitory suppressive antagonistic down low less fewer negative negatively inverse inversely""",
-    Cue.RELIEVE: """attenuate ameliorate alleviate prevent protect improve reverse rescue mitigate relieve cure resolve
-        restore normalize heal combat abate palliate recover | attenuation amelioration alleviation prevention
-        protection improvement reversal relief resolution remission recovery prophylaxis regression
-        neuroprotection | antidote | protective preventive prophylactic neuroprotective cardioprotective
-        hepatoprotective renoprotective""",
+    Cue.RELIEVE: """attenuate ameliorate alleviate prevent reverse mitigate relieve cure resolve heal combat abate
+        palliate | attenuation amelioration alleviation prevention reversal relief resolution remission prophylaxis
+        regression | antidote | preventive prophylactic""",
+    Cue.RESTORE: """protect improve rescue restore normalize recover | protection improvement recovery neuroprotection
+        | | protective neuroprotective cardioprotective hepatoprotective renoprotective""",
     Cue.UP: """increase activate stimulate enhance upregulate promote elevate augment potentiate raise boost facilitate
         accelerate transactivate stabilize amplify phosphorylate | activation stimulation enhancement upregulation
         promotion elevation potentiation transactivation rise agonism | activator agonist stimulator enhancer inducer |
@@ -97,9 +101,10 @@ _WORDS = {
         effect impact alteration action | regulator modulator mediator substrate | dependent downstream upstream""",
     Cue.OCCUR: """develop occur experience emerge suffer complicate | development occurrence onset episode progression
         | | after following""",
-    Cue.RESIST: """| resistance intolerance | | resistant refractory unresponsive intolerant insensitive naive despite
-        failure""",
-    Cue.HARM: "| toxicity poisoning overdose intoxication complication abuse reaction event | | adverse side toxic",
+    Cue.RESIST: """| resistance intolerance | | resistant refractory unresponsive intolerant insensitive naive
+        ineligible despite failure""",
+    Cue.HARM: """| toxicity poisoning overdose intoxication neurotoxicity hepatotoxicity
+        nephrotoxicity cardiotoxicity complication abuse reaction event | | adverse side toxic""",
     Cue.BENEFIT: """benefit respond | efficacy effectiveness response survival success | | effective efficacious
         beneficial useful successful successfully promising superior noninferior safe tolerated antitumor
         anticancer favorable standard""",
@@ -119,14 +124,17 @@ _WORDS = {
     Cue.SUBJECTS: """| patient mice mouse rat children child women woman men man adult subject animal infant case model
         cell participant individual people volunteer""",
     Cue.NOT: """fail | | | not no neither nor never none cannot unable unaffected unchanged unaltered unrelated
-        ineffective insignificant nonsignificant little didn doesn wasn weren isn aren couldn""",
+        ineffective insufficient insignificant unlikely
+        nonsignificant little didn doesn wasn weren isn aren couldn""",
     Cue.AIM: """aim investigate examine evaluate assess explore determine test study hypothesize elucidate clarify seek
-        speculate postulate ask | hypothesis objective purpose goal investigation evaluation assessment protocol | |
+        speculate postulate ask | hypothesis objective purpose goal | |
         sought""",
     Cue.WHETHER: "| | | whether if how",
     Cue.UNKNOWN: "| | | unknown unclear uncertain controversial elusive poorly unexplored undetermined debated",
     Cue.METHOD: """measure analyze analyse detect randomize enroll include perform conduct collect assign divide review
-        search calculate record establish | analysis assay trial measurement method""",
+        search calculate record establish | analysis assay trial measurement
+        method investigation
+        evaluation assessment protocol""",
     Cue.HEDGE: "| | | may might could would potential potentially possible possibly putative will",
     Cue.SHOW: """show demonstrate reveal indicate suggest confirm conclude observe report identify exhibit | | |
         shown found find known""",
@@ -134,7 +142,10 @@ _WORDS = {
     Cue.BUT: "| | | but whereas while although though however yet",
     Cue.AND: "| | | and or plus",
     Cue.STOP: "| | | ,",
-    Cue.BE: "| | | is are was were be been being has have had did does do can",
+    Cue.BE: "| | | is are was were be been being has have had",
+    Cue.DO: "| | | did does do can",
+    Cue.IMAGING: """| imaging pet ct mri angiography scintigraphy tomography tracer probe sensor biosensor staining
+        detection diagnosis | | diagnostic labeled labelled""",
     Cue.GRAMMAR: """| | | of by in with to for on against via through from between as a an that which who we without
         during among including such its their non at into because when""",
     Cue.FILLER: """| | | the significantly markedly also both strongly dramatically substantially greatly remarkably
@@ -144,7 +155,9 @@ _WORDS = {
 
 def _inflected(verb: str) -> Iterator[tuple[str, Form]]:
     stem = verb.removesuffix("e")
-    yield from ((verb, Form.BASE), (f"{verb}s", Form.BASE), (f"{stem}es", Form.BASE), (f"{stem}ing", Form.GERUND))
+    yield from ((verb, Form.BASE), (f"{verb}s", Form.BASE), (f"{stem}ing", Form.GERUND))
+    if verb.endswith(("sh", "ch")):
+        yield f"{verb}es", Form.BASE
     yield f"{verb[:-1]}ied" if verb.endswith(("dy", "fy")) else f"{stem}ed", Form.PAST
     # A form that is no word, such as "inhibitted", does no harm.
     yield from ((f"{verb}{verb[-1]}ed", Form.PAST), (f"{verb}{verb[-1]}ing", Form.GERUND))
@@ -158,6 +171,7 @@ def _entries() -> Iterator[tuple[str, Cue, Form]]:
             yield from ((word, cue, form) for word in words)
 
 
+@cache
 def code_of(word: str) -> int:
     return word_code(fold(word))
 

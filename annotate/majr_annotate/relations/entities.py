@@ -20,6 +20,7 @@ ROLES = {Kind.COMPOUND: Cue.COMPOUND, Kind.GENE: Cue.GENE, Kind.PROTEIN: Cue.GEN
 class Entities:
     """An entity is a concept in one article. Its role is its `Cue`, and its branch is a code for its part of MeSH.
 
+    Its system is the number at the top of that branch, such as 14 for the cardiovascular diseases.
     `mentions` are in text order, and `of_mentions` has the entity of each. `has_narrower` and `has_broader` say
     whether the article also names a concept under or above it in MeSH.
     """
@@ -30,6 +31,7 @@ class Entities:
     roles: Array
     codes: Array
     branches: Array
+    systems: Array
     depths: Array
     has_narrower: Array
     has_broader: Array
@@ -43,7 +45,8 @@ def gather_entities(
 ) -> Entities:
     """Number the entities of each title and abstract. A body's mentions are left out."""
     kept: list[Mention] = []
-    of_mentions, rows = [], []
+    of_mentions: list[int] = []
+    rows: list[tuple[int, ...]] = []
     for article, (passage, found) in enumerate(zip(passages, mentions, strict=True)):
         own = _outermost(found, len(passage.text))
         kinds = {one.id: one.kind for one in own}
@@ -54,7 +57,7 @@ def gather_entities(
             rows.append((article, ROLES[kind], *values, concept in above, not kinds.keys().isdisjoint(ancestors)))
         kept += own
         of_mentions += [numbers[one.id] for one in own]
-    return Entities(kept, np.array(of_mentions, np.int64), *np.array(rows, np.int64).reshape(-1, 7).T)
+    return Entities(kept, np.array(of_mentions, np.int64), *np.array(rows, np.int64).reshape(-1, 8).T)
 
 
 def _outermost(mentions: Sequence[Mention], length: int) -> list[Mention]:
@@ -68,9 +71,11 @@ def _outermost(mentions: Sequence[Mention], length: int) -> list[Mention]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _facts(vocabulary: Vocabulary, concept_id: str) -> tuple[tuple[int, int, int], tuple[str, ...]]:
-    """Return a concept's code, the code of its branch and its depth in MeSH, and then its ancestors."""
+def _facts(vocabulary: Vocabulary, concept_id: str) -> tuple[tuple[int, ...], tuple[str, ...]]:
+    """Return a concept's code, the code of its branch, its system and its depth in MeSH, and then its ancestors."""
     concept = vocabulary.concepts.get(concept_id)
     trees, ancestors = (concept.trees, concept.ancestors) if concept else ((), ())
+    first = min(trees, default="")
+    system = int(first[1:3]) if first[1:3].isdecimal() else 0
     depth = max((number.count(".") + 1 for number in trees), default=0)
-    return (word_code(concept_id), word_code(min(trees, default="")[:7]), depth), ancestors
+    return (word_code(concept_id), word_code(first[:7]), system, depth), ancestors

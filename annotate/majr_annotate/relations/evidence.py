@@ -6,7 +6,7 @@ import numpy as np
 
 from majr_annotate.arrays import Array, distinct, ranked, runs
 from majr_annotate.relations.cues import Cue
-from majr_annotate.relations.model import Effect, Stance
+from majr_annotate.relations.model import Effect, Sign, Stance
 from majr_annotate.relations.statements import Reading, Statements
 
 # Entities that share no sentence are paired only if both are among so many of the most mentioned.
@@ -42,14 +42,6 @@ def pair_entities(reading: Reading) -> EntityPairs:
     return EntityPairs(*np.divmod(pairs, len(entities)), pairs.searchsorted(keys[: len(reading.first)]))
 
 
-def possible_signs(reading: Reading, pairs: EntityPairs) -> Array:
-    """Say which signs each pair can have. Two compounds, or a gene and a disease, can only be associated."""
-    first, second = reading.entities.roles[pairs.first], reading.entities.roles[pairs.second]
-    acts = (second == Cue.GENE) | ((first == Cue.COMPOUND) & (second == Cue.DISEASE))
-    always = np.ones_like(acts)
-    return np.array([always, always, second == Cue.GENE, acts, acts]).T
-
-
 def greatest(groups: Array, values: Array, size: int) -> Array:
     """Return the greatest of each row of `values` in each of `size` groups, or 0."""
     found = np.zeros((len(values), size), values.dtype)
@@ -81,7 +73,7 @@ def weigh(reading: Reading, pairs: EntityPairs, statements: Statements, of_menti
         greatest(groups, strengths, 3 * len(entities))[:, groups] - strengths
         for groups in (pairs.first * 3 + entities.roles[pairs.second], pairs.second * 3 + entities.roles[pairs.first])
     ]
-    kinds = roles == np.array([0, 1, 2, 4, 5])[:, None]
+    kinds = roles == np.arange(Cue.GENE * 3 + Cue.DISEASE + 1)[:, None]
     return np.vstack([kinds, own[:, pairs.first], own[:, pairs.second], shared, *near, overlap, *behind]).T
 
 
@@ -92,8 +84,10 @@ def _of_entities(reading: Reading, sentences: Array, of_mentions: Array) -> Arra
     groups = entities.articles * 3 + entities.roles
     numbers, from_last = text.numbers[sentences], text.from_last[sentences]
     in_list = np.diff(text.members)[text.lists_of_mentions] > 1
-    chances = of_mentions.T[[1, 3, 4]]
-    related = 1 - of_mentions[:, 0]
+    # Of two diseases of one system, the corpora mostly mark the more specific.
+    kin = np.unique(groups * 100 + entities.systems, return_inverse=True)[1]
+    chances = of_mentions.T[1:]
+    related = 1 - of_mentions[:, Sign.NONE]
     return np.vstack(
         [
             np.log(counts),
@@ -107,6 +101,8 @@ def _of_entities(reading: Reading, sentences: Array, of_mentions: Array) -> Arra
             entities.has_narrower,
             entities.has_broader,
             entities.depths / 5,
+            (greatest(kin, entities.depths[None], size)[0, kin] - entities.depths) / 3,
+            counts / np.bincount(kin, counts)[kin],
         ]
     )
 
@@ -120,11 +116,15 @@ def _of_sentences(reading: Reading, pairs: EntityPairs, statements: Statements) 
     said = np.array([effects[Effect.ASSOCIATED], effects[Effect.BINDS], down, up]) * stances[Stance.AFFIRMED]
     any_effect = 1 - effects[Effect.NONE]
     is_title, is_last = reading.text.numbers[sentences] == 0, reading.text.from_last[sentences] <= 1
-    strengths = [(1 - signs[0] + said.sum(axis=0)) / 2, (signs[4] + said[3]) / 2, (signs[3] + said[2]) / 2]
+    strengths = [
+        (1 - signs[Sign.NONE] + said.sum(axis=0)) / 2,
+        (signs[Sign.UP] + said[3]) / 2,
+        (signs[Sign.DOWN] + said[2]) / 2,
+    ]
     others = [any_effect * stances[Stance.DENIED], any_effect * stances[Stance.QUESTIONED], distances == 0]
     others += [is_title, is_last, is_title * any_effect, is_last * any_effect, (distances > 0) / np.sqrt(distances + 1)]
     groups, size = pairs.of_statements, len(pairs)
     counts = np.bincount(groups, minlength=size)
-    sums = _totals(groups, np.vstack([said, signs[[1, 3, 4]]]), size)
+    sums = _totals(groups, np.vstack([said, signs[1:]]), size)
     best = greatest(groups, np.vstack([*strengths, said, signs[1:], *others]), size)
-    return np.vstack([best, np.log1p(sums), sums[4:] / np.maximum(counts, 1), counts > 0])
+    return np.vstack([best, np.log1p(sums), sums[len(said) :] / np.maximum(counts, 1), counts > 0])

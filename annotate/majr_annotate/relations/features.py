@@ -59,13 +59,21 @@ def pair_features(text: Sentences, pairs: ListPairs, entities: Entities) -> Feat
     left, right = pairs.left, pairs.right
     roles = (text.cues[left] * 3 + text.cues[right]) * 2 + (left == right)
     tags = _tags(text)
-    # The outline leaves out every word that is no cue.
-    is_cued = text.cues != Cue.PLAIN
+    # The outline has only cues, and none of stance: "did not reduce" is about the same effect as "reduces".
+    is_cued = ~is_any(text.cues, Cue.PLAIN, Cue.NOT, Cue.DO, Cue.HEDGE)
     outline, ranks = tags[is_cued], is_cued.cumsum() - 1
     shared = [*_outline_columns(outline, ranks[left], ranks[right]), *_effect_columns(text, tags, left, right)]
     columns = [*shared, *(_mix(one, roles) for one in (*shared, *_place_columns(text, pairs, tags, entities)))]
     sentences = pairs.sentences
     columns += [pairs.negated + 2 * pairs.questioned, tags[text.firsts[sentences]], text.words[text.firsts[sentences]]]
+
+    for cue in (Cue.METHOD, Cue.AIM, Cue.SHOW, Cue.HEDGE, Cue.IMAGING, Cue.HARM, Cue.BENEFIT):
+        counts = (text.cues == cue).cumsum()
+        is_before, is_after = (
+            counts[right] > counts[text.firsts[sentences] - 1],
+            counts[text.ends[sentences]] > counts[right],
+        )
+        columns.append(_mix(is_before + 2 * is_after, roles))
 
     rows, between = _span(left + 1, right)
     bags = [(rows, text.words[between]), (rows, _mix(text.words[between], roles[rows]))]
@@ -123,12 +131,14 @@ def _place_columns(text: Sentences, pairs: ListPairs, tags: Array, entities: Ent
         leaders = entities.of_mentions[text.members[lists]]
         yield from (words[place - 1], words[place + 1], _mix(tags[place - 1], tags[place + 1]))
         yield from (_mix(words[place - 2], words[place - 1]), _mix(words[place + 1], words[place + 2]))
-        yield from (entities.codes[leaders], entities.branches[leaders], pairs.is_lost[lists].astype(np.int64))
+        yield from (entities.codes[leaders], entities.branches[leaders], text.list_names[lists])
+        yield from (_mix(tags[place + 1], tags[place + 2]), pairs.is_lost[lists].astype(np.int64))
     yield _DISTANCES.searchsorted(right - left)
+    yield _mix(_DISTANCES.searchsorted(right - left) // 2, np.minimum(pairs.second - pairs.first, 3))
     yield pairs.second - pairs.first
     # A nearer list of the same role is likelier to be the partner.
+    seen = (text.cues == np.arange(3)[:, None]).cumsum(axis=1)
     for place in (left, right):
-        seen = (text.cues == np.arange(3)[:, None]).cumsum(axis=1)
         yield np.clip(seen[text.cues[place], right - 1] - seen[text.cues[place], left], 0, 2)
     for flags in (is_any(text.cues, Cue.BUT), text.cues == Cue.STOP, text.cues == Cue.AND):
         counts = flags.cumsum()
@@ -152,6 +162,8 @@ def mention_features(text: Sentences, entities: Entities) -> Features:
     columns = [
         entities.codes[own],
         entities.branches[own],
+        text.names,
+        _mix(text.names, entities.codes[own]),
         _position(text, sentences),
         np.diff(text.members)[lists].clip(0, 4),
         words[places - 1],

@@ -39,13 +39,16 @@ class Stance(IntEnum):
 
 
 class Sign(IntEnum):
-    """What an article reports of two entities, as the corpora mark it: with no direction."""
+    """What an article reports of two entities, as the corpora mark it: with no direction. Binding has no sign."""
 
     NONE = 0
     ASSOCIATED = 1
-    BINDS = 2
-    DOWN = 3
-    UP = 4
+    DOWN = 2
+    UP = 3
+
+
+# The sign of each `Effect`.
+SIGNS = np.array([Sign.NONE, Sign.ASSOCIATED, Sign.ASSOCIATED, Sign.DOWN, Sign.UP, Sign.DOWN, Sign.UP])
 
 
 def softmax(logits: Array) -> Array:

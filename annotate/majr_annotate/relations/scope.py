@@ -12,6 +12,9 @@ from majr_annotate.relations.sentences import Sentences
 MAX_LISTS_APART = 7
 MAX_TOKENS_APART = 40
 _NEGATION_REACH = 8
+_SOLVENTS = "ethanol methanol butanol acetone hexane chloroform dichloromethane acetate ether"
+_STOPS = "withdrawal discontinuation cessation"
+_REVIEWS = "review discuss discusses focus focuses summarize consider"
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +23,7 @@ class ListPairs:
 
     `negated` says that a denial covers the pair, and `questioned` that an aim or a question does. `is_lost` says of
     each *list* that it is knocked down, inhibited or lacking, so that its effects are the opposite of its own.
+    One that `is_resisted` has no effect, and one that `is_idle` has no relation at all.
     """
 
     first: Array
@@ -30,6 +34,8 @@ class ListPairs:
     negated: Array
     questioned: Array
     is_lost: Array
+    is_resisted: Array
+    is_idle: Array
 
 
 def latest(flags: Array) -> Array:
@@ -43,7 +49,13 @@ def earliest(flags: Array) -> Array:
     return places
 
 
+def _is_word(words: Array, wanted: str) -> Array:
+    found: Array = np.logical_or.reduce([words == code_of(word) for word in wanted.split()])
+    return found
+
+
 def pair_lists(text: Sentences) -> ListPairs:
+    """Pair the lists of each sentence, but for two of diseases."""
     lists = np.arange(len(text.places))
     lowest = lists + (np.diff(text.members) == 1)
     after = np.minimum(text.of_lists.searchsorted(text.of_lists, "right"), lists + MAX_LISTS_APART + 1)
@@ -54,66 +66,110 @@ def pair_lists(text: Sentences) -> ListPairs:
     sentences = text.of_lists[first]
     presupposed = _is_presupposed(text, left, right)
     negated = _is_negated(text, left, right, presupposed)
-    questioned = (text.is_question[sentences] | _is_asked(text, left, right)) & ~presupposed
-    return ListPairs(first, second, left, right, sentences, negated, questioned, _is_lost(text))
+    questioned = ((text.is_question | _names_a_study(text))[sentences] | _is_asked(text, left, right)) & ~presupposed
+    return ListPairs(
+        first, second, left, right, sentences, negated, questioned, _is_lost(text), _is_resisted(text), _is_idle(text)
+    )
 
 
 def _is_presupposed(text: Sentences, left: Array, right: Array) -> Array:
     """Say which pairs are one phrase that the sentence takes as given: "A-induced B", or "the B inhibitor A"."""
-    cue, form, gap = text.cues[left + 1], text.forms[left + 1], right - left
-    induced = (cue == Cue.INDUCE) & (form == Form.PAST) & (text.cues[latest(text.cues != Cue.PLAIN)[right]] == cue)
-    induced_by = (cue == Cue.INDUCE) & (text.words[left + 2] == code_of("by"))
-    # After "whether", or with "did" before it, "induced" is the sentence's own verb.
-    is_verb = text.cues[left - 1] == Cue.WHETHER
-    named = is_any(cue, Cue.DOWN, Cue.UP) & (form == Form.AGENT) & (gap == 2)
-    apposed = is_any(text.cues[right + 1], Cue.DOWN, Cue.UP) & (text.forms[right + 1] == Form.AGENT) & (gap <= 5)
-    apposed &= (text.words[left + 2] == code_of("a")) | (text.words[left + 2] == code_of("an"))
-    found: Array = ((induced | induced_by) & (gap <= 5) & ~is_verb) | named | (apposed & (cue == Cue.STOP))
+    cues, forms, gap = text.cues, text.forms, right - left
+    is_participle = is_any(cues[left + 1], Cue.INDUCE, Cue.ASSOCIATE) & (forms[left + 1] == Form.PAST)
+    last_cue = latest(~is_any(cues, Cue.PLAIN, Cue.SUBJECTS) & (text.words != code_of("of")))[right]
+    induced = is_participle & ((last_cue == left + 1) | (text.words[left + 2] == code_of("by"))) & (gap <= 6)
+    # After "whether", "induced" is the sentence's own verb.
+    induced &= ~_is_word(text.words[left - 1], "whether if that")
+    is_agent = is_any(cues, Cue.DOWN, Cue.UP) & (forms == Form.AGENT)
+    named = is_agent[left + 1] & (gap <= 3)
+    apposed = (cues[left + 1] == Cue.STOP) & _is_word(text.words[left + 2], "a an") & (gap <= 7)
+    found: Array = induced | named | (apposed & (is_agent[right + 1] | is_agent[right - 2]))
     return found
 
 
 def _is_negated(text: Sentences, left: Array, right: Array, presupposed: Array) -> Array:
     cues, words = text.cues, text.words
-    before, after = np.roll(cues, 1), np.roll(cues, -1)
+    before, is_stop = np.roll(cues, 1), cues == Cue.STOP
     # "Without causing" and "lack of association" deny. "Without diabetes" and "lack of insulin" do not.
-    denials = (cues == Cue.NOT) | ((words == code_of("without")) & is_effect(after))
-    denials |= (
-        (cues == Cue.LOSS)
-        & is_any(np.roll(cues, -2), Cue.ASSOCIATE, Cue.BENEFIT, Cue.REGULATE)
-        & (np.roll(words, -1) == code_of("of"))
-    )
+    denials = (cues == Cue.NOT) | ((words == code_of("without")) & is_effect(np.roll(cues, -1)))
+    denials |= _is_word(words, "lack absence") & is_any(np.roll(cues, -2), Cue.ASSOCIATE, Cue.BENEFIT, Cue.REGULATE)
     # A denial reaches to the end of its clause, or to an "and" that starts another verb.
-    is_verb = (is_effect(cues) & (text.forms == Form.PAST)) | (cues == Cue.BE)
+    is_verb = (is_effect(cues) & (text.forms == Form.PAST)) | is_any(cues, Cue.BE, Cue.DO)
     breaks = is_any(cues, Cue.EDGE, Cue.BUT) | (is_verb & (np.roll(words, 1) == code_of("and")))
-    breaks |= (before == Cue.STOP) & ((cues == Cue.AND) | (words == code_of("which")) | (words == code_of("we")))
-    denial, opening = latest(denials)[right], latest(breaks)[right]
-    comma = latest(cues == Cue.STOP)[left]
-    earlier = (denial > opening) & ((denial > left) | ((left - denial <= _NEGATION_REACH) & (denial > comma)))
+    breaks |= (before == Cue.STOP) & _is_word(words, "and which we it they this except")
+    denial, opening, last_stop = latest(denials)[right], latest(breaks)[right], latest(is_stop)
+    # "No evidence that" reaches further than "no".
+    is_near = (left - denial <= _NEGATION_REACH) | (latest(words == code_of("that"))[left] > denial)
+    earlier = (denial > opening) & ((denial > left) | (is_near & (denial > last_stop[left])))
+    # In "A, but not B, reduced C", the denial ends with the comma.
+    earlier &= ~((denial > left) & (before[denial] == Cue.BUT) & (last_stop[right] > denial))
     # In "did not prevent A-induced B", the denial belongs to "prevent".
-    effect = latest(is_effect(cues) & (cues != Cue.OCCUR))[left]
-    earlier &= ~(presupposed & (effect >= denial - 1))
+    earlier &= ~(presupposed & (denial < left - 1))
     # "A and B were not associated", unless a verb between them has already said something.
-    denial, closing = earliest(denials)[right], earliest(breaks | is_any(cues, Cue.STOP))[right]
-    has_verb = latest(is_verb)[right] > left
+    denial, closing = earliest(denials)[right], earliest(breaks | is_stop)[right]
+    has_verb = latest(is_verb | _is_word(words, "by"))[right] > left
     later = (denial < closing) & (denial - right <= _NEGATION_REACH) & ~presupposed & ~has_verb
-    found: Array = earlier | later
+    # "Similar with A and placebo" denies an effect too.
+    opening, closing = latest(cues == Cue.EDGE)[left], earliest(cues == Cue.EDGE)[right]
+    is_alike = latest(_is_word(words, "similar comparable"))[right] > opening
+    earlier |= is_alike & (earliest(words == code_of("placebo"))[right] < np.minimum(closing, right + 3)) & ~presupposed
+    found: Array = earlier | (later & (is_verb[denial - 1] | (words[denial] == code_of("failed"))))
     return found
 
 
 def _is_asked(text: Sentences, left: Array, right: Array) -> Array:
-    """Say which pairs follow "whether" or a statement of aim with no "found" since, or are said to be unknown."""
-    cues, forms = text.cues, text.forms
-    after = np.roll(text.words, -1)
-    is_noun = (text.words == code_of("study")) | (text.words == code_of("test")) | (text.words == code_of("protocol"))
-    aims = (cues == Cue.WHETHER) | ((cues == Cue.AIM) & (~is_noun | (np.roll(text.words, 1) == code_of("to"))))
-    aims &= (forms != Form.NOUN) | (after != code_of("show"))
-    answers = latest(is_any(cues, Cue.EDGE, Cue.SHOW))
-    unknown = earliest(cues == Cue.UNKNOWN)[right] < earliest(is_any(cues, Cue.EDGE, Cue.BUT, Cue.STOP))[right]
-    found: Array = (latest(aims)[right] > answers[right]) | unknown
+    """Say which pairs follow "whether" or an aim with no "found" since, or go before "was tested" or "is unknown"."""
+    cues, words = text.cues, text.words
+    previous, is_aim = np.roll(words, 1), cues == Cue.AIM
+    is_verb = (text.forms == Form.PAST) | _is_word(previous, "to we will") | _is_word(words, "sought")
+    # "This study evaluates" states an aim, and "this study" alone does not.
+    is_verb |= _is_word(previous, "study trial review paper article work") & ~_is_word(words, "protocol")
+    aims = (cues == Cue.WHETHER) | (is_aim & (is_verb | _is_word(words, "aim objective purpose goal")))
+    aims |= is_any(cues, Cue.COMPARE, Cue.METHOD) & (previous == code_of("to")) & (np.roll(cues, 2) == Cue.EDGE)
+    aims |= (words == code_of("that")) & (previous == code_of("hypothesis"))
+    aims |= _is_word(words, "will future") | (_is_word(previous, "we review") & _is_word(words, _REVIEWS))
+    opened = latest(aims)[right] > latest(is_any(cues, Cue.EDGE, Cue.SHOW))[right]
+    is_passive = is_any(cues, Cue.AIM, Cue.METHOD) & (text.forms == Form.PAST) & (np.roll(cues, 1) == Cue.BE)
+    closed = earliest(is_passive | (cues == Cue.UNKNOWN))[right]
+    ends = earliest(is_any(cues, Cue.EDGE, Cue.BUT, Cue.STOP) | _is_word(words, "and"))[right]
+    found: Array = opened | ((closed < ends) & (latest(cues == Cue.BE)[right] < left))
+    return found
+
+
+def _names_a_study(text: Sentences) -> Array:
+    """Say which sentences are a title that names a study and not its result, as "A for B: a randomised trial"."""
+    is_verb = is_effect(text.cues) & (text.forms <= Form.PAST) & (np.roll(text.words, 1) != code_of("to"))
+    is_verb |= is_any(text.cues, Cue.OCCUR, Cue.HARM, Cue.BE)
+    verbs, studies = is_verb.cumsum(), _is_word(text.words, "trial study protocol review meta comparison").cumsum()
+    before, last = text.firsts - 1, text.ends
+    found: Array = (text.numbers == 0) & (studies[last] > studies[before]) & (verbs[last] == verbs[before])
+    return found
+
+
+def _is_resisted(text: Sentences) -> Array:
+    """Say which lists stand in "A-resistant" or "resistant to A"."""
+    cues, places = text.cues, text.places
+    is_resistant = (cues == Cue.RESIST) & (text.words != code_of("failure"))
+    leads = is_resistant[places - 2] & _is_word(text.words[places - 1], "to against")
+    found: Array = is_resistant[places + 1] | leads
+    return found
+
+
+def _is_idle(text: Sentences) -> Array:
+    """Say which lists only describe something else, as in "CD4+ T cells", "non-diabetic" and "tumor suppressor"."""
+    before, after, roles = text.words[text.places - 1], text.words[text.places + 1], text.cues[text.places]
+    marks_cells = (roles == Cue.GENE) & (text.has_plus | _is_word(after, "t cell")) & ~text.is_knocked_out
+    is_property = _is_word(text.list_names, "inflammatory") & (
+        _is_word(before, "anti pro") | (text.cues[text.places + 1] <= Cue.GENE)
+    )
+    is_part = (roles == Cue.DISEASE) & _is_word(after, "suppressor microenvironment infiltrating")
+    is_solvent = _is_word(text.list_names, _SOLVENTS) & _is_word(after, "extract fraction")
+    found: Array = is_solvent | marks_cells | is_property | is_part | (before == code_of("non"))
     return found
 
 
 def _is_lost(text: Sentences) -> Array:
+    """Say which lists stand in "knockdown of A", "A inhibitors", "A-/-" or "A deficiency"."""
     cues, forms, words, places = text.cues, text.forms, text.words, text.places
     is_loss = (cues == Cue.LOSS) | ((cues == Cue.DOWN) & ((forms == Form.NOUN) | (forms == Form.AGENT)))
     is_of = (words == code_of("of")) | (words == code_of("against"))
@@ -125,5 +181,10 @@ def _is_lost(text: Sentences) -> Array:
         (forms[leader] == Form.GERUND) | is_any(cues[leader - 1], Cue.EDGE, Cue.STOP, Cue.BUT, Cue.GRAMMAR)
     )
     led = np.where(leader == places - 1, (cues[leader] == Cue.LOSS) & (forms[leader] != Form.NOUN), is_loss[leader])
-    found: Array = text.is_knocked_out | followed | led | is_lowered
+    # A drug that is stopped, or a dose that is lowered, can still be the cause.
+    is_stopped = _is_word(words[follower], _STOPS) | _is_word(words[leader], _STOPS)
+    lacks = followed | (led & (cues[leader] == Cue.LOSS) & (forms[leader] == Form.NOUN))
+    found: Array = np.where(
+        cues[places] == Cue.COMPOUND, lacks & ~is_stopped, text.is_knocked_out | followed | led | is_lowered
+    )
     return found

@@ -11,13 +11,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from majr_annotate.arrays import Array, runs
-from majr_annotate.relations.cues import Cue, classify, code_of, is_any
+from majr_annotate.relations.cues import Cue, Form, classify, code_of, is_any
 from majr_annotate.relations.entities import Entities
 from majr_annotate.text.passage import Passage
 
 _ASIDE = re.compile(r"\([^()\0]{0,200}\)")
 _KNOCKOUT = re.compile(r"/(?<=[-−–+]/)[-−–]")
+_QUESTION = re.compile(r"\?(?!\w)")
 _MAX_JOIN = 3
+# Wider than any rule here looks, so that no text is read with its neighbour.
+_BETWEEN_TEXTS = "\0" * 4
 # Tokens at each edge of a sentence, so that a look to either side needs no check of bounds.
 MARGIN = 3
 
@@ -28,7 +31,9 @@ class Sentences:
 
     `firsts` and `ends` are the places of a sentence's first token and of the one after its last, and `numbers` count
     an article's sentences from 0. Each list of mentions has a token's `places`, a sentence `of_lists`, and the
-    mentions from its `members` to the next list's. A mention is `excepted` in "A but not B".
+    mentions from its `members` to the next list's. It `is_knocked_out` before
+    "-/-", and `has_plus` as in "CD4+". A mention is `excepted` in "A but not B", and `names` has the code of
+    its last word.
     """
 
     words: Array
@@ -43,8 +48,15 @@ class Sentences:
     places: Array
     of_lists: Array
     members: Array
+    names: Array
     is_knocked_out: Array
+    has_plus: Array
     excepted: Array
+
+    @property
+    def list_names(self) -> Array:
+        names: Array = self.names[self.members[1:] - 1]
+        return names
 
     @property
     def lists_of_mentions(self) -> Array:
@@ -53,29 +65,39 @@ class Sentences:
 
 def read_sentences(passages: Sequence[Passage], entities: Entities) -> Sentences:
     """Return the sentences of a batch that has at least one mention."""
-    text = "\0".join([one.text for one in passages])
-    lengths = np.array([len(one.text) + 1 for one in passages])
+    text = _BETWEEN_TEXTS.join([one.text for one in passages])
+    lengths = np.array([len(one.text) + len(_BETWEEN_TEXTS) for one in passages])
     origins = lengths.cumsum() - lengths
     words = np.concatenate([one.words.codes for one in passages])
     starts = np.concatenate([one.words.tokens.starts + origin for one, origin in zip(passages, origins, strict=True)])
     counts = np.array([len(one.sentence_starts) for one in passages])
     articles, numbers = runs(np.zeros_like(counts), counts)
     openings = np.array([start for one in passages for start in one.sentence_starts]) + origins[articles]
-    closings = np.append(openings[1:], len(text) + 1) - 1
+    closings = np.minimum(np.append(openings[1:], len(text)), (origins + lengths - len(_BETWEEN_TEXTS))[articles])
     named = np.array([(one.start, one.end) for one in entities.mentions]).T
     named += origins[entities.articles[entities.of_mentions]]
     of_mentions = openings.searchsorted(named[0], "right") - 1
 
+    last_words = starts.searchsorted(named[1]) - 1
+    names = words[last_words] * (starts[last_words] >= origins[articles[of_mentions]])
     # A mention has a token of its own, since it can start within a word.
-    kept = _telling(text, starts, named)
+    initials = np.frombuffer(text.encode("ascii", "replace"), np.uint8)[starts]
+    kept = _telling(text, starts, initials, named)
     cues, forms = classify(words[kept])
-    is_word = ~_is_filler(words[kept], cues)
-    offsets = np.append(starts[kept][is_word], named[0])
-    order = offsets.argsort(kind="stable")
+    cues[initials[kept] == ord(";")] = Cue.BUT
+    is_word = ~_is_filler(words[kept], cues, starts[kept])
     roles = entities.roles[entities.of_mentions]
+    agents = _agents(names, roles, named)
+    offsets = np.concatenate([starts[kept][is_word], named[0][agents], named[0]])
+    order = offsets.argsort(kind="stable")
+    agent_cues, agent_forms = classify(names[agents])
     words, cues, forms = (
-        np.append(own[is_word], added)[order]
-        for own, added in ((words[kept], roles), (cues, roles), (forms, np.zeros_like(roles)))
+        np.concatenate([own[is_word], *added])[order]
+        for own, *added in (
+            (words[kept], names[agents], roles),
+            (cues, agent_cues, roles),
+            (forms, agent_forms, np.zeros_like(roles)),
+        )
     )
     offsets = offsets[order]
 
@@ -91,6 +113,7 @@ def read_sentences(passages: Sequence[Passage], entities: Entities) -> Sentences
     padded = np.full((3, len(words) + MARGIN * len(bounds)), Cue.EDGE.value)
     padded[:, moved] = words, cues, forms
     signs = np.array([*(found.start() for found in _KNOCKOUT.finditer(text)), len(text) + 9])
+    questions = [found.start() for found in _QUESTION.finditer(text)]
     list_ends = named[1][members[1:] - 1]
     return Sentences(
         words=padded[0],
@@ -101,30 +124,41 @@ def read_sentences(passages: Sequence[Passage], entities: Entities) -> Sentences
         ends=bounds[1:] + margins,
         numbers=numbers,
         from_last=counts[articles] - 1 - numbers,
-        is_question=np.array([text.endswith(("?", "?]", "?]."), 0, end) for end in closings.tolist()]),
+        is_question=np.bincount(openings.searchsorted(questions, "right") - 1, minlength=len(openings)) > 0,
         places=moved[cues <= Cue.DISEASE],
         of_lists=of_mentions[members[:-1]],
         members=members,
+        names=names,
+        has_plus=np.array([text.startswith("+", end) for end in list_ends.tolist()]),
         is_knocked_out=signs[signs.searchsorted(list_ends)] - list_ends <= 3,
         excepted=excepted,
     )
 
 
-def _telling(text: str, starts: Array, named: Array) -> Array:
+def _telling(text: str, starts: Array, initials: Array, named: Array) -> Array:
     """Return the places of the words that are no number, and stand outside mentions and outside asides with none."""
     asides = np.array([found.span() for found in _ASIDE.finditer(text)], np.int64).reshape(-1, 2).T
     asides = asides[:, named[0].searchsorted(asides[0]) == named[0].searchsorted(asides[1])]
     first, after = starts.searchsorted(np.hstack([asides, named]))
-    initials = np.frombuffer(text.encode("ascii", "replace"), np.uint8)[starts]
     kept = (initials < ord("0")) | (initials > ord("9"))
     kept[runs(first, after - first)[1]] = False
     return np.flatnonzero(kept)
 
 
-def _is_filler(words: Array, cues: Array) -> Array:
+def _agents(names: Array, roles: Array, named: Array) -> Array:
+    """Return the mentions of a class of drugs that follow their target, as in "EGFR tyrosine kinase inhibitor".
+
+    Such a mention's last word is put before it, so that it reads as "EGFR inhibitor COMPOUND".
+    """
+    cues, forms = classify(names[1:])
+    follows = (roles[:-1] == Cue.GENE) & (roles[1:] == Cue.COMPOUND) & (named[0][1:] - named[1][:-1] == 1)
+    return np.flatnonzero(follows & (forms == Form.AGENT) & is_any(cues, Cue.DOWN, Cue.UP)) + 1
+
+
+def _is_filler(words: Array, cues: Array, starts: Array) -> Array:
     """Say which words add nothing. Those are also both of "not only", and the second of "down-regulated"."""
     fillers: Array = cues == Cue.FILLER
-    before, after = words[:-1], words[1:]
+    before, after = words[:-1] * (np.diff(starts) <= len("down-")), words[1:]
     not_only = (before == code_of("not")) & (after == code_of("only"))
     fillers[:-1] |= not_only
     fillers[1:] |= not_only | ((cues[1:] == Cue.REGULATE) & ((before == code_of("down")) | (before == code_of("up"))))

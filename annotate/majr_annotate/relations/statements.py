@@ -53,15 +53,21 @@ def read_batch(passages: Sequence[Passage], entities: Entities) -> Reading:
 
 
 def possible_effects(reading: Reading) -> Array:
-    """Say which effects each pair of lists can have. A compound acts on a gene or a disease, and a gene on a gene."""
+    """Say which effects each pair of lists can have. A compound acts on a gene or a disease, and a gene on a gene.
+
+    A compound that is lacking or resisted does not act: "A deficiency causes B" says only that the two are associated.
+    """
     lists = reading.lists
-    first, second = reading.text.cues[lists.left], reading.text.cues[lists.right]
-    genes = (first == Cue.GENE) & (second == Cue.GENE)
-    apart = lists.left != lists.right
-    forward = (genes & apart) | ((first == Cue.COMPOUND) & (second != Cue.COMPOUND))
-    backward = (genes & apart) | ((second == Cue.COMPOUND) & (first != Cue.COMPOUND))
+    roles = reading.text.cues[reading.text.places]
+    acts = (roles == Cue.COMPOUND) & ~lists.is_resisted & ~lists.is_lost
+    first, second = roles[lists.first], roles[lists.second]
+    genes = (first == Cue.GENE) & (second == Cue.GENE) & (lists.first != lists.second)
+    forward = genes | (acts[lists.first] & (second != Cue.COMPOUND))
+    backward = genes | (acts[lists.second] & (first != Cue.COMPOUND))
     always = np.ones_like(genes)
-    return np.array([always, always, np.maximum(first, second) == Cue.GENE, forward, forward, backward, backward]).T
+    possible = np.array([always, always, np.maximum(first, second) == Cue.GENE, forward, forward, backward, backward])
+    possible[1:] &= ~(lists.is_idle[lists.first] | lists.is_idle[lists.second])
+    return possible.T
 
 
 def turned(effects: Array, reading: Reading) -> Array:

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from majr_annotate.arrays import Array
+from majr_annotate.entities.examples import Example
 from majr_annotate.entities.pubtator import corpus_id
 from majr_annotate.relations.cues import Cue
-from majr_annotate.relations.evidence import EntityPairs, possible_signs
+from majr_annotate.relations.evidence import EntityPairs
 from majr_annotate.relations.model import Sign
 from majr_annotate.relations.statements import Reading
 from majr_annotate.relations.training.fitting import Labels
 from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.record.article import Article
 
-_SIGNS = {"CID": Sign.UP, "Positive_Correlation": Sign.UP, "Negative_Correlation": Sign.DOWN, "Bind": Sign.BINDS}
+_SIGNS = {"CID": Sign.UP, "Positive_Correlation": Sign.UP, "Negative_Correlation": Sign.DOWN}
 _RELATED_KINDS = (Kind.COMPOUND, Kind.GENE, Kind.DISEASE)
 
 
@@ -30,6 +31,12 @@ class MarkedArticle:
     mentions: tuple[Mention, ...]
     relations: tuple[tuple[str, str, str], ...]
     marks_only_causes: bool
+
+    @property
+    def example(self) -> Example:
+        """Return the article as the linker learns from it."""
+        kinds = (Kind.COMPOUND, Kind.DISEASE) if self.marks_only_causes else (*_RELATED_KINDS, Kind.ORGANISM)
+        return Example(self.article, self.mentions, frozenset(kinds))
 
     @property
     def signs(self) -> dict[frozenset[str], Sign]:
@@ -49,16 +56,15 @@ def pair_labels(corpus: Sequence[MarkedArticle], reading: Reading, pairs: Entity
     ids = [""] * len(entities)
     for number, mention in zip(entities.of_mentions, entities.mentions, strict=True):
         ids[number] = corpus_id(mention)
-    articles, possible = entities.articles[pairs.first], possible_signs(reading, pairs)
+    articles = entities.articles[pairs.first]
     ends = [frozenset((ids[first], ids[second])) for first, second in zip(pairs.first, pairs.second, strict=True)]
     signs = np.array([marked[article].get(pair, Sign.NONE) for article, pair in zip(articles, ends, strict=True)])
-    signs[~possible[np.arange(len(pairs)), signs]] = Sign.ASSOCIATED
     allowed = np.eye(len(Sign), dtype=bool)[signs]
     only_causes = np.array([one.marks_only_causes for one in corpus])[articles]
     allowed[only_causes & (signs != Sign.UP), : Sign.UP] = True
     may_cause = (entities.roles[pairs.first] == Cue.COMPOUND) & (entities.roles[pairs.second] == Cue.DISEASE)
     is_known = np.array(["" not in pair for pair in ends]) & (may_cause | ~only_causes)
-    return Labels(allowed & possible, possible, is_known.astype(np.float32))
+    return Labels(allowed, np.ones_like(allowed), is_known.astype(np.float32))
 
 
 def list_labels(reading: Reading, pairs: EntityPairs, labels: Labels) -> tuple[Array, Labels]:

@@ -15,7 +15,7 @@ from majr_annotate.relations.model import STEP, Linear, PairNetwork, rounded
 
 _LINEAR_STEPS = 50
 _NETWORKS, _UNITS, _EPOCHS, _BATCH = 4, 16, 12, 256
-_NETWORK_PENALTY = 30.0
+_NETWORK_PENALTY = 80.0
 _IMPOSSIBLE = np.float32(-30)
 
 

@@ -21,7 +21,7 @@ from majr_catalog.record.article import Article, Section
 LABELLED = Path(__file__).with_name("labelled_sentences.tsv")
 WRITTEN = Path(__file__).with_name("written_sentences.txt")
 _DRAWS = 24
-_WRITTEN_WEIGHT, _DRUGPROT_WEIGHT = 0.4, 0.3
+_WRITTEN_WEIGHT, _DRUGPROT_WEIGHT = 0.4, 0.12
 
 _KINDS = {"C": Kind.COMPOUND, "G": Kind.GENE, "D": Kind.DISEASE}
 _LABEL = re.compile(r"(\d+)([tciabs~])(\d+)([-?]?)")
@@ -129,7 +129,8 @@ def sentence_labels(texts: Sequence[LabelledText], reading: Reading) -> tuple[La
         elif key in said or key[::-1] in said:
             is_known[row] = False
     possible = possible_effects(reading)
-    effects[~possible[np.arange(size), effects]] = Effect.ASSOCIATED
+    for fallback in (Effect.ASSOCIATED, Effect.NONE):
+        effects[~possible[np.arange(size), effects]] = fallback
     allowed = turned(np.eye(len(Effect), dtype=bool)[effects], reading)
 
     is_drugprot = np.array([one.is_drugprot for one in texts])[owners]
