@@ -15,8 +15,8 @@ import click
 from benchmarks.entities import full_vocabulary
 from benchmarks.headings import read
 from majr_annotate.annotator import PART_SIZE, find_mentions
-from majr_annotate.relations.finder import find_relations, likely_relations
-from majr_annotate.relations.model import Effect, Sign
+from majr_annotate.relations.finder import PREDICATE_SIGNS, find_relations, likely_relations
+from majr_annotate.relations.model import Effect
 from majr_annotate.relations.training.corpora import MarkedArticle
 from majr_annotate.relations.training.labels import from_drugprot, labelled_texts
 from majr_annotate.relations.training.scores import Predicted, SignedPair, marked_pairs, scorable, score
@@ -32,12 +32,6 @@ from majr_ingest.readers.relation_corpus import read_relation_corpus
 
 CORPORA = ("biored_dev", "bc5cdr_dev")
 CHANCES = (0.3, 0.5, 0.7)
-_SIGNS = {
-    Predicate.TREATS: Sign.DOWN,
-    Predicate.INHIBITS: Sign.DOWN,
-    Predicate.CAUSES: Sign.UP,
-    Predicate.ACTIVATES: Sign.UP,
-}
 _ON_GENES = {Predicate.INHIBITS: Effect.LOWERS, Predicate.ACTIVATES: Effect.RAISES, Predicate.BINDS: Effect.BINDS}
 _SAMPLED_ARTICLES = 4000
 
@@ -48,7 +42,7 @@ def predict(corpus: Sequence[MarkedArticle], vocabulary: Vocabulary) -> dict[Sig
     return scorable(
         corpus,
         (
-            Predicted(number, one.subject, one.object, _SIGNS.get(one.predicate, Sign.ASSOCIATED), one.chance)
+            Predicted(number, one.subject, one.object, PREDICATE_SIGNS[one.predicate], one.chance)
             for number, relations in found
             for one in relations
         ),

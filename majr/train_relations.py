@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from majr_annotate.relations.model import STARTER_MODEL
+from majr_annotate.relations.model import STARTER_MODEL, Sign
 from majr_annotate.relations.training.labels import from_drugprot, labelled_texts, written_texts
 from majr_annotate.relations.training.stacking import fit_articles, fit_sentences
 from majr_catalog.home.files import atomically
@@ -46,7 +46,8 @@ def main(corpora: tuple[Path, ...], drugprot: Path, hold_out: tuple[Path, ...], 
     with atomically(output) as draft:
         model.save(draft, _CREDIT)
     click.echo(
-        f"At a chance of {model.threshold}, cross-validation on {len(corpus)} articles gives an F1 of "
+        f"The thresholds are {model.thresholds[Sign.UP]} with a sign, and {model.thresholds[Sign.ASSOCIATED]} without. "
+        f"Cross-validation on {len(corpus)} articles gives an F1 of "
         f"{scores.pair:.3f} for pairs, {scores.signed:.3f} with their signs, and {scores.causes:.3f} for causes."
     )
 

@@ -38,9 +38,9 @@ class Choice(NamedTuple):
 
 
 def choose(
-    reading: Reading, statements: Statements, pairs: EntityPairs, chances: Array, threshold: float
+    reading: Reading, statements: Statements, pairs: EntityPairs, chances: Array, thresholds: Array
 ) -> Iterator[Choice]:
-    """Yield the relations that a sentence states or denies, and then the others that reach the threshold."""
+    """Yield the relations that a sentence states or denies, and then the others that reach their sign's threshold."""
     effects = statements.effects[:, 1:].argmax(axis=1) + 1
     signs, groups = SIGNS[effects], pairs.of_statements
     affirmed = statements.stances[:, Stance.AFFIRMED] * statements.effects[np.arange(len(effects)), effects]
@@ -57,9 +57,9 @@ def choose(
     columns = (subjects, effects, objects, np.where(is_affirmed, own, denied), ~is_affirmed, np.ones(len(own), bool))
     yield from map(Choice._make, zip(*(one[best].tolist() for one in columns), strict=True))
 
-    chances = chances * _can_be_shown(reading, statements, pairs)
+    chances = chances * (_can_be_shown(reading, statements, pairs) & (chances >= thresholds))
     likeliest = chances.argmax(axis=1)
-    is_open = (chances.max(axis=1, initial=0) >= threshold) & ~_is_ruled_out(reading, statements, pairs)
+    is_open = (likeliest != Sign.NONE) & ~_is_ruled_out(reading, statements, pairs)
     # A stated association leaves room for a likely effect. Any other finding is the last word on its pair.
     is_open[groups[best]] &= is_affirmed[best] & is_vague[best] & (likeliest[groups[best]] >= Sign.DOWN)
     yield from _unstated(reading, statements, pairs, np.flatnonzero(is_open), chances)

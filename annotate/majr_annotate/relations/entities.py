@@ -13,6 +13,9 @@ from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.spelling import word_code
 
+# Of each article. An abstract has about 20, and the limit bounds the memory for a book that is given as one.
+MAX_MENTIONS = 300
+
 ROLES = {Kind.COMPOUND: Cue.COMPOUND, Kind.GENE: Cue.GENE, Kind.PROTEIN: Cue.GENE, Kind.DISEASE: Cue.DISEASE}
 
 
@@ -48,7 +51,7 @@ def gather_entities(
     of_mentions: list[int] = []
     rows: list[tuple[int, ...]] = []
     for article, (passage, found) in enumerate(zip(passages, mentions, strict=True)):
-        own = _outermost(found, len(passage.text))
+        own = _outermost(found, len(passage.text))[:MAX_MENTIONS]
         kinds = {one.id: one.kind for one in own}
         numbers = {concept: number for number, concept in enumerate(kinds, len(rows))}
         facts = [_facts(vocabulary, concept) for concept in kinds]
@@ -78,4 +81,4 @@ def _facts(vocabulary: Vocabulary, concept_id: str) -> tuple[tuple[int, ...], tu
     first = min(trees, default="")
     system = int(first[1:3]) if first[1:3].isdecimal() else 0
     depth = max((number.count(".") + 1 for number in trees), default=0)
-    return (word_code(concept_id), word_code(first[:7]), system, depth), ancestors
+    return (word_code(concept_id), word_code(first[:7] or (concept.taxon if concept else "")), system, depth), ancestors

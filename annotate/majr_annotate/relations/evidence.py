@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from majr_annotate.arrays import Array, distinct, ranked, runs
 from majr_annotate.relations.cues import Cue
-from majr_annotate.relations.model import Effect, Sign, Stance
+from majr_annotate.relations.model import Effect, Sign, Stance, softmax
 from majr_annotate.relations.statements import Reading, Statements
 
 # Entities that share no sentence are paired only if both are among so many of the most mentioned.
@@ -55,7 +56,7 @@ def _totals(groups: Array, values: Array, size: int) -> Array:
 
 
 def weigh(reading: Reading, pairs: EntityPairs, statements: Statements, of_mentions: Array) -> Array:
-    """Return a row for each pair. `of_mentions` has each mention's chances of each `Sign`."""
+    """Return a row for each pair. `of_mentions` has each mention's logits."""
     entities, text = reading.entities, reading.text
     sentences = text.of_lists[text.lists_of_mentions]
     own = _of_entities(reading, sentences, of_mentions)
@@ -73,8 +74,28 @@ def weigh(reading: Reading, pairs: EntityPairs, statements: Statements, of_menti
         greatest(groups, strengths, 3 * len(entities))[:, groups] - strengths
         for groups in (pairs.first * 3 + entities.roles[pairs.second], pairs.second * 3 + entities.roles[pairs.first])
     ]
+    # Two entities that are each tied to a third are often related too.
+    ties = sparse.csr_array((shared[0], (pairs.first, pairs.second)), shape=(len(entities), len(entities)))
+    ties += ties.T
+    paths = ties[pairs.first].multiply(ties[pairs.second]).sum(axis=1)
+    degrees = ties.sum(axis=1)
+    graph = np.log1p([paths, degrees[pairs.first], degrees[pairs.second]])
+    topics = _of_articles(reading)[:, entities.articles[pairs.first]]
     kinds = roles == np.arange(Cue.GENE * 3 + Cue.DISEASE + 1)[:, None]
-    return np.vstack([kinds, own[:, pairs.first], own[:, pairs.second], shared, *near, overlap, *behind]).T
+    return np.vstack(
+        [kinds, own[:, pairs.first], own[:, pairs.second], shared, *near, overlap, *behind, graph, topics]
+    ).T
+
+
+def _of_articles(reading: Reading) -> Array:
+    """Return how long each article is, and how much it speaks of mutations, of harm and of treatment."""
+    text = reading.text
+    articles = (text.numbers == 0).cumsum() - 1
+    counts = [np.bincount(articles, text.ends - text.firsts)]
+    for cue in (Cue.MUTATION, Cue.HARM, Cue.INDUCE, Cue.TREAT):
+        seen = (text.cues == cue).cumsum()
+        counts.append(np.bincount(articles, seen[text.ends] - seen[text.firsts - 1]))
+    return np.log1p(counts)
 
 
 def _of_entities(reading: Reading, sentences: Array, of_mentions: Array) -> Array:
@@ -86,8 +107,8 @@ def _of_entities(reading: Reading, sentences: Array, of_mentions: Array) -> Arra
     in_list = np.diff(text.members)[text.lists_of_mentions] > 1
     # Of two diseases of one system, the corpora mostly mark the more specific.
     kin = np.unique(groups * 100 + entities.systems, return_inverse=True)[1]
-    chances = of_mentions.T[1:]
-    related = 1 - of_mentions[:, Sign.NONE]
+    signs, links = map(softmax, np.split(of_mentions, [len(Sign)], axis=1))
+    related = 1 - signs[:, Sign.NONE]
     return np.vstack(
         [
             np.log(counts),
@@ -97,7 +118,8 @@ def _of_entities(reading: Reading, sentences: Array, of_mentions: Array) -> Arra
             greatest(
                 owners, np.array([numbers == 0, from_last <= 1, numbers / (numbers + from_last + 1), related]), size
             ),
-            _totals(owners, np.vstack([chances, in_list]), size) / counts,
+            _totals(owners, np.vstack([signs.T[1:], in_list]), size) / counts,
+            np.log(np.bincount(owners, links[:, 1]) / counts + 0.01),
             entities.has_narrower,
             entities.has_broader,
             entities.depths / 5,

@@ -155,7 +155,7 @@ def _position(text: Sentences, sentences: Array) -> Array:
 
 
 def mention_features(text: Sentences, entities: Entities) -> Features:
-    """Describe each mention by itself, for relations that no one sentence holds."""
+    """Describe each mention by itself, for relations that no one sentence holds, and for links that may be wrong."""
     lists = text.lists_of_mentions
     places, sentences, own = text.places[lists], text.of_lists[lists], entities.of_mentions
     roles, words, tags = entities.roles[own], text.words, _tags(text)
@@ -163,6 +163,9 @@ def mention_features(text: Sentences, entities: Entities) -> Features:
         entities.codes[own],
         entities.branches[own],
         text.names,
+        np.array([one.end - one.start for one in entities.mentions]).clip(0, 7),
+        np.bincount(own)[own].clip(0, 5),
+        entities.depths[own] * 2 + entities.has_narrower[own],
         _mix(text.names, entities.codes[own]),
         _position(text, sentences),
         np.diff(text.members)[lists].clip(0, 4),

@@ -6,7 +6,7 @@ from majr_annotate.relations.choice import choose
 from majr_annotate.relations.entities import gather_entities
 from majr_annotate.relations.evidence import pair_entities, weigh
 from majr_annotate.relations.features import mention_features, pair_features
-from majr_annotate.relations.model import Effect, RelationModel, softmax, starter_model
+from majr_annotate.relations.model import SIGNS, Effect, RelationModel, Sign, softmax, starter_model
 from majr_annotate.relations.statements import judge, read_batch
 from majr_annotate.text.passage import Passage, read_passages
 from majr_catalog.record.annotation import Kind, Mention, Predicate, Relation
@@ -20,6 +20,7 @@ _PREDICATES = {
     **dict.fromkeys((Effect.LOWERS, Effect.LOWERED), (Predicate.INHIBITS, Predicate.TREATS)),
     **dict.fromkeys((Effect.RAISES, Effect.RAISED), (Predicate.ACTIVATES, Predicate.CAUSES)),
 }
+PREDICATE_SIGNS = {one: Sign(SIGNS[effect]) for effect, both in _PREDICATES.items() for one in both}
 
 
 def find_relations(
@@ -37,13 +38,13 @@ def find_relations(
     text = reading.text
     statements = judge(reading, model.sentence.logits(pair_features(text, reading.lists, entities)))
     pairs = pair_entities(reading)
-    evidence = weigh(reading, pairs, statements, softmax(model.mention.logits(mention_features(text, entities))))
+    evidence = weigh(reading, pairs, statements, model.mention.logits(mention_features(text, entities)))
     chances = softmax(model.article.logits(evidence))
 
     spans = text.spans[text.of_lists[text.lists_of_mentions]].tolist()
     articles = entities.articles[entities.of_mentions].tolist()
     found: list[list[Relation]] = [[] for _ in passages]
-    for one in choose(reading, statements, pairs, chances, model.threshold):
+    for one in choose(reading, statements, pairs, chances, model.thresholds):
         subject, target = entities.mentions[one.subject], entities.mentions[one.object]
         predicate = _PREDICATES[Effect(one.effect)][target.kind == Kind.DISEASE]
         article, (first, last) = articles[one.subject], sorted((one.subject, one.object))
@@ -59,8 +60,6 @@ def likely_relations(
     articles: Sequence[Article], mentions: Sequence[Sequence[Mention]], vocabulary: Vocabulary
 ) -> list[tuple[Relation, ...]]:
     """Return the relations that reach the chance with the best F1, stated or not. None is a denial."""
-    found, threshold = (
-        find_relations(read_passages(articles, vocabulary), mentions, vocabulary),
-        starter_model().threshold,
-    )
-    return [tuple(one for one in own if one.chance >= threshold and not one.denied) for own in found]
+    found = find_relations(read_passages(articles, vocabulary), mentions, vocabulary)
+    least = {predicate: starter_model().thresholds[sign] for predicate, sign in PREDICATE_SIGNS.items()}
+    return [tuple(one for one in own if one.chance >= least[one.predicate] and not one.denied) for own in found]

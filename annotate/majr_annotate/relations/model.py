@@ -98,14 +98,14 @@ def rounded(values: Array) -> Array:
 class RelationModel:
     """`sentence` gives a pair of lists the logits of each `Effect`, `Stance` and `Sign`, side by side.
 
-    `mention` gives those of the `Sign` of the relations that a mention's entity has. `threshold` is the chance with
-    the best F1 in cross-validation.
+    `mention` gives those of the `Sign` of the relations that a mention's entity has, and then those of its link being
+    wrong and right. `thresholds` has, for each `Sign`, the chance with the best F1 in cross-validation.
     """
 
     sentence: Linear
     mention: Linear
     article: PairNetwork
-    threshold: float
+    thresholds: Array
 
     def save(self, path: Path, credit: str) -> None:
         with path.open("wb") as file:
@@ -117,7 +117,7 @@ class RelationModel:
                 mention_weights=self.mention.weights,
                 hidden=self.article.hidden,
                 output=self.article.output,
-                threshold=self.threshold,
+                thresholds=self.thresholds,
                 credit=credit,
             )
 
@@ -128,7 +128,7 @@ def load_model(path: Path) -> RelationModel:
             Linear(arrays["sentence_slots"], arrays["sentence_weights"]),
             Linear(arrays["mention_slots"], arrays["mention_weights"]),
             PairNetwork(arrays["hidden"], arrays["output"]),
-            float(arrays["threshold"]),
+            arrays["thresholds"],
         )
 
 

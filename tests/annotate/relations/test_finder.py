@@ -143,12 +143,17 @@ def test_a_body_is_not_read(vocabulary):
     assert relations_of([article], vocabulary) == [()]
 
 
-def test_relations_grow_no_faster_than_the_text(vocabulary):
+def test_an_endless_sentence_states_nothing(vocabulary):
     drugs = ["aspirin", "heparin", "warfarin", "cisplatin", "metformin", "ibuprofen", "caffeine"]
-    endless = " ".join(f"{drug} caused nausea and" for drug in drugs * 400)
+    endless = " ".join(f"{drug} caused nausea and" for drug in drugs * 10)
     [found] = relations_of([abstract(endless)], vocabulary)
-    assert 0 < len(found) <= 28
+    assert found
     assert not any(one.stated for one in found)
+
+
+@pytest.mark.parametrize(("before", "expected"), [(298, {"cisplatin causes vomiting"}), (299, set())])
+def test_only_the_first_300_mentions_are_read(before, expected, vocabulary):
+    assert stated("We saw asthma. " * before + "Cisplatin caused vomiting.", vocabulary) == expected
 
 
 WORDS = """aspirin cisplatin Metformin stroke nausea asthma EGFR TP53 STAT3 inhibitor inhibitors knockdown gene reduced

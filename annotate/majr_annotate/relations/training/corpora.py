@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from majr_annotate.arrays import Array
 from majr_annotate.entities.examples import Example
 from majr_annotate.entities.pubtator import corpus_id
 from majr_annotate.relations.cues import Cue
+from majr_annotate.relations.entities import Entities
 from majr_annotate.relations.evidence import EntityPairs
 from majr_annotate.relations.model import Sign
 from majr_annotate.relations.statements import Reading
@@ -38,7 +40,7 @@ class MarkedArticle:
         kinds = (Kind.COMPOUND, Kind.DISEASE) if self.marks_only_causes else (*_RELATED_KINDS, Kind.ORGANISM)
         return Example(self.article, self.mentions, frozenset(kinds))
 
-    @property
+    @cached_property
     def signs(self) -> dict[frozenset[str], Sign]:
         """Return the sign of each related pair of compounds, genes and diseases."""
         known = {bare(one.id) for one in self.mentions if one.kind in _RELATED_KINDS}
@@ -89,3 +91,14 @@ def mention_labels(corpus: Sequence[MarkedArticle], reading: Reading, pairs: Ent
     own = entities.of_mentions
     weights = (is_known / np.sqrt(np.bincount(own)))[own].astype(np.float32)
     return Labels(allowed[own], np.ones_like(allowed[own]), weights)
+
+
+def link_labels(corpus: Sequence[MarkedArticle], entities: Entities) -> Labels:
+    """Label each mention's link as wrong or right: right if the annotators found that entity in the article too."""
+    marked = [{bare(mention.id) for mention in one.mentions} for one in corpus]
+    own = entities.of_mentions
+    articles, ids = entities.articles[own], list(map(corpus_id, entities.mentions))
+    is_right = np.array([one in marked[article] for one, article in zip(ids, articles, strict=True)])
+    is_unmarked = np.array([one.marks_only_causes for one in corpus])[articles] & (entities.roles[own] == Cue.GENE)
+    weights = ((np.array(ids) != "") & ~is_unmarked) / np.sqrt(np.bincount(own)[own])
+    return Labels(np.c_[~is_right, is_right], np.ones((len(own), 2), bool), weights.astype(np.float32))

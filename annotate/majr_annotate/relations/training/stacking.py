@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
+from itertools import product
 
 import numpy as np
 
@@ -13,9 +14,15 @@ from majr_annotate.relations.choice import Choice, choose
 from majr_annotate.relations.entities import Entities, gather_entities
 from majr_annotate.relations.evidence import pair_entities, weigh
 from majr_annotate.relations.features import Features, mention_features, pair_features
-from majr_annotate.relations.model import SIGNS, Linear, RelationModel, Sign, softmax
+from majr_annotate.relations.model import SIGNS, Linear, RelationModel, softmax
 from majr_annotate.relations.statements import judge, read_batch
-from majr_annotate.relations.training.corpora import MarkedArticle, list_labels, mention_labels, pair_labels
+from majr_annotate.relations.training.corpora import (
+    MarkedArticle,
+    link_labels,
+    list_labels,
+    mention_labels,
+    pair_labels,
+)
 from majr_annotate.relations.training.fitting import Labels, as_matrix, fit_linear, fit_network, side_by_side
 from majr_annotate.relations.training.labels import LabelledText, sentence_labels
 from majr_annotate.relations.training.scores import Predicted, Scores, scorable, score
@@ -26,8 +33,9 @@ from majr_catalog.vocabulary.spelling import word_code
 
 FOLDS = 4
 _EFFECT_PENALTY, _STANCE_PENALTY, _SIGN_PENALTY, _MENTION_PENALTY = 4.0, 4.0, 30.0, 8.0
-_TIE = 0.005
-_THRESHOLDS = [percent / 100 for percent in range(10, 50)]
+_LINK_PENALTY = 5.0
+_TIE = 0.002
+_THRESHOLDS = [percent / 100 for percent in range(10, 32, 2)]
 
 
 def fit_sentences(texts: Sequence[LabelledText], vocabulary: Vocabulary) -> Linear:
@@ -62,18 +70,22 @@ def fit_articles(
     rows, wanted = list_labels(reading, pairs, labels)
     signs, sign_logits = _stacked(features, of_lists, rows, wanted, _SIGN_PENALTY)
     wanted, rows = mention_labels(corpus, reading, pairs, labels), np.arange(len(of_mentions))
-    mention, logits = _stacked(mention_features(reading.text, entities), of_mentions, rows, wanted, _MENTION_PENALTY)
+    around = mention_features(reading.text, entities)
+    roles, role_logits = _stacked(around, of_mentions, rows, wanted, _MENTION_PENALTY)
+    links, link_logits = _stacked(around, of_mentions, rows, link_labels(corpus, entities), _LINK_PENALTY)
 
     statements = judge(reading, np.hstack([sentences.logits(features), sign_logits]))
-    evidence = weigh(reading, pairs, statements, softmax(logits))
+    evidence = weigh(reading, pairs, statements, np.hstack([role_logits, link_logits]))
     logits = np.zeros(labels.allowed.shape)
     for fold in range(FOLDS):
         inside = folds[pairs.first] == fold
         logits[inside] = fit_network(evidence[~inside], labels.take(~inside)).logits(evidence[inside])
     chances = softmax(logits)
-    found = choose(reading, statements, pairs, chances, _THRESHOLDS[0])
-    threshold, scores = _best_threshold(corpus, entities, found)
-    model = RelationModel(side_by_side([sentences, signs]), mention, fit_network(evidence, labels), threshold)
+    found = choose(reading, statements, pairs, chances, np.array(_THRESHOLDS[0]))
+    thresholds, scores = _best_thresholds(corpus, entities, found)
+    model = RelationModel(
+        side_by_side([sentences, signs]), side_by_side([roles, links]), fit_network(evidence, labels), thresholds
+    )
     return model, scores
 
 
@@ -92,17 +104,20 @@ def _linked_unseen(
 
 def _stacked(features: Features, folds: Array, rows: Array, labels: Labels, penalty: float) -> tuple[Linear, Array]:
     """Fit a model to the labels of these `rows`. Also return each row's logits by a model that lacked its fold."""
-    matrix, logits = as_matrix(features)[rows], np.zeros((features.size, len(Sign)), np.float32)
+    matrix, logits = as_matrix(features)[rows], np.zeros((features.size, labels.allowed.shape[1]), np.float32)
     for fold in range(FOLDS):
         others = folds[rows] != fold
         logits[folds == fold] = fit_linear(matrix[others], labels.take(others), penalty).logits(features)[folds == fold]
     return fit_linear(matrix, labels, penalty), logits
 
 
-def _best_threshold(
+def _best_thresholds(
     corpus: Sequence[MarkedArticle], entities: Entities, choices: Iterable[Choice]
-) -> tuple[float, Scores]:
-    """Return the threshold with the best sum of the three F1s. Of several that are as good, the highest wins."""
+) -> tuple[Array, Scores]:
+    """Return the thresholds with the best sum of the three F1s. Of several that are as good, the highest win.
+
+    An association has its own, since it names the right pair even where the corpus gives that a sign.
+    """
     articles, mentions = entities.articles[entities.of_mentions].tolist(), entities.mentions
     predicted = (
         Predicted(articles[one.subject], mentions[one.subject], mentions[one.object], SIGNS[one.effect], one.chance)
@@ -110,9 +125,8 @@ def _best_threshold(
         if not one.denied
     )
     found = scorable(corpus, predicted)
-    scores = {
-        threshold: score(corpus, [pair for pair, chance in found.items() if chance >= threshold])
-        for threshold in _THRESHOLDS
-    }
-    best = max(sum(astuple(one)) for one in scores.values())
-    return [item for item in scores.items() if sum(astuple(item[1])) >= best - _TIE][-1]
+    tried = [np.array([1, unsigned, signed, signed]) for signed, unsigned in product(_THRESHOLDS, repeat=2)]
+    scores = [score(corpus, [pair for pair, chance in found.items() if chance >= own[pair[2]]]) for own in tried]
+    totals = np.array([sum(astuple(one)) for one in scores])
+    best = np.flatnonzero(totals >= totals.max() - _TIE)[-1]
+    return tried[best], scores[best]
