@@ -28,7 +28,7 @@ TEXTS = {
     },
     "heart": {"title": "Aspirin after myocardial infarction.", "abstract": None, "body": "Heparin was given too."},
     "skin": {
-        "title": "Vemurafenib for the treatment of melanoma: a randomized controlled trial.",
+        "title": "Vemurafenib improved survival in melanoma: a randomized controlled trial.",
         "abstract": "Patients with BRAF Val600Glu were randomly assigned.",
     },
     "lungs": {"title": "Asthma in children.", "abstract": "Asthma is common."},
