@@ -79,9 +79,9 @@ def main(data: Path | None, abstracts: int) -> None:
                     annotated = [replace(one, **{name: found}) for one, found in zip(annotated, results, strict=True)]
     spent["together"] = sum(spent.values()) - spent["baseline"]
     click.echo("stage\tms an abstract\tabstracts a second\ttimes the baseline")
-    for stage, seconds in spent.items():
+    for name, seconds in spent.items():
         each = seconds / len(articles)
-        click.echo(f"{stage}\t{1000 * each:.2f}\t{1 / each:.0f}\t{seconds / spent['baseline']:.1f}")
+        click.echo(f"{name}\t{1000 * each:.2f}\t{1 / each:.0f}\t{seconds / spent['baseline']:.1f}")
     click.echo(f"Resident memory: {psutil.Process().memory_info().rss / 1e6:.0f} MB")
     click.echo(f"majr suggest on one abstract: {time_suggest(articles[0].title, articles[0].abstract_text):.1f} s")
 
