@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 
 from majr_catalog.errors import InputError
 from majr_catalog.exports import bibtex, json_lines, pubmed_format, ris, spreadsheet
+from majr_catalog.index.document import ANNOTATION_FIELDS
 from majr_catalog.record.annotation import Annotated
 from majr_catalog.record.article import Article
 from majr_catalog.search.corpus import Corpus
@@ -12,7 +13,7 @@ from majr_catalog.search.corpus import Corpus
 Writer = Callable[[Iterable[Annotated], Corpus], Iterator[str]]
 
 _RECORD = (*(field.name for field in fields(Article) if field.name != "body"), "abstract_sections")
-_ANNOTATED = (*_RECORD, "mentions", "predicted_headings", "topics")
+_ANNOTATED = (*_RECORD, *ANNOTATION_FIELDS)
 
 
 @dataclass(frozen=True)

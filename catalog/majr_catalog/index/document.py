@@ -23,6 +23,15 @@ CITATION_FIELDS = [
     *("journal", "journal_abbreviation", "volume", "issue", "pages", "date", "electronic_date", "other_abstracts"),
     EFFECTIVE_TYPES,
 ]
+# What `from_document` reads besides the article.
+ANNOTATION_FIELDS = (
+    "mentions",
+    "predicted_headings",
+    "topics",
+    "variant_mentions",
+    "relation_evidence",
+    "predicted_designs",
+)
 
 # A format with no field for the other abstracts has them in `abstract`, with this mark in `abstract_sections`.
 _OTHER = "other"

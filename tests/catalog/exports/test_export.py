@@ -115,6 +115,13 @@ def test_citations_hold_no_predicted_heading_or_design(corpus, name):
     assert "Case Reports" not in text
 
 
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_search_exports_all_that_ticking_its_articles_does(corpus, name):
+    """A search fetches only the fields that its format names, and a selection whole documents."""
+    searched = export_search(SearchRequest(sort="date"), corpus, FORMATS[name])
+    assert text_of(searched) == text_of(export_selection(["r00ff", "101", "103", "102"], corpus, FORMATS[name]))
+
+
 def test_csv_has_the_documented_columns(corpus):
     text = text_of(export_selection(["101", "102"], corpus, FORMATS["csv"]))
     assert text.startswith("\ufeffid,")
