@@ -14,7 +14,7 @@ def articles(public_data):
 def test_the_starter_vocabulary_keeps_its_scores(articles, vocabulary):
     systems = systems_of(("learned", "window"), vocabulary)
     scores = compare(articles, systems, vocabulary).systems
-    floors = {"major_recall": 0.77, "major_precision_at_5": 0.385, "f2": 0.5, "major_f1": 0.48}
+    floors = {"major_recall": 0.795, "major_precision_at_5": 0.395, "f2": 0.525, "subject_f2": 0.46, "major_f1": 0.5}
     assert {key: one.value for key, one in scores["learned"].items() if one.value < floors.get(key, 0)} == {}
     assert scores["window"]["major_recall"].value >= 0.45
 

@@ -91,7 +91,8 @@ def read_examples(articles: Iterable[Article], reader: FeatureReader, balance: B
             of_text=replace(of_text, features=of_text.features.astype(np.float16)),
             headings=matrix(golds),
             majors=matrix(filter(gold.get, gold) for gold in golds),
-            years=np.array([article.year or 0 for article in batch]),
             weights=np.array([balance.weight(article) for article in batch]),
             importance=np.array([balance.importance(article) for article in batch]),
+            years=np.array([article.year or 0 for article in batch]),
+            displaced=matrix(() for _ in batch),
         )

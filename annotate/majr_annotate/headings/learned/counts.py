@@ -37,6 +37,8 @@ class Examples:
     importance: Array
     # When each was published, or 0.
     years: Array
+    # Headings that a record would once have had, and that say nothing by their absence: see `Practices`.
+    displaced: sparse.csr_array
 
     def labels(self, articles: Array, descriptors: Array) -> Array:
         """Say for each candidate whether it is a heading, and whether it is a major one."""
@@ -114,9 +116,8 @@ class ExampleCounter:
         for one in examples:
             of_text = one.of_text
             labels = one.labels(of_text.articles, of_text.descriptors).T
-            outcomes = (one.weights[of_text.articles] * np.vstack([np.ones(labels.shape[1]), labels])).astype(
-                np.float32
-            )
+            counted = ~(one.displaced > 0).toarray()[of_text.articles, of_text.descriptors]
+            outcomes = (one.weights[of_text.articles] * np.vstack([counted, labels])).astype(np.float32)
             kinds, signed = np.nonzero(of_text.signs)
             covered = np.flatnonzero(of_text.signs[SIGNS.index("covered")])
             term_words = thesaurus.terms[of_text.terms]

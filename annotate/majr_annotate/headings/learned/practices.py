@@ -32,7 +32,7 @@ _YEARS_IN_WAITING = 3
 _MIN_HABIT_RECORDS = 10
 _MIN_HABIT_SHARE = 0.2
 # A star mostly marks a true subject, so it takes this share to call a starred heading a habit.
-_MIN_STARRED_SHARE = 0.6
+_MIN_STARRED_SHARE = 0.4
 # It has ended if later records have this share of what it predicts, or less, and chance cannot explain that.
 _MAX_LEFT = 0.2
 _MIN_EVIDENCE = 7
@@ -91,7 +91,7 @@ class Practices:
     def __init__(self, thesaurus: Thesaurus, habits: Mapping[int, Habit]) -> None:
         self._habits = habits
         self._introduced = list(map(year_introduced, thesaurus.descriptors))
-        self._ancestors = thesaurus.ancestors
+        self._parents, self._ancestors = thesaurus.parents, thesaurus.ancestors
         # A tumour is indexed by its site as well as by its type, and a check tag stands beside its descendants.
         self._stays = thesaurus.branches[BRANCHES.index("C04")] | np.isin(thesaurus.descriptors, CHECK_TAGS)
 
@@ -111,7 +111,10 @@ class Practices:
         def matrix(rows: Iterable[Iterable[int]]) -> sparse.csr_array:
             return from_rows([np.array(sorted(row)) for row in rows], examples.headings.shape[1])
 
-        return replace(examples, headings=matrix(records), majors=matrix(filter(one.get, one) for one in records))
+        # That articles on COVID-19 now lack Coronavirus Infections must not count against it for those on MERS.
+        displaced = ((_above(self._parents, one) & self._habits.keys()) - one.keys() for one in records)
+        majors = (filter(one.get, one) for one in records)
+        return replace(examples, headings=matrix(records), majors=matrix(majors), displaced=matrix(displaced))
 
     def _use_newer_descriptors(self, headings: dict[int, bool], mentions: Mapping[int, float], year: int) -> None:
         """Put each descriptor that is newer than the record in the place of its ancestors, with their star.
@@ -122,7 +125,7 @@ class Practices:
         for newer in sorted({*headings, *(number for number, count in mentions.items() if count >= _IN_TITLE)}):
             wait = self._introduced[newer] - year
             if wait > 0 and not headings.get(newer) and (newer in headings or wait <= _YEARS_IN_WAITING):
-                ancestors = self._ancestors.indices[slice(*self._ancestors.indptr[newer : newer + 2])].tolist()
+                ancestors = _above(self._ancestors, [newer])
                 most = min(max(mentions.get(newer, 0), 1), _IN_TITLE)
                 broader = [one for one in ancestors if one in headings and mentions.get(one, 0) < most]
                 if any(headings[one] or not self._stays[one] for one in broader):
@@ -131,6 +134,10 @@ class Practices:
         for heading in stand_ins:
             if not self._stays[heading]:
                 del headings[heading]
+
+
+def _above(tree: sparse.csr_array, descriptors: Iterable[int]) -> set[int]:
+    return {one for at in descriptors for one in tree.indices[tree.indptr[at] : tree.indptr[at + 1]].tolist()}
 
 
 def _mentions(examples: Examples) -> sparse.csr_array:

@@ -17,6 +17,8 @@ from majr_catalog.vocabulary.matcher import terms_spelled
 from majr_catalog.vocabulary.word_cache import WordCache
 
 _MAX_CAPITALS = 0.6
+# What follows the name of a program or of an author.
+_AFTER_A_NAME = frozenset(("software", "package", "toolkit", "toolbox", "platform", "server", "pipeline", "app", "et"))
 
 
 class _Case(IntEnum):
@@ -27,8 +29,11 @@ class _Case(IntEnum):
     OTHER = 3
 
 
-class AcronymFinder:
-    """A finder of acronyms such as CARDIA, PICA and RAGE. AIDS is not one, since MeSH spells it in capitals too."""
+class NameFinder:
+    """A finder of acronyms such as CARDIA and RAGE, and of the names of programs and authors, that spell a term.
+
+    AIDS is not one, since MeSH spells it in capitals too.
+    """
 
     def __init__(self, vocabulary: Vocabulary, numbers: Mapping[str, int]) -> None:
         self._vocabulary = vocabulary
@@ -36,9 +41,10 @@ class AcronymFinder:
         self._mistaken_for = WordCache(self._ordinary_meaning)
 
     def leave_out(self, text: Text, hits: Hits) -> tuple[Text, Hits]:
-        """Drop the word and the descriptor that each acronym is mistaken for. What it stands for stays."""
+        """Drop the word and the descriptor that each name is mistaken for. What an acronym stands for stays."""
         cases = _cases.get(text.tokens)
-        places = np.flatnonzero(_stand_out(text, cases, cases == _Case.UPPER))
+        acronyms = _stand_out(text, cases == _Case.UPPER, cases <= _Case.CAPITALISED)
+        places = np.flatnonzero(acronyms | _programs_and_authors(text, cases))
         descriptors = self._mistaken_for.get(text.tokens.take(places))
         starts, descriptors = text.tokens.starts[places[descriptors >= 0]], descriptors[descriptors >= 0]
         width = len(self._numbers)
@@ -58,10 +64,9 @@ class AcronymFinder:
 
 def describe_capitals(text: Text, hits: Hits, places: Array, size: int) -> Columns:
     """Return the share of each candidate's hits that start with a capital, and that are part of a longer name."""
-    tokens, cases = text.tokens, _cases.get(text.tokens)
-    opening = np.isin(tokens.starts, text.sentence_starts)
+    tokens = text.tokens
     # The last place stands for the lack of a word, before the first one or after the last.
-    capitalised = np.append(_stand_out(text, cases, (cases == _Case.CAPITALISED) & ~opening), False)
+    capitalised = np.append(_capitalised(text, _cases.get(tokens)), False)
     firsts, afters = tokens.starts.searchsorted(hits.starts), tokens.starts.searchsorted(hits.ends)
     follows = capitalised[firsts - 1] & (np.append(tokens.ends, 0)[firsts - 1] == hits.starts - 1)
     precedes = capitalised[afters] & (np.append(tokens.starts, 0)[afters] == hits.ends + 1)
@@ -72,10 +77,26 @@ def describe_capitals(text: Text, hits: Hits, places: Array, size: int) -> Colum
     }
 
 
-def _stand_out(text: Text, cases: Array, marked: Array) -> Array:
-    """Say which of the `marked` tokens are in a sentence where most words are not."""
+def _programs_and_authors(text: Text, cases: Array) -> Array:
+    """Say which tokens their article uses as such a name, there or elsewhere: "the Galaxy platform", "Fox et al."."""
+    tokens = text.tokens
+    named = np.flatnonzero(_capitalised(text, cases)[:-1] & (tokens.starts[1:] == tokens.ends[:-1] + 1))
+    named = named[_follows_a_name.get(tokens.take(named + 1)) > 0]
+    keys = tokens.hashes + text.articles_at(tokens.starts)
+    return np.isin(keys, keys[named])
+
+
+def _capitalised(text: Text, cases: Array) -> Array:
+    """Say which tokens start with a capital that neither the start of a sentence nor a title's style explains."""
+    marked = np.append(cases == _Case.CAPITALISED, False)
+    marked[text.tokens.starts.searchsorted(text.sentence_starts)] = False
+    return _stand_out(text, marked[:-1], cases == _Case.LOWER)
+
+
+def _stand_out(text: Text, marked: Array, others: Array) -> Array:
+    """Say which of the `marked` tokens are in a sentence that has enough of the `others`."""
     sentences = text.sentence_starts.searchsorted(text.tokens.starts, side="right")
-    usual = np.bincount(sentences, marked) > _MAX_CAPITALS * np.bincount(sentences, marked | (cases == _Case.LOWER))
+    usual = np.bincount(sentences, marked) > _MAX_CAPITALS * np.bincount(sentences, marked | others)
     standing_out: Array = marked & ~usual[sentences]
     return standing_out
 
@@ -90,3 +111,4 @@ def _case_of(word: str) -> int:
 
 
 _cases = WordCache(_case_of)
+_follows_a_name = WordCache(_AFTER_A_NAME.__contains__)

@@ -24,7 +24,7 @@ log = logging.getLogger("majr")
 
 # Editions of MeSH a few years apart differ by less than this share of their descriptors.
 _MAX_UNSHARED = 0.1
-_MAJOR_WORTH = 9
+_MAJOR_WORTH = 7
 # Enough passages to share the cost of numpy's calls, and few enough to stay in the processor's cache.
 _RANKED_AT_ONCE = 128
 

@@ -86,6 +86,9 @@ class Rates:
             np.log((self._around(headings) + 1) / records),
             np.log((headings + 0.3) / (headings + self.thesaurus.ancestors.T @ headings + 1)),
             self.regression_columns < len(self.statistics.regression.descriptors),
+            # Some headings, such as COVID-19, are hardly ever given unless the text names them.
+            _logit(self._rate(right, np.maximum(right, headings[:, None])))[:, _NAMING],
+            _logit(self._rate(starred, np.maximum(starred, majors[:, None])))[:, _NAMING],
         ]
         return np.ascontiguousarray(np.column_stack([*signs, *priors, self.thesaurus.traits]), np.float32)
 
@@ -112,7 +115,11 @@ class Rates:
         return rate
 
 
-PRIORS = ("prior", "major_prior", "major_rate", "prior_nearby", "share_of_subtree", "has_regression")
+_NAMING = [SIGNS.index(sign) for sign in ("whole_count", "title_covered", "covered")]
+PRIORS = (
+    *("prior", "major_prior", "major_rate", "prior_nearby", "share_of_subtree", "has_regression"),
+    *(f"{kind}_with_{SIGNS[sign]}" for kind in ("headings", "majors") for sign in _NAMING),
+)
 SIGN_RATES = tuple(f"{sign}_{rate}" for rate in ("heading_rate", "major_rate", "seen") for sign in SIGNS)
 
 

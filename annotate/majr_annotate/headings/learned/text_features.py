@@ -9,7 +9,7 @@ from scipy import sparse
 from majr_annotate.arrays import Array, ArticlePairs, entries, from_cells
 from majr_annotate.headings.learned.centrality import describe_centrality
 from majr_annotate.headings.learned.matched import HitFinder, Hits, Route, describe_hits
-from majr_annotate.headings.learned.proper_names import AcronymFinder, describe_capitals
+from majr_annotate.headings.learned.proper_names import NameFinder, describe_capitals
 from majr_annotate.headings.learned.scattered import find_scattered
 from majr_annotate.headings.learned.thesaurus import Thesaurus, descriptor_ids
 from majr_annotate.headings.learned.words import Text, read_text, stem
@@ -61,7 +61,7 @@ class FeatureReader:
         self.in_use = np.array([ui in in_use for ui in self.ids])
         self.numbers = {ui: number for number, ui in enumerate(self.ids)}
         self._hits = HitFinder(vocabulary, self.numbers)
-        self._acronyms = AcronymFinder(vocabulary, self.numbers)
+        self._names = NameFinder(vocabulary, self.numbers)
         word_numbers = {word: number for number, word in enumerate(thesaurus.words)}
         self._word_numbers = WordCache(lambda word: word_numbers.get(stem(word), 0))
 
@@ -71,7 +71,7 @@ class FeatureReader:
         thesaurus, width = self.thesaurus, len(self.ids)
         text = read_text(passages, self._word_numbers)
         hits = self._hits.find(passages, mentions, text)
-        text, hits = self._acronyms.leave_out(text, hits)
+        text, hits = self._names.leave_out(text, hits)
         scattered = find_scattered(text, thesaurus)
         named = np.flatnonzero((hits.routes != Route.LINKED) & (hits.descriptors < len(thesaurus.descriptors)))
         owners, parents, _ = entries(thesaurus.parents, hits.descriptors[named])

@@ -90,10 +90,10 @@ def test_a_habit_stays_unless_later_records_show_that_it_ended(updated, later):
     assert updated(*HABIT, *later)[0] == HABIT[0][2]
 
 
-@pytest.mark.parametrize(("others", "is_kept"), [(0, False), (20, True)])
+@pytest.mark.parametrize(("others", "is_kept"), [(0, False), (40, True)])
 def test_a_starred_heading_is_dropped_only_if_the_habit_was_strong(updated, others, is_kept):
     starred = [("2010", "A new species.", {"Phylogeny", "*Molecular Sequence Data"})] * 20
-    plain = [(year, "A new species.", {"Phylogeny"}) for year in ["2010"] * others + ["2018"] * 40]
+    plain = [(year, "A new species.", {"Phylogeny"}) for year in ["2010"] * others + ["2018"] * 60]
     assert ("*Molecular Sequence Data" in updated(*starred, *plain)[0]) == is_kept
 
 

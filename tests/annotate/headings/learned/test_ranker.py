@@ -76,3 +76,21 @@ def test_the_starter_model_is_small_and_fits_the_starter_vocabulary(vocabulary, 
     load_method("learned", vocabulary)
     assert caplog.text == ""
     assert model_file("learned", None).stat().st_size <= 15_000_000
+
+
+@pytest.mark.parametrize(
+    ("title", "major", "unlikely"),
+    [
+        ("Telemedicine during the COVID-19 pandemic.", "COVID-19", {"Pneumonia, Viral", "Coronavirus Infections"}),
+        ("How SARS-CoV-2 enters cells.", "SARS-CoV-2", {"Betacoronavirus"}),
+        ("Viral pneumonia in children: causes and outcomes.", "Pneumonia, Viral", {"COVID-19"}),
+        ("Seasonal coronavirus infections in children.", "Coronavirus Infections", {"COVID-19"}),
+        ("Gabapentin for neuropathic pain.", "Gabapentin", {"Amines", "Cyclohexanecarboxylic Acids"}),
+        ("Cloning and sequence of a rice gene.", "Oryza", {"Molecular Sequence Data"}),
+        ("Obesity in Young Adults: The CARDIA Study.", "Obesity", {"Cardia"}),
+    ],
+)
+def test_it_indexes_as_nlm_does_today(annotator, title, major, unlikely):
+    (found,) = annotator.headings([Article(title=title)])
+    assert major in {heading.name for heading in found if heading.major}
+    assert not unlikely & {heading.name for heading in found if heading.likely}

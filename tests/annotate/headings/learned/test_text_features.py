@@ -78,11 +78,14 @@ def test_words_and_offsets_are_those_of_the_regular_expression(tiny, titles):
     [
         ("Aspirin after stroke: the RETINA study.", "", False),
         ("Aspirin after stroke.", "We enrolled adults from Renal Transplant Induction And Aspirin (RETINA).", False),
+        ("Aspirin After Stroke in Older Adults: The RETINA Study.", "", False),
+        ("Aligning short reads with Retina.", "We wrote the Retina software for this task.", False),
+        ("Aspirin after stroke.", "This confirms what Retina et al. have found.", False),
         ("ASPIRIN AND THE RETINA.", "We enrolled many adults with diabetes.", True),
         ("The RETINA study of aspirin.", "We looked at each retina.", True),
     ],
 )
-def test_an_acronym_is_not_the_word_that_it_spells(features, title, abstract, is_found):
+def test_a_name_is_not_the_word_that_it_spells(features, title, abstract, is_found):
     assert ("Retina" in features(title, abstract)) == is_found
 
 
