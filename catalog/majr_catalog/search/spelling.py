@@ -7,12 +7,14 @@ from majr_catalog.errors import QueryError
 from majr_catalog.index.formats import fields_to_search
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.details import count_each
-from majr_catalog.search.matching import matching
+from majr_catalog.search.matching import matching, read_query
 from majr_catalog.search.request import SearchRequest
+from majr_catalog.variants.spellings import plain_signs, spellings_in
 
 FEW_HITS = 5
 
 _MAX_WORDS = 20
+_MAX_VARIANT = 60
 # A tag, or a whole word of four letters or more with no wildcard.
 _WORD = re.compile(r"\[[^\[\]]*\]|(?<![\w*])([^\W\d_]{4,40})(?![\w*])")
 
@@ -24,7 +26,12 @@ class Respelling:
 
 
 def respell(request: SearchRequest, total: int, corpus: Corpus) -> Respelling | None:
-    """Return the query with another spelling, if this one finds only a few articles and that one finds more."""
+    """Return the query with another spelling, if this one finds only a few articles and that one finds more.
+
+    A variant with no tag is offered with its tag whenever that finds more.
+    """
+    if (as_variant := _as_variant(request, corpus)) and as_variant.total > total:
+        return as_variant
     words = list(dict.fromkeys(found[1].lower() for found in _WORD.finditer(request.q) if found[1]))
     if total >= FEW_HITS or not 0 < len(words) <= _MAX_WORDS:
         return None
@@ -43,6 +50,21 @@ def respell(request: SearchRequest, total: int, corpus: Corpus) -> Respelling | 
         tries.append(better)
     best = max(map(with_spellings, tries), key=lambda one: one.total, default=None)
     return best if best and best.total > total else None
+
+
+def _as_variant(request: SearchRequest, corpus: Corpus) -> Respelling | None:
+    """Return the query with `[variant]`, if it is nothing but a change and perhaps its gene."""
+    text = request.q.strip().strip('"')
+    if request.match != "all" or len(text) > _MAX_VARIANT or "[" in text:
+        return None
+    if not (spellings_in(plain_signs(text)) or spellings_in(text.upper())):
+        return None
+    tagged = replace(request, q=f'"{text}"[variant]')
+    try:
+        is_doubtful = read_query(tagged, corpus).warnings
+        return None if is_doubtful else Respelling(tagged.q, corpus.index.count(matching(tagged, corpus)))
+    except QueryError:
+        return None
 
 
 def _commoner_spellings(words: list[str], corpus: Corpus) -> dict[str, str]:

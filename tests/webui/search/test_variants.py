@@ -69,6 +69,21 @@ def test_any_spelling_finds_a_variant(client, query, ids):
 
 
 @pytest.mark.parametrize(
+    ("query", "offered"),
+    [
+        ("Val600Glu", {"query": '"Val600Glu"[variant]', "total": 3}),
+        ("braf v600e", {"query": '"braf v600e"[variant]', "total": 2}),
+        ("V600E melanoma", None),
+        ("Val600Glu[tiab]", None),
+        ("D614G", None),
+        ("T47D", None),
+    ],
+)
+def test_a_change_with_no_tag_is_offered_with_it_if_that_finds_more(client, query, offered):
+    assert search(client, q=query)["did_you_mean"] == offered
+
+
+@pytest.mark.parametrize(
     ("query", "message"),
     [
         ("asthma[variant]", '"asthma" is neither a variant nor a gene'),
