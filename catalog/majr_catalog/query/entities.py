@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from majr_catalog.engine.client import Json
 from majr_catalog.errors import QueryError
 from majr_catalog.index.entities import HIERARCHICAL, broader_field, fields_holding, has_broader
-from majr_catalog.query.conditions import Condition
+from majr_catalog.query.conditions import Condition, to_clause
 from majr_catalog.query.scope import Scope, WantedEntity, field_of, shown, tagged
+from majr_catalog.query.text import phrase
 from majr_catalog.query.tree import QueryTerm
 from majr_catalog.record.annotation import Kind
-from majr_catalog.vocabulary.concepts import HUMAN, Concept, Standing, Term
+from majr_catalog.vocabulary.concepts import HUMAN, Concept, Standing, Term, is_mesh_id
 from majr_catalog.vocabulary.spelling import term_key
 from majr_catalog.wording import advice
 
@@ -48,7 +50,8 @@ def read_entity(term: QueryTerm, scope: Scope) -> Condition:
             values.setdefault(field, []).append(concept)
     if kind not in HIERARCHICAL:
         return Condition(tagged(term.text, term), values)
-    itself = Condition(tagged(term.text, replace(term, explodes=False)), values)
+    words = _own_words(term.text, named, kind, scope)
+    itself = Condition(tagged(term.text, replace(term, explodes=False)), values, words)
     if not term.explodes:
         return itself
     if not has_broader(scope.index_format):
@@ -60,7 +63,21 @@ def read_entity(term: QueryTerm, scope: Scope) -> Condition:
     for group in groups:
         scope.want_entity(WantedEntity(group, with_narrower=kind))
     values = values | {kind.plural: [*values[kind.plural], *groups], broader_field(kind): groups}
-    return Condition(tagged(term.text, term), values, without_narrower=itself)
+    return Condition(tagged(term.text, term), values, words, without_narrower=itself)
+
+
+def _own_words(text: str, named: Sequence[Term], kind: Kind, scope: Scope) -> list[Json]:
+    """Return the clauses for the words of a compound or disease that MeSH has no term for. An acronym gets none.
+
+    The linker prefers MeSH, so an article that says "renal fibrosis" is marked with Kidney Diseases, and not with
+    Mondo's concept of that name.
+    """
+    if kind == Kind.ORGANISM or scope.is_first_release or any(is_mesh_id(one.concept) for one in named):
+        return []
+    if not any(one.text.islower() for one in named):
+        return []
+    scope.want_text(text)
+    return [to_clause(phrase("tiab", text, text, scope))]
 
 
 def _terms(text: str, kind: Kind, scope: Scope) -> list[Term]:
@@ -71,6 +88,8 @@ def _terms(text: str, kind: Kind, scope: Scope) -> list[Term]:
     vocabulary = scope.vocabulary
     spelled = vocabulary.all_terms.get(term_key(text)) or ()
     fit = [one for one in spelled if _is_of_kind(vocabulary[one.concept], kind, scope.is_first_release)]
+    if kind == Kind.DISEASE and not scope.is_first_release:
+        fit = _without_borrowed_rivals(fit)
     owners = (vocabulary[one.concept] for one in fit if one.standing == Standing.NAME)
     taxa = {owner.taxon for owner in owners if owner.kind == kind}
     is_settled = bool(taxa & {HUMAN, ""} or (taxa and scope.is_first_release))
@@ -79,6 +98,12 @@ def _terms(text: str, kind: Kind, scope: Scope) -> list[Term]:
         for one in fit
         if one.standing != Standing.ALIAS or not (is_settled or vocabulary[one.concept].taxon in taxa)
     ]
+
+
+def _without_borrowed_rivals(terms: Sequence[Term]) -> list[Term]:
+    """Leave out the MeSH records that only borrow another's term, as Cerebrovascular Disorders does "stroke"."""
+    owners = {one.concept for one in terms if is_mesh_id(one.concept) and one.standing < Standing.BORROWED}
+    return [one for one in terms if not owners or one.concept in owners or not is_mesh_id(one.concept)]
 
 
 def _is_of_kind(concept: Concept, kind: Kind, is_first_release: bool) -> bool:

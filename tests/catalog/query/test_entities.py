@@ -22,6 +22,7 @@ NAMED = {
         "asthma": "D001249",
         "Lynch-like": "C537261",
         "luminal": "MONDO:0021115",
+        "pneumonitis": "D011014",
     },
     Kind.COMPOUND: {
         "statins": "D019161",
@@ -80,6 +81,9 @@ new, old = _corpus(FORMAT), _corpus(1)
         ("coronavirus[organism]", "nCoV"),
         ("rodents[organism:noexp]", ""),
         ("D009369[compound]", ""),
+        # Mondo has a concept of this name, but the article is marked with Pneumonia.
+        ("pneumonitis[disease:noexp]", "pneumonitis"),
+        ("MONDO:0043905[disease:noexp]", ""),
     ],
 )
 def test_a_tag_includes_narrower_terms_unless_told_not_to(new, query, expected):
@@ -130,6 +134,7 @@ def test_a_completion_finds_as_many_as_it_says(new):
         ("neoplasms[disease]", "cancer"),
         ("D019161 [ Compound ]", "statins"),
         ("adalimumab[compound]", ""),
+        ("pneumonitis[disease]", ""),
     ],
 )
 def test_a_pool_of_the_first_release_has_no_narrower_terms(new, query, expected):
