@@ -11,7 +11,8 @@ from msgspec.structs import astuple
 
 from majr_catalog.engine.client import Json
 from majr_catalog.record.annotation import Kind, Mention, Predicate, Relation
-from majr_catalog.record.finding import Finding, stated_findings
+from majr_catalog.record.finding import Finding, read_finding, stated_findings
+from majr_catalog.vocabulary.compiled import Vocabulary
 
 _CHANCES = "relation_chances"
 
@@ -32,6 +33,17 @@ def read_relations(document: Json) -> tuple[Relation, ...]:
         Relation(_mention(*subject), Predicate(predicate), _mention(*target), *rest)
         for subject, predicate, target, *rest in document.get("relation_evidence", ())
     )
+
+
+def indexed_finding(finding_id: str, vocabulary: Vocabulary) -> Finding | None:
+    """Return the finding with this id, turned as the index has it, or None if the text is no such id."""
+    finding = read_finding(finding_id)
+    if finding is None:
+        return None
+    subject, target = map(vocabulary.concepts.get, (finding.subject, finding.object))
+    if subject and subject.kind and target and target.kind:
+        return finding.in_order(subject.kind, target.kind)
+    return finding
 
 
 def by_chance(finding: Finding) -> Json:

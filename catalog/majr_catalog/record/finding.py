@@ -54,6 +54,16 @@ class Finding(NamedTuple):
         """Return whether the finding says the same with its two entities swapped."""
         return self.predicate in _MUTUAL
 
+    def in_order(self, subject: Kind, target: Kind) -> "Finding":
+        """Return the finding as the index has it, given its entities' kinds. "A binds B" and "B binds A" are one."""
+        if self.is_mutual and (_ORDER.index(target), self.object) < (_ORDER.index(subject), self.subject):
+            return Finding(self.object, self.relation, self.subject)
+        return self
+
+    def has_direction(self, subject: Kind | None, target: Kind | None) -> bool:
+        """Say whether the subject acts on the object, given their kinds. Two genes that bind act on each other."""
+        return self.predicate != Predicate.ASSOCIATED and not (self.is_mutual and subject == target)
+
     def rivals(self) -> list["Finding"]:
         """Return the findings that disagree with this one: its denial or what it denies, and its opposite."""
         if self.denied:
@@ -68,12 +78,10 @@ class Finding(NamedTuple):
 
 
 def finding_of(relation: Relation) -> Finding:
-    """Return a relation's finding. "A binds B" and "B binds A" are one, and so are the two ways to be associated."""
-    ends = [relation.subject, relation.object]
-    if relation.predicate in _MUTUAL:
-        ends.sort(key=lambda mention: (_ORDER.index(mention.kind), mention.id))
+    """Return a relation's finding."""
     name = _DENIED + relation.predicate if relation.denied else relation.predicate.value
-    return Finding(ends[0].id, name, ends[1].id)
+    finding = Finding(relation.subject.id, name, relation.object.id)
+    return finding.in_order(relation.subject.kind, relation.object.kind)
 
 
 def stated_findings(relations: Iterable[Relation]) -> dict[Finding, Relation]:

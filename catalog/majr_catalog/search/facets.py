@@ -10,6 +10,7 @@ from majr_catalog.errors import QueryError
 from majr_catalog.index.designs import EFFECTIVE_TYPES, counts_designs
 from majr_catalog.index.entities import fields_holding
 from majr_catalog.index.formats import has_field, require_field
+from majr_catalog.index.relations import indexed_finding
 from majr_catalog.query.scope import heading_set
 from majr_catalog.record.annotation import Kind
 from majr_catalog.record.finding import read_finding
@@ -118,6 +119,14 @@ class _Types(_Keywords):
         return EFFECTIVE_TYPES if counts else self.field
 
 
+class FindingFacet(_Keywords):
+    """The facet of findings. A filter may name the entities of a mutual one in either order."""
+
+    def filter(self, value: str, request: SearchRequest, corpus: Corpus) -> Json:
+        finding = indexed_finding(value, corpus.vocabulary)
+        return super().filter(finding.id if finding else value, request, corpus)
+
+
 class _Years:
     """The facet of publication years. It lists them all, the latest first, and a filter may be a range."""
 
@@ -208,7 +217,7 @@ FACETS: dict[str, Facet] = {
         for kind in Kind
     },
     "variants": _Keywords("Variants", "variants"),
-    "relations": _Keywords("Relations", "relations", _finding_name),
+    "relations": FindingFacet("Relations", "relations", _finding_name),
     "check_tags": _Keywords("Species, sex and age", "headings.{}.own", _concept_name, only=CHECK_TAGS),
     "year": _Years(),
     "types": _Types("Publication types", "types"),

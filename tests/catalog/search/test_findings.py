@@ -11,6 +11,8 @@ import pytest
 
 from majr_catalog.errors import InputError, NotFoundError, QueryError
 from majr_catalog.exports.findings import export_findings
+from majr_catalog.record.annotation import Annotated, Kind, Mention, Predicate, Relation
+from majr_catalog.record.article import Article
 from majr_catalog.search.findings.request import read_findings_request
 from majr_catalog.search.findings.table import finding_sentences, findings_table
 from majr_catalog.search.request import SearchRequest
@@ -135,6 +137,41 @@ def test_a_findings_sentences_come_in_pages(reports):
     assert (row.articles, [(one.pmid, one.retracted) for one in row.sentences]) == (7, [("1", False), ("6", True)])
     with pytest.raises(NotFoundError, match="is no finding's id"):
         finding_sentences("aspirin", SearchRequest(), reports)
+    with pytest.raises(NotFoundError, match="no entity with the id 'Snake oil'"):
+        finding_sentences(f"Snake oil|treats|{PSORIASIS}", SearchRequest(), reports)
+
+
+@pytest.mark.parametrize(("ends", "relation", "count"), [((TNF, IL6), "binds", 1), ((TNF, PSORIASIS), "associated", 2)])
+def test_a_mutual_finding_is_found_either_way_round(reports, ends, relation, count):
+    for finding in (f"|{relation}|".join(ends), f"|{relation}|".join(ends[::-1])):
+        assert finding_sentences(finding, SearchRequest(), reports).articles == count
+        assert search(SearchRequest().narrowed("relations", finding), reports, ()).total == count
+
+
+@pytest.fixture(scope="module")
+def reworded(vocabulary, tmp_path_factory, cluster_url):
+    """Articles with no author, each with a name that the starter vocabulary has for another concept or for none."""
+    names = {"lung cancer": "D008175", "COPD": "D029424", "stroke": "D020521", "vascular event": "D002561"}
+    reports = []
+    for number, (name, disease) in enumerate(names.items(), 1):
+        title = f"Aspirin in {name}."
+        ends = Mention(0, 7, Kind.COMPOUND, ASPIRIN), Mention(11, len(title) - 1, Kind.DISEASE, disease)
+        relation = Relation(ends[0], Predicate.TREATS, ends[1], 0.9, 0, len(title))
+        reports.append(Annotated(Article(str(number), title=title, date="2020"), ends, relations=(relation,)))
+    with indexed(reports, vocabulary, tmp_path_factory.mktemp("reworded"), cluster_url) as corpus:
+        yield corpus
+
+
+@pytest.mark.parametrize("parameter", ["q={}", "q={}[tiab]", "q={}[disease]", "about={}"])
+@pytest.mark.parametrize(("name", "disease"), [("lung cancer", "D008175"), ("stroke", "D020521")])
+def test_a_name_stands_for_the_entity_that_articles_are_marked_with(reworded, parameter, name, disease):
+    found = table(reworded, parameter.format(name))
+    assert ([one.id for one in found.about], [row.object.id for row in found.findings]) == ([disease], [disease])
+
+
+def test_a_short_form_is_looked_up_too_and_a_title_cites_an_article_with_no_author(reworded):
+    (row,) = table(reworded, "about=copd").findings
+    assert (row.object.id, row.sentences[0].source) == ("D029424", "Aspirin in COPD, 2020")
 
 
 def test_the_facet_shows_names_and_filters_by_ids(reports):
@@ -203,6 +240,8 @@ def test_the_graphml_has_an_edge_for_each_finding(reports, monkeypatch):
         ("treats", False, 7, True),
         ("does not treat", True, 1, True),
     ]
+    undirected = {edge["name"] for *_, edge in graph.edges(data=True) if not edge["directed"]}
+    assert undirected == {"IL6 binds TNF", "TNF is associated with Psoriasis"}
     monkeypatch.setattr("majr_catalog.exports.findings.MAX_EDGES", 2)
     name, content = exported(reports, "", "graphml")
     assert (name, content.count(b"<edge ")) == ("majr-2-of-13-findings.graphml", 2)

@@ -33,7 +33,7 @@ class DrawnEntity:
 
 @dataclass(frozen=True)
 class DrawnFinding:
-    """A finding's line and its arrow, as SVG paths. An association has no arrow. The label stands above `y`."""
+    """A finding's line and its arrow, as SVG paths. One with no direction has no arrow. The label stands above `y`."""
 
     id: str
     name: str

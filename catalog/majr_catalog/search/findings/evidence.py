@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from textwrap import shorten
 
 import msgspec
 
@@ -21,6 +22,7 @@ EVIDENCE_FIELDS = [
     *("authors", "journal", "journal_abbreviation", "date", "electronic_date", "types", "notices"),
 ]
 
+_CITED_TITLE = 60
 # The two signs that `Article.retracted` goes by.
 _RETRACTED = {
     "bool": {"should": [{"term": {"types": "Retracted Publication"}}, {"term": {"keys.subsets": "hasretractionin"}}]}
@@ -82,6 +84,9 @@ def read_evidence(document: Json) -> Iterator[tuple[Finding, Evidence]]:
 
 
 def _cited(article: Article) -> str:
+    """Return the first author, the journal and the year. The title's start stands in for a missing author."""
     authors = article.authors[0].cited + (" et al." if article.authors[1:] else "") if article.authors else ""
     where = f"{article.journal_abbreviation or article.journal} {article.year or ''}".strip()
-    return ", ".join(filter(None, (authors, where)))
+    return ", ".join(
+        filter(None, (authors or shorten(article.title.rstrip("."), _CITED_TITLE, placeholder="…"), where))
+    )

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 import networkx as nx
 
-from majr_catalog.record.annotation import Predicate
-from majr_catalog.record.finding import VERBS
+from majr_catalog.record.finding import VERBS, Finding
 from majr_catalog.search.findings.table import CountedFinding
 
 
@@ -15,6 +14,7 @@ def findings_graph(findings: Iterable[CountedFinding]) -> nx.MultiDiGraph:
     for one in findings:
         for entity in (one.subject, one.object):
             graph.add_node(entity.id, name=entity.name, label=entity.name, kind=str(entity.kind or ""))
+        finding = Finding(one.subject.id, one.relation, one.object.id)
         graph.add_edge(
             one.subject.id,
             one.object.id,
@@ -23,7 +23,7 @@ def findings_graph(findings: Iterable[CountedFinding]) -> nx.MultiDiGraph:
             label=VERBS[one.relation][0],
             relation=one.relation,
             denied=one.denied,
-            directed=not one.relation.endswith(Predicate.ASSOCIATED),
+            directed=finding.has_direction(one.subject.kind, one.object.kind),
             articles=one.articles,
             disputed=bool(one.disagreements),
         )

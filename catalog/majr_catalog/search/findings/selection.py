@@ -101,8 +101,8 @@ class Selection:
         """Say whether the finding has the wanted direction. An association has none, and two genes bind both ways."""
         if finding.predicate == Predicate.ASSOCIATED:
             return False
-        is_even = finding.is_mutual and self._entity(finding.subject).kind == self._entity(finding.object).kind
-        return is_even or direction == self.request.direction
+        kinds = self._entity(finding.subject).kind, self._entity(finding.object).kind
+        return direction == self.request.direction or not finding.has_direction(*kinds)
 
     def _place(self, one: Counted) -> tuple[int, bool, str, Finding]:
         """Order by articles, and then by name. An association says least, so it follows the others of its count."""

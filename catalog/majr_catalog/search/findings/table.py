@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from majr_catalog.errors import NotFoundError
-from majr_catalog.record.finding import Finding, read_finding
+from majr_catalog.index.relations import indexed_finding
+from majr_catalog.record.finding import Finding
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.findings.counts import MOST_COUNTS, count_commonest, count_named
 from majr_catalog.search.findings.evidence import Evidence, Sources, find_sources
@@ -95,10 +96,13 @@ def findings_table(request: FindingsRequest, corpus: Corpus) -> FindingsTable:
 
 def finding_sentences(finding_id: str, search: SearchRequest, corpus: Corpus) -> FindingRow:
     """Return one finding among a search's articles. Its sentences are those of the search's page."""
-    query, finding = articles_of(search, corpus), read_finding(finding_id)
+    query, finding = articles_of(search, corpus), indexed_finding(finding_id, corpus.vocabulary)
     if finding is None:
         raise NotFoundError(f"{finding_id[:80]!r} is no finding's id. One looks like D000077271|causes|D011565.")
     (sources,) = find_sources([finding], query, corpus.index, search.size, (search.page - 1) * search.size)
+    unknown = [one for one in (finding.subject, finding.object) if not corpus.vocabulary.concepts.get(one)]
+    if unknown and not sources.articles:
+        raise NotFoundError(f"The vocabulary has no entity with the id {unknown[0][:80]!r}.")
     rivals = count_named(query, _rival_ids([finding]), corpus.index)
     return _row(Counted(finding, finding.subject, sources.articles), sources, rivals, corpus.vocabulary)
 
