@@ -6,7 +6,7 @@ from lxml import html
 
 from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.record.article import Article, Section
-from majr_catalog.search.facets import FacetValue
+from majr_catalog.search.facet_kinds import FacetValue
 from majr_webui.search.histogram import year_bars
 from majr_webui.search.marking import mark_text
 

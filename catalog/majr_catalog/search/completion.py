@@ -11,7 +11,8 @@ from majr_catalog.query.scope import heading_set
 from majr_catalog.record.annotation import Kind
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.details import count_each
-from majr_catalog.search.facets import FACETS, FacetValue
+from majr_catalog.search.facet_kinds import FacetValue
+from majr_catalog.search.facets import FACETS
 from majr_catalog.search.matching import matching
 from majr_catalog.search.request import SearchRequest
 

@@ -8,7 +8,8 @@ from collections.abc import Collection, Sequence
 
 from majr_catalog.engine.client import Json
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.facets import FACETS, FacetValue, facet_filters
+from majr_catalog.search.facet_kinds import FacetValue
+from majr_catalog.search.facets import FACETS, facet_filters
 from majr_catalog.search.multi_search import search_all
 from majr_catalog.search.request import SearchRequest
 

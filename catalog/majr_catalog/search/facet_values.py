@@ -6,7 +6,8 @@ from majr_catalog.errors import NotFoundError
 from majr_catalog.index.formats import require_field
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.facet_counts import counting_alone, read_counts
-from majr_catalog.search.facets import FACETS, FacetValue
+from majr_catalog.search.facet_kinds import FacetValue
+from majr_catalog.search.facets import FACETS
 from majr_catalog.search.matching import read_query
 from majr_catalog.search.multi_search import search_all
 from majr_catalog.search.request import FACET_NAMES, SearchRequest

@@ -2,7 +2,7 @@
 
 from majr_catalog.record.annotation import Variant
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.facets import FacetValue
+from majr_catalog.search.facet_kinds import FacetValue
 from majr_catalog.variants.names import search_key, variant_name
 
 LISTED_VARIANTS = 100

@@ -10,9 +10,10 @@ from majr_catalog.query.scope import STOP_WORDS, Exploded, Scope, WantedEntity
 from majr_catalog.query.strategy import is_strategy, placed, read_strategy, unused
 from majr_catalog.query.translate import Part, translate
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.facets import facet_filters, known_topic, scored_in_topic
+from majr_catalog.search.facets import facet_filters
 from majr_catalog.search.question import read_question
 from majr_catalog.search.request import SearchRequest
+from majr_catalog.search.topic_filters import known_topic, scored_in_topic
 
 _MAX_WARNINGS = 20
 # The version of OpenSearch that has its pull request 10959.

@@ -8,7 +8,8 @@ from majr_catalog.index.document import CITATION_FIELDS
 from majr_catalog.index.entities import fields_holding
 from majr_catalog.record.annotation import Kind
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.facets import FacetValue, is_indexed
+from majr_catalog.search.facet_kinds import FacetValue
+from majr_catalog.search.facets import is_indexed
 from majr_catalog.search.findings.request import ANYTHING, FindingsRequest
 from majr_catalog.search.findings.table import FindingsTable, findings_table
 from majr_catalog.search.gene_variants import variants_of_gene

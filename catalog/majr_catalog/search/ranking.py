@@ -8,7 +8,7 @@ from majr_catalog.index.clause_limit import TooManyClausesError
 from majr_catalog.index.entities import BROADER_IN_TITLE
 from majr_catalog.search import feedback
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.facets import facet_filters, known_topic
+from majr_catalog.search.facets import facet_filters
 from majr_catalog.search.matching import Interpretation
 from majr_catalog.search.question import named_concepts
 from majr_catalog.search.request import SearchRequest
@@ -22,6 +22,7 @@ from majr_catalog.search.statistics import (
     weighted_terms,
     without_stop_words,
 )
+from majr_catalog.search.topic_filters import known_topic
 
 # What each signal counts for, beside the BM25 of a word anywhere in the article.
 _TITLE = 0.15

@@ -8,7 +8,7 @@ from majr_catalog.index.document import CITATION_FIELDS
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.entity_marks import with_entities_marked
 from majr_catalog.search.facet_counts import counting_searches, read_counts
-from majr_catalog.search.facets import FacetValue
+from majr_catalog.search.facet_kinds import FacetValue
 from majr_catalog.search.hits import Hit, highlighting, with_body_snippets
 from majr_catalog.search.matching import Interpretation, read_query
 from majr_catalog.search.multi_search import search_all

@@ -8,9 +8,9 @@ from majr_catalog.engine.client import Json
 from majr_catalog.index.document import CITATION_FIELDS
 from majr_catalog.record.annotation import Annotated, Kind
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.facets import CHECK_TAGS
 from majr_catalog.search.hits import Hit, visible_hit
 from majr_catalog.search.statistics import ENTITIES, STEMS, TermUsage, heaviest, statistics_of, weighted_terms
+from majr_catalog.vocabulary.check_tags import CHECK_TAGS
 from majr_catalog.vocabulary.concepts import HUMAN
 
 HEADING = "heading"

@@ -8,10 +8,10 @@ from majr_catalog.engine.client import Json
 from majr_catalog.index.document import CITATION_FIELDS
 from majr_catalog.library.intake import as_list
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.facets import in_topic
 from majr_catalog.search.hits import Hit, visible_hit
 from majr_catalog.search.ranking import sort_order
 from majr_catalog.search.request import SearchRequest
+from majr_catalog.search.topic_filters import in_topic
 from majr_catalog.state.store import State
 from majr_catalog.state.topics import Topic
 from majr_topics.labels.snapshots import read_decisions

@@ -1,7 +1,7 @@
 """Which facets a results page counts, and which it shows."""
 
 from majr_catalog.search.corpus import Corpus
-from majr_catalog.search.facets import FacetValue
+from majr_catalog.search.facet_kinds import FacetValue
 from majr_catalog.search.request import FACET_NAMES, OPEN_AT_FIRST, SearchRequest
 from majr_catalog.search.results import Results
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from majr_catalog.search.facets import FacetValue
+from majr_catalog.search.facet_kinds import FacetValue
 
 # More would be too thin to click in the facet column.
 _MOST_BARS = 10

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from majr_annotate.headings.defaults import LIST_LENGTH
-from majr_catalog.search.facets import CHECK_TAGS
+from majr_catalog.vocabulary.check_tags import CHECK_TAGS
 
 RANKS = (5, 10, 15, 20, 25)
 

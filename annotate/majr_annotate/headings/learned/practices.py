@@ -14,7 +14,7 @@ from scipy import sparse
 from majr_annotate.arrays import Array, from_rows, highest
 from majr_annotate.headings.learned.counts import Examples
 from majr_annotate.headings.learned.thesaurus import BRANCHES, Thesaurus
-from majr_catalog.search.facets import CHECK_TAGS
+from majr_catalog.vocabulary.check_tags import CHECK_TAGS
 
 # NLM numbers descriptors as it makes them. These are roughly the first numbers of some editions of MeSH.
 _EDITIONS = {
