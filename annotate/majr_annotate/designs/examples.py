@@ -32,7 +32,7 @@ _DECLARING = {
 _TELLING_WORDS = {TRIAL: "random", SYSTEMATIC_REVIEW: "systematic", META_ANALYSIS: "meta-an"}
 
 
-class Source(Enum):
+class TypeSource(Enum):
     """Whose types an example has. The value is what it counts for in training."""
 
     NLM = 1.0
@@ -41,25 +41,25 @@ class Source(Enum):
 
 
 @dataclass(frozen=True)
-class Example:
+class TypedArticle:
     """An article, and whether it has each design. `designs` leaves out those for which that is unknown."""
 
     article: Article
-    source: Source
+    source: TypeSource
     designs: dict[str, bool]
 
 
-def examples_of(typed: Iterable[Article], sample: Sequence[Article]) -> list[Example]:
+def examples_of(typed: Iterable[Article], sample: Sequence[Article]) -> list[TypedArticle]:
     """Return examples from records that all have NLM's types, and from a `sample` of PubMed, where only some do."""
     given: defaultdict[str, set[str]] = defaultdict(set)
     for article in sample:
         if not article.nlm_headings:
             given[article.journal].update(article.types)
     sampled = (_indexed(one) if one.nlm_headings else _unindexed(one, given[one.journal]) for one in sample)
-    return [Example(one, Source.NLM, _with_reviews(_by_types(one))) for one in typed] + [
+    return [TypedArticle(one, TypeSource.NLM, _with_reviews(_by_types(one))) for one in typed] + [
         one
         for one in sampled
-        if one.source is Source.NLM
+        if one.source is TypeSource.NLM
         or any(one.designs.values())
         or zlib.crc32(one.article.pmid.encode()) % _KEPT_ONE_IN == 0
     ]
@@ -69,14 +69,14 @@ def _by_types(article: Article) -> dict[str, bool]:
     return {design: design in article.types for design in DESIGNS}
 
 
-def _indexed(article: Article) -> Example:
+def _indexed(article: Article) -> TypedArticle:
     designs = _by_types(article)
     if (article.year or 0) >= _RECENT_FROM:
-        return Example(article, Source.NLM, _with_reviews(designs))
-    return Example(article, Source.EARLY_NLM, {name: designs[name] for name in (TRIAL, REVIEW, CASE_REPORTS)})
+        return TypedArticle(article, TypeSource.NLM, _with_reviews(designs))
+    return TypedArticle(article, TypeSource.EARLY_NLM, {name: designs[name] for name in (TRIAL, REVIEW, CASE_REPORTS)})
 
 
-def _unindexed(article: Article, given_by_journal: set[str]) -> Example:
+def _unindexed(article: Article, given_by_journal: set[str]) -> TypedArticle:
     """Take the publisher's types and what the title declares. A missing type counts if the journal gives it."""
     text = lower_text(article)
     cues = find_cues(text)
@@ -90,7 +90,7 @@ def _unindexed(article: Article, given_by_journal: set[str]) -> Example:
                 designs[design] = False
         elif design in given_by_journal:
             designs[design] = False
-    return Example(article, Source.PUBLISHER, _with_reviews(designs))
+    return TypedArticle(article, TypeSource.PUBLISHER, _with_reviews(designs))
 
 
 def _with_reviews(designs: dict[str, bool]) -> dict[str, bool]:

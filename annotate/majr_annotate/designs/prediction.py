@@ -9,7 +9,7 @@ from majr_annotate.arrays import Array, top
 from majr_annotate.designs.cues import CUES, MAX_CHARACTERS, Span, find_cues, lower_text
 from majr_annotate.designs.model import Classifier, load_model
 from majr_annotate.designs.rules import apply_rules
-from majr_annotate.designs.terms import Terms, has_abstract, read_terms, words_of
+from majr_annotate.designs.terms import ArticleTerms, has_abstract, read_terms, words_of
 from majr_catalog.record.annotation import StudyDesign
 from majr_catalog.record.article import Article
 from majr_catalog.record.designs import DESIGNS, REVIEW, SYSTEMATIC_REVIEW
@@ -64,7 +64,7 @@ def _cue_spans(cues: dict[str, Span], weights: Array) -> list[Span]:
     return [span for weight, span in weighed if weight >= _WEAKEST_CUE]
 
 
-def _term_spans(terms: Terms, article: int, weights: Array, words: Words) -> list[Span]:
+def _term_spans(terms: ArticleTerms, article: int, weights: Array, words: Words) -> list[Span]:
     """Return the places of the words and word pairs that speak most for a design, the strongest first."""
     start, end = terms.bounds[article : article + 2]
     best = start + top(weights[start:end], 4 * _MOST_EVIDENCE)

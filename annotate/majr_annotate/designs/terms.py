@@ -20,7 +20,7 @@ _IN_TITLE = word_code("<title>")
 
 
 @dataclass(frozen=True)
-class Terms:
+class ArticleTerms:
     """Each article's distinct terms, in order of articles. Those of article `i` lie between `bounds[i]` and the next.
 
     A term's first use is from the word `firsts` to the word `lasts` of its article. A label has -1 for both.
@@ -47,7 +47,7 @@ def has_abstract(article: Article) -> bool:
     return sum(len(section.text) for section in article.abstract) >= _SHORTEST_ABSTRACT
 
 
-def read_terms(articles: Sequence[Article], words: Sequence[Words]) -> Terms:
+def read_terms(articles: Sequence[Article], words: Sequence[Words]) -> ArticleTerms:
     """Return the terms of one article or more. A term of the title counts twice: as such, and as one of the text."""
     sizes = np.array([len(one.codes) for one in words])
     codes = np.concatenate([one.codes for one in words])
@@ -73,7 +73,7 @@ def read_terms(articles: Sequence[Article], words: Sequence[Words]) -> Terms:
     lasts = np.concatenate([places[lasts], np.full(len(labels), -1)])[kept]
     lengths = np.concatenate([lengths, np.ones(len(labels), np.int64)])[kept]
     bounds = keys.searchsorted(np.arange(len(articles) + 1) << TERM_BITS)
-    return Terms(keys & ((1 << TERM_BITS) - 1), lasts - lengths + 1, lasts, bounds)
+    return ArticleTerms(keys & ((1 << TERM_BITS) - 1), lasts - lengths + 1, lasts, bounds)
 
 
 def _distinct_with_places(keys: Array) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ from sklearn.metrics import precision_recall_curve, precision_recall_fscore_supp
 
 from majr_annotate.arrays import Array
 from majr_annotate.designs.cues import CUES, find_cues, lower_text
-from majr_annotate.designs.examples import Example, Source
+from majr_annotate.designs.examples import TypedArticle, TypeSource
 from majr_annotate.designs.model import Classifier, DesignModel
 from majr_annotate.designs.terms import TERM_BITS, has_abstract, read_terms, words_of
 from majr_catalog.batches import batches
@@ -32,7 +32,7 @@ _TITLE_THRESHOLD = 0.5
 Report = Callable[[str], None]
 
 
-def train_model(examples: Sequence[Example], report: Report) -> DesignModel:
+def train_model(examples: Sequence[TypedArticle], report: Report) -> DesignModel:
     """Return the model, and report each design's cross-validated figures, which are those before the rules."""
     whole = [one for one in examples if has_abstract(one.article)]
     titles = [replace(one, article=replace(one.article, abstract=())) for one in examples]
@@ -42,10 +42,10 @@ def train_model(examples: Sequence[Example], report: Report) -> DesignModel:
     )
 
 
-def _classifier(examples: Sequence[Example], lowest_threshold: float, report: Report) -> Classifier:
+def _classifier(examples: Sequence[TypedArticle], lowest_threshold: float, report: Report) -> Classifier:
     terms, features = _features(examples)
     counts_for = np.array([one.source.value for one in examples])
-    is_standard = np.array([one.source is Source.NLM for one in examples])
+    is_standard = np.array([one.source is TypeSource.NLM for one in examples])
     folds = np.where(is_standard, is_standard.cumsum() % FOLDS, -1)
     columns, thresholds = [], []
     for design in DESIGNS:
@@ -84,7 +84,7 @@ def best_threshold(chances: Array, truth: Array, beta: float) -> float:
     return float((precision * recall / np.maximum(beta**2 * precision + recall, 1e-9)).max())
 
 
-def _features(examples: Sequence[Example]) -> tuple[Array, sparse.csr_array]:
+def _features(examples: Sequence[TypedArticle]) -> tuple[Array, sparse.csr_array]:
     """Return the commonest terms, and a matrix whose columns are those, the cues, the helping sources and a constant.
 
     A source's column takes up how much more or less often it has a design than NLM's records do.
@@ -104,7 +104,9 @@ def _features(examples: Sequence[Example]) -> tuple[Array, sparse.csr_array]:
     kept = np.sort(common[uses[common] >= _FEWEST_USES]).astype(np.int32)
     found = (find_cues(lower_text(one.article)) for one in examples)
     cues = _CUE_VALUE * np.array([[name in cues for name in CUES] for cues in found])
-    sources = np.array([[one.source is Source.PUBLISHER, one.source is Source.EARLY_NLM, True] for one in examples])
+    sources = np.array(
+        [[one.source is TypeSource.PUBLISHER, one.source is TypeSource.EARLY_NLM, True] for one in examples]
+    )
     return kept, sparse.hstack([matrix[:, kept], sparse.csr_array(np.hstack([cues, sources]))], format="csr")
 
 

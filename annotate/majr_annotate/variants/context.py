@@ -14,7 +14,7 @@ _SENTENCE_END = re.compile(r"[.!?] (?=[A-Z][^.])")
 LIST_GAP = re.compile(r"[\])]?(?: ?\([^()A-Z]{0,30}\))?(?:[,;]? ?(?:and/or|and|or|[+&/])? ?|-|: ?)[\[(]?(?:the )?")
 
 
-class Context:
+class LinkedText:
     """A text with its mentions, which are in text order. The title and the abstract end at `head_end`."""
 
     def __init__(self, text: str, head_end: int, mentions: Sequence[Mention]) -> None:

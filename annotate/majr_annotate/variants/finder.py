@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from majr_annotate.variants.context import Context
+from majr_annotate.variants.context import LinkedText
 from majr_annotate.variants.genes import tie_genes
 from majr_annotate.variants.lookalikes import real_changes
 from majr_annotate.variants.readings import choose_readings
@@ -19,10 +19,10 @@ def find_variants(article: Article, mentions: Sequence[Mention]) -> tuple[Varian
     if not (spellings := find_spellings(text)):
         return ()
     text, head_end = plain_signs(text), len(article.text)
-    if not (spellings := real_changes(spellings, Context(text, head_end, mentions))):
+    if not (spellings := real_changes(spellings, LinkedText(text, head_end, mentions))):
         return ()
     starts = {one.start for one in spellings}
-    context = Context(text, head_end, [one for one in mentions if one.start not in starts])
+    context = LinkedText(text, head_end, [one for one in mentions if one.start not in starts])
     changes = [
         Variant(one.start, one.end, change)
         for one, change in zip(spellings, choose_readings(spellings, context), strict=True)

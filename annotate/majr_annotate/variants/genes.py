@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from majr_annotate.variants.context import Context
+from majr_annotate.variants.context import LinkedText
 from majr_catalog.record.annotation import Kind, Mention, Variant
 from majr_catalog.variants.names import UNLISTED_PROTEIN
 
@@ -41,7 +41,7 @@ _SYMBOL = re.compile(r"(?!(?:[a-z]*[DR]NA|SNP|SNV|PCR|CI|OR|WT|[ACGT]{2})s?$)[A-
 _OF_PATHOGEN = re.compile(r"virus|viral(?! oncogene)|sars-cov|covid|\bhiv|influenza|bacteri|isolates|plasmodium")
 
 
-def tie_genes(changes: Sequence[Variant], context: Context) -> list[Variant]:
+def tie_genes(changes: Sequence[Variant], context: LinkedText) -> list[Variant]:
     """Return the changes with their genes.
 
     The surest evidence comes first: a gene written beside the change, beside the same change elsewhere, or beside
@@ -69,7 +69,7 @@ def _id(product: Mention) -> str:
     return product.id if product.kind == Kind.GENE else _UNLINKED
 
 
-def _gene_before(change: Variant, context: Context) -> str:
+def _gene_before(change: Variant, context: LinkedText) -> str:
     text, name = context.text, _NAME_BEFORE.search(context.before(change.start, 20))
     if name and UNLISTED_PROTEIN.fullmatch(name[1]):
         return _UNLINKED
@@ -85,7 +85,7 @@ def _gene_before(change: Variant, context: Context) -> str:
     return _UNLINKED if is_shared and re.search(r"s\b", gap) else _id(product)
 
 
-def _gene_after(change: Variant, context: Context, starts: set[int]) -> str:
+def _gene_after(change: Variant, context: LinkedText, starts: set[int]) -> str:
     text, product = context.text, context.product_after(change.end)
     if not product or product.start - change.end > _LONGEST_GAP:
         return ""
@@ -101,7 +101,7 @@ def _gene_after(change: Variant, context: Context, starts: set[int]) -> str:
     return _UNLINKED if is_shared and other and starts.isdisjoint(range(other.end, other.end + 3)) else _id(product)
 
 
-def _lists(changes: Sequence[Variant], context: Context) -> Iterator[list[int]]:
+def _lists(changes: Sequence[Variant], context: LinkedText) -> Iterator[list[int]]:
     """Yield the places in `changes` of each run of them that stands as one list."""
     numbers = [0]
     for left, right in pairwise(changes):
@@ -124,7 +124,7 @@ def _spread(changes: Sequence[Variant], genes: Sequence[str]) -> list[str]:
     return [agreed[one.change] if gene in ("", _UNLINKED) else gene for one, gene in zip(changes, genes, strict=True)]
 
 
-def _with_guesses(changes: Sequence[Variant], genes: Sequence[str], context: Context) -> list[str]:
+def _with_guesses(changes: Sequence[Variant], genes: Sequence[str], context: LinkedText) -> list[str]:
     """Return the genes, filled in where all the mentions of a change point to the same mutated gene."""
     tied = ((one.start, gene) for one, gene in zip(changes, genes, strict=True) if gene)
     mutated = sorted((*tied, *_said_to_vary(changes, context)))
@@ -136,12 +136,12 @@ def _with_guesses(changes: Sequence[Variant], genes: Sequence[str], context: Con
     return [gene or sole.get(one.change, "") for one, gene in zip(changes, genes, strict=True)]
 
 
-def _may_be_of_pathogen(change: Variant, context: Context) -> bool:
+def _may_be_of_pathogen(change: Variant, context: LinkedText) -> bool:
     """Say whether a change may be in a pathogen's protein, while the genes that its article names are the host's."""
     return change.change[0].isupper() and context.is_about(_OF_PATHOGEN)
 
 
-def _said_to_vary(changes: Sequence[Variant], context: Context) -> Iterator[tuple[int, str]]:
+def _said_to_vary(changes: Sequence[Variant], context: LinkedText) -> Iterator[tuple[int, str]]:
     """Yield the place and the gene of each phrase such as "KRAS mutations", "variants in gyrA" or "gyrA S83L"."""
     starts = {one.start for one in changes}
     places = [*(word.span() for word in _VARIES.finditer(context.text)), *((one.start, one.end) for one in changes)]
@@ -161,7 +161,7 @@ def _said_to_vary(changes: Sequence[Variant], context: Context) -> Iterator[tupl
                 yield first, _UNLINKED
 
 
-def _only_mutated(change: Variant, context: Context, mutated: Sequence[tuple[int, str]], in_head: set[str]) -> str:
+def _only_mutated(change: Variant, context: LinkedText, mutated: Sequence[tuple[int, str]], in_head: set[str]) -> str:
     """Return the one gene that the change's sentence says is mutated, or else the one of the title and abstract.
 
     There is none if the genes that stand nearest to the change in its sentence are others.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import pairwise
 
-from majr_annotate.variants.context import Context
+from majr_annotate.variants.context import LinkedText
 from majr_catalog.record.annotation import Kind
 from majr_catalog.variants.forms import Needs
 from majr_catalog.variants.names import UNLISTED_PROTEIN
@@ -54,7 +54,7 @@ class _Verdict(Enum):
     PART_OF_NAME = auto()
 
 
-def real_changes(spellings: Sequence[Spelling], context: Context) -> list[Spelling]:
+def real_changes(spellings: Sequence[Spelling], context: LinkedText) -> list[Spelling]:
     """Return the spellings that name a change. One clear use of a spelling decides for all of its uses."""
     judged = [(one, _judge(one, context)) for one in spellings]
     judged = [(one, verdict) for one, verdict in judged if verdict != _Verdict.PART_OF_NAME]
@@ -69,7 +69,7 @@ def real_changes(spellings: Sequence[Spelling], context: Context) -> list[Spelli
     return [one for one in kept if not real.isdisjoint(one.readings)]
 
 
-def _judge(spelling: Spelling, context: Context) -> _Verdict:
+def _judge(spelling: Spelling, context: LinkedText) -> _Verdict:
     text, start, end = context.text, spelling.start, spelling.end
     product = context.product_before(start)
     gap = text[product.end : start] if product and start - product.end < 3 else None
@@ -85,7 +85,7 @@ def _judge(spelling: Spelling, context: Context) -> _Verdict:
     return _Verdict.CHANGE if is_clear else _Verdict.DOUBTFUL
 
 
-def _judge_letters(spelling: Spelling, context: Context, gap: str | None) -> _Verdict:
+def _judge_letters(spelling: Spelling, context: LinkedText, gap: str | None) -> _Verdict:
     """Judge a letter, a number and a letter, which is the shape of most lookalikes."""
     text, start, end = context.text, spelling.start, spelling.end
     written, follows_gene = text[start:end], gap in (" ", "-", " (", ":")
@@ -105,7 +105,7 @@ def _judge_letters(spelling: Spelling, context: Context, gap: str | None) -> _Ve
     return _Verdict.LIKELY if follows_gene or _has_reason(spelling, context) else _Verdict.DOUBTFUL
 
 
-def _has_reason(spelling: Spelling, context: Context) -> bool:
+def _has_reason(spelling: Spelling, context: LinkedText) -> bool:
     """Say whether a gene follows the spelling, or the text is one in which a change can be expected."""
     start, end = spelling.start, spelling.end
     following = context.product_after(end)
@@ -120,7 +120,7 @@ def _has_reason(spelling: Spelling, context: Context) -> bool:
     return is_biological and bool(_TYPICAL.fullmatch(context.text, start, end)) and not context.is_about(_NEW_SPECIES)
 
 
-def _is_in_name(spelling: Spelling, context: Context, gap: str | None) -> bool:
+def _is_in_name(spelling: Spelling, context: LinkedText, gap: str | None) -> bool:
     """Say whether the spelling is all or part of another thing's name, such as S100P, TMEM16A or IL-10 in IL-10 G/A.
 
     `gap` is what stands between it and a gene or a protein just before it.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from majr_annotate.variants.context import Context
+from majr_annotate.variants.context import LinkedText
 from majr_catalog.variants.forms import Readings
 from majr_catalog.variants.spellings import Spelling
 
@@ -24,7 +24,7 @@ _OF_DNA = re.compile(r"nucleotide|promoter|transition|transversion|rrna")
 _ENGINEERED = re.compile(r"mutagenesis|phospho|cysteine|threonine|alanine|residue|catalytic|active.site")
 
 
-def choose_readings(spellings: Sequence[Spelling], context: Context) -> list[str]:
+def choose_readings(spellings: Sequence[Spelling], context: LinkedText) -> list[str]:
     """Return each spelling's value. Another spelling in the article that leaves less doubt decides first."""
     distinct = {one.readings for one in spellings}
     stated = {readings[0] for readings in distinct if len(readings) == 1}
@@ -57,7 +57,7 @@ def _place(change: str) -> int:
     return int(re.findall("[0-9]+", change)[0])
 
 
-def _on_likeliest_sequence(readings: Readings, context: Context) -> str:
+def _on_likeliest_sequence(readings: Readings, context: LinkedText) -> str:
     place = _place(readings[0])
     sequence = "g." if place > _LONGEST_CODING else "c."
     if (
@@ -69,7 +69,7 @@ def _on_likeliest_sequence(readings: Readings, context: Context) -> str:
     return next(one for one in readings if one.startswith(sequence))
 
 
-def _is_of_protein(change: str, context: Context, is_about_dna: bool) -> bool:
+def _is_of_protein(change: str, context: LinkedText, is_about_dna: bool) -> bool:
     if _place(change) >= _LONG_PROTEIN:
         return False
     if change[0] + change[-1] in _NATURAL:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from majr_annotate.variants.context import Context
+from majr_annotate.variants.context import LinkedText
 from majr_catalog.record.annotation import Variant
 from majr_catalog.variants.forms import END, NUMBER
 from majr_catalog.variants.residues import CODE, LETTER, letter_of
@@ -29,7 +29,7 @@ def with_alternatives(variants: Sequence[Variant], text: str) -> Iterator[Varian
             end = other.end()
 
 
-def alleles(variants: Sequence[Variant], context: Context) -> Iterator[Variant]:
+def alleles(variants: Sequence[Variant], context: LinkedText) -> Iterator[Variant]:
     """Yield each "677T" or "Met158" that is the new allele of just one of the article's variants."""
     known: dict[tuple[str, str], set[tuple[str, str]]] = {}
     for one in variants:

@@ -14,9 +14,9 @@ from majr_catalog.exports.spreadsheet import BYTE_ORDER_MARK, MAX_CELL, csv_row
 from majr_catalog.record.finding import VERBS, Finding
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.findings.counts import count_all, estimate_findings
-from majr_catalog.search.findings.evidence import EVIDENCE_FIELDS, Evidence, read_evidence
+from majr_catalog.search.findings.evidence import EVIDENCE_FIELDS, CitedSentence, read_evidence
 from majr_catalog.search.findings.request import FindingsRequest
-from majr_catalog.search.findings.selection import Counted, Selection, disputed
+from majr_catalog.search.findings.selection import Counted, FindingsFilter, disputed
 from majr_catalog.search.findings.table import CountedFinding, counted_finding
 from majr_catalog.wording import counted
 
@@ -61,7 +61,7 @@ def export_findings(request: FindingsRequest, corpus: Corpus, format: str) -> Fi
     """Export every finding, the most reported first. The request's page and size play no part."""
     if format not in MEDIA_TYPES:
         raise InputError(f"Findings have no format {format[:40]!r}. The formats are: {', '.join(MEDIA_TYPES)}.")
-    selection = Selection(request, corpus)
+    selection = FindingsFilter(request, corpus)
     if estimate_findings(selection.query, corpus.index) > MAX_FINDINGS:
         raise InputError(f"These articles have more than {MAX_FINDINGS:,} findings. Narrow the search to export them.")
     counts = dict(count_all(selection.query, corpus.index))
@@ -75,7 +75,7 @@ def export_findings(request: FindingsRequest, corpus: Corpus, format: str) -> Fi
     return FindingsFile(format, len(kept), len(kept), in_chunks(lines), selection.warnings)
 
 
-def cited_sentence(evidence: Evidence) -> str:
+def cited_sentence(evidence: CitedSentence) -> str:
     """Return a sentence on one line, with its source after it."""
     name = f"PMID {evidence.pmid}" if evidence.pmid else evidence.doi or evidence.source or evidence.article
     return f"{one_line(evidence.text)} [{name}{', RETRACTED' if evidence.retracted else ''}]"
@@ -96,10 +96,10 @@ def _graphml(findings: Iterable[CountedFinding]) -> Generator[bytes, None, None]
     yield file.getvalue()
 
 
-def _evidence(findings: Sequence[Counted], selection: Selection, corpus: Corpus) -> Iterator[list[Evidence]]:
+def _evidence(findings: Sequence[Counted], selection: FindingsFilter, corpus: Corpus) -> Iterator[list[CitedSentence]]:
     """Yield all the sentences of each finding, the likeliest first."""
     for batch in _batches(findings):
-        found: dict[Finding, list[Evidence]] = {finding: [] for finding in batch}
+        found: dict[Finding, list[CitedSentence]] = {finding: [] for finding in batch}
         query = {"bool": {"filter": [{"terms": {"relations": [one.id for one in batch]}}, selection.searched]}}
         request = {"query": query, "sort": ["_doc"], "track_total_hits": True, "_source": EVIDENCE_FIELDS}
         with closing(scroll(corpus.index, request)) as documents:
@@ -119,7 +119,7 @@ def _batches(findings: Sequence[Counted]) -> Iterator[list[Finding]]:
             batch, sentences = [], 0
 
 
-def _table(findings: Iterable[tuple[CountedFinding, list[Evidence]]]) -> Iterator[str]:
+def _table(findings: Iterable[tuple[CountedFinding, list[CitedSentence]]]) -> Iterator[str]:
     """Yield a row for each finding."""
     columns = (*_FINDING_COLUMNS, *_TABLE_COLUMNS, *_ID_COLUMNS)
     yield BYTE_ORDER_MARK + csv_row(columns)
@@ -139,7 +139,7 @@ def _table(findings: Iterable[tuple[CountedFinding, list[Evidence]]]) -> Iterato
         yield csv_row([*_described(finding, len(sentences)), *cells, *_ids(finding)], [columns.index("sentences")])
 
 
-def _sentences(findings: Iterable[tuple[CountedFinding, list[Evidence]]]) -> Iterator[str]:
+def _sentences(findings: Iterable[tuple[CountedFinding, list[CitedSentence]]]) -> Iterator[str]:
     """Yield a row for each article of each finding."""
     yield BYTE_ORDER_MARK + csv_row([*_FINDING_COLUMNS, *_SENTENCE_COLUMNS, *_ID_COLUMNS])
     for finding, sentences in findings:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from majr_catalog.variants import dna, prose, protein
-from majr_catalog.variants.forms import Form
+from majr_catalog.variants.forms import Notation
 from majr_catalog.variants.residues import CODE, LETTER
 
 
@@ -17,7 +17,7 @@ from majr_catalog.variants.residues import CODE, LETTER
 class Reach:
     """Forms to try, and how many characters they can take up before and after a number's first digit."""
 
-    forms: Sequence[Form]
+    forms: Sequence[Notation]
     before: int
     after: int
 

@@ -2,7 +2,7 @@
 
 import re
 
-from majr_catalog.variants.forms import ARROW, END, NUMBER, START, Form, Needs, Readings
+from majr_catalog.variants.forms import ARROW, END, NUMBER, START, Needs, Notation, Readings
 
 # Coding, mitochondrial and genomic.
 _SEQUENCES = "cmg"
@@ -79,25 +79,25 @@ _INDEL = (
 )
 
 FORMS = (
-    Form(rf"(?:(?<![a-z])rs ?|{START}R[Ss](?=[0-9]{{4}}))(?P<number>[1-9][0-9]{{2,9}})(?![0-9]|[.,][0-9]{{1,3}}\b)",
+    Notation(rf"(?:(?<![a-z])rs ?|{START}R[Ss](?=[0-9]{{4}}))(?P<number>[1-9][0-9]{{2,9}})(?![0-9]|[.,][0-9]{{1,3}}\b)",
          lambda found: (f"rs{found['number']}",)),
     # c.1799T>A, IVS3+1G>A
-    Form(_STATED + _swap(f"{ARROW}|/|-?to-?", "(?:[ACGT]{1,4}|[acgt])"), _substitution),
+    Notation(_STATED + _swap(f"{ARROW}|/|-?to-?", "(?:[ACGT]{1,4}|[acgt])"), _substitution),
     # 677C>T, -308 (G→A)
-    Form(_BARE + _swap(ARROW), _substitution),
+    Notation(_BARE + _swap(ARROW), _substitution),
     # -308G/A
-    Form(rf"(?![-+]?[0-9] ){_BARE}" + _swap("/|-to-|(?<=[0-9][ACGT] )to", "[ACGT]"), _substitution, Needs.CONTEXT),
+    Notation(rf"(?![-+]?[0-9] ){_BARE}" + _swap("/|-to-|(?<=[0-9][ACGT] )to", "[ACGT]"), _substitution, Needs.CONTEXT),
     # c.G1714A, m.A3243G
-    Form(rf"{_PREFIX}(?P<old>[ACGT])(?P<place>-?{NUMBER})(?P<new>[ACGT]){END}", _substitution),
+    Notation(rf"{_PREFIX}(?P<old>[ACGT])(?P<place>-?{NUMBER})(?P<new>[ACGT]){END}", _substitution),
     # G-308A, C(-260)T
-    Form(
+    Notation(
         rf"{START}(?P<old>[ACGT])(?P<place>[-+][1-9][0-9]{{1,4}}| ?\([-+]?{NUMBER}\))(?: ?{ARROW} ?)?"
         rf"(?P<new>[ACGT]){END}",
         _substitution,
         Needs.CONTEXT,
     ),
     # c.68_69delAG, c.5266dupC
-    Form(_STATED + _INDEL, _indel),
+    Notation(_STATED + _INDEL, _indel),
     # 35delG, 1494del6
-    Form(rf"{_BARE}(?=[ _0-9+-]*+(?:[Dd]el|[Ii]ns|[Dd]up)(?: ?[ACGT]|[0-9]|ins)|_){_INDEL}", _indel),
+    Notation(rf"{_BARE}(?=[ _0-9+-]*+(?:[Dd]el|[Ii]ns|[Dd]up)(?: ?[ACGT]|[0-9]|ins)|_){_INDEL}", _indel),
 )  # fmt: skip

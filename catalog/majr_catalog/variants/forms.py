@@ -28,7 +28,7 @@ class Needs(Enum):
 
 
 @dataclass(frozen=True)
-class Form:
+class Notation:
     """One way of writing a change. `read` gives no readings for a match that turns out to be none."""
 
     source: str

@@ -3,7 +3,7 @@
 import re
 
 from majr_catalog.variants.dna import GROUPED_NUMBER, indel, on_any_sequence, plain_place
-from majr_catalog.variants.forms import ARROW, END, NUMBER, START, Form, Needs, Readings
+from majr_catalog.variants.forms import ARROW, END, NUMBER, START, Needs, Notation, Readings
 from majr_catalog.variants.protein import NO_PLACE_AFTER
 from majr_catalog.variants.residues import BASE, CODE, LETTER, NAME, base_of, letter_of, translated
 
@@ -70,11 +70,11 @@ def _of_exon(found: re.Match[str]) -> Readings:
 
 SUBSTITUTIONS = (
     # valine to glutamic acid at codon 600, G-to-A transition at nucleotide 276
-    Form(rf"{START}{_PAIR}{_AT}", _substitution),
+    Notation(rf"{START}{_PAIR}{_AT}", _substitution),
     # codon 358, tyrosine to histidine
-    Form(rf"{START}{_WHERE} {_PLACE}(?:[,:]? | ?\()(?:from )?{_PAIR}", _substitution),
+    Notation(rf"{START}{_WHERE} {_PLACE}(?:[,:]? | ?\()(?:from )?{_PAIR}", _substitution),
     # leucine 269 to phenylalanine, glycine-594-valine
-    Form(
+    Notation(
         rf"{START}(?P<old>{_RESIDUE}){_ASIDE}(?: at {_WHERE})?[- (]?(?P<place>{NUMBER})\)?"
         rf"(?:[- ](?:to|into|by|with)[- ](?:an? )?| ?{ARROW} ?|-?(?={NAME}))"
         rf"(?P<new>{_RESIDUE}|stop){END}{NO_PLACE_AFTER}(?! [0-9]| at (?:position|residue))",
@@ -84,30 +84,30 @@ SUBSTITUTIONS = (
 )
 INDELS = (
     # deletion of phenylalanine at position 508, cytosine insertion at position 3020
-    Form(rf"{START}{_EVENT} of (?:an? |the )?(?:single )?{_LOST}{_AT}", _placed_indel),
-    Form(rf"{START}{_LOST} {_EVENT}{_AT}", _placed_indel),
+    Notation(rf"{START}{_EVENT} of (?:an? |the )?(?:single )?{_LOST}{_AT}", _placed_indel),
+    Notation(rf"{START}{_LOST} {_EVENT}{_AT}", _placed_indel),
     # 32-bp deletion, insertion of 13 nucleotides
-    Form(
+    Notation(
         rf"{START}(?<![.,]){_SIZE}(?:[- ](?:in-?frame|tandem|genomic|frameshift|h[a-z]{{3,5}}zygous))?[- ]{_EVENT}",
         _sized_indel,
         Needs.GENE,
     ),
-    Form(rf"{START}{_EVENT} of (?:an? )?{_SIZE}{END}", _sized_indel, Needs.GENE),
+    Notation(rf"{START}{_EVENT} of (?:an? )?{_SIZE}{END}", _sized_indel, Needs.GENE),
     # exon 19 deletion, ex20ins
-    Form(
+    Notation(
         rf"{START}[Ee]x(?:on)?[- ]?(?P<exon>{NUMBER})[- ]?(?P<event>del|ins|dup|skipping)"
         rf"(?:(?:etion|ertion|lication)s?)?{END}",
         _of_exon,
         Needs.GENE,
     ),
     # deletion in exon 19, but not a 4-bp deletion in exon 3
-    Form(
+    Notation(
         rf"{START}(?<!bp )(?<!pair )(?<!base )(?<!tide )(?<!/){_EVENT} (?:of|in) exon (?P<exon>{NUMBER}){END}"
         r"(?!(?:-|, | and | to | through )[0-9])",
         _of_exon,
         Needs.GENE,
     ),
     # CCR5Δ32
-    Form(rf"(?:Δ|[Dd]elta ?)(?P<size>[1-9][0-9]{{1,3}}){END}(?![-/.][0-9])", lambda found: (f"Δ{found['size']}",),
+    Notation(rf"(?:Δ|[Dd]elta ?)(?P<size>[1-9][0-9]{{1,3}}){END}(?![-/.][0-9])", lambda found: (f"Δ{found['size']}",),
          Needs.GENE_BEFORE),
 )  # fmt: skip

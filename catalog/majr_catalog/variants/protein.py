@@ -6,7 +6,7 @@ These patterns may start inside a word, since BRAF with V600E as a superscript c
 import re
 
 from majr_catalog.variants.dna import on_any_sequence
-from majr_catalog.variants.forms import ARROW, END, START, Form, Needs, Readings
+from majr_catalog.variants.forms import ARROW, END, START, Needs, Notation, Readings
 from majr_catalog.variants.residues import CODE, LETTER, STOP_SIGN, letter_of, letters_of
 
 # Titin, the longest protein, has about 36,000 residues.
@@ -54,38 +54,38 @@ def _indel(found: re.Match[str]) -> Readings:
 
 FORMS = (
     # p.Arg97ProfsTer23, R97fs
-    Form(
+    Notation(
         rf"{_PREFIX}?{_FIRST}{_RESIDUE}? ?fs(?: ?(?:\*|X|Ter|x) ?(?:[0-9]+|\?)?|[0-9]+)?{_CLOSE}",
         _frameshift,
     ),
     # p.Phe508del, E746_A750del, D770_N771insNPG
-    Form(
+    Notation(
         rf"{_PREFIX}?{_STRETCH} ?(?P<event>del(?:[A-Z]{{0,20}}ins)?|ins|dup){_INSERTED}?{_CLOSE}",
         _indel,
     ),
     # ΔF508, delE746-A750
-    Form(rf"(?:Δ|[Dd]elta|(?<![a-z])[Dd]el)[ -]?(?=[A-Za-z]+[0-9]{{2}}){_STRETCH}{END}", _deletion, Needs.CONTEXT),
+    Notation(rf"(?:Δ|[Dd]elta|(?<![a-z])[Dd]el)[ -]?(?=[A-Za-z]+[0-9]{{2}}){_STRETCH}{END}", _deletion, Needs.CONTEXT),
     # p.V600E, p.(Val600Glu), p.Met326=
-    Form(
+    Notation(
         rf"{_PREFIX}(?P<old>(?ai:{CODE})|{LETTER}) ?(?P<place>{_PLACE}) ?"
         rf"(?P<new>{STOP_SIGN}|(?ai:{CODE})|{LETTER}|=){_CLOSE}",
         substitution,
     ),
     # Val600Glu, val158met
-    Form(rf"(?P<old>(?ai:{CODE}))(?P<place>{_PLACE})(?P<new>(?ai:{CODE})|{STOP_SIGN}){END}", substitution),
+    Notation(rf"(?P<old>(?ai:{CODE}))(?P<place>{_PLACE})(?P<new>(?ai:{CODE})|{STOP_SIGN}){END}", substitution),
     # Cys 23 Ser, Gly(388)Arg, Ile-146→Leu, but not the peptide des-1-Asp-2-Arg
-    Form(
+    Notation(
         rf"{START}(?<![0-9]-)(?P<old>{CODE})(?:(?P<hyphen>-)| ?\(| )?(?P<place>{_PLACE})\)?"
         rf"(?: ?{ARROW} ?| |(?(hyphen)-))(?P<new>{CODE}|Ter|[Ss]top){END}{NO_PLACE_AFTER}(?!-{CODE}| [0-9])",
         substitution,
     ),
     # 192Q/R, 72Arg>Pro
-    Form(
+    Notation(
         rf"{START}(?<![-+.,])(?P<place>{_PLACE})(?:(?= ?\(?{CODE}) ?\(?|(?![ACGT]\W+[ACGT])(?<=[0-9]{{2}}))"
         rf"(?P<old>{_RESIDUE}) ?(?:{ARROW}|/) ?(?P<new>{_RESIDUE}){END}",
         substitution,
         Needs.CONTEXT,
     ),
     # V600E, R213*
-    Form(rf"(?P<old>{LETTER})(?P<place>{_PLACE})(?P<new>{STOP_SIGN}|{LETTER}){END}", _in_letters, Needs.CONTEXT),
+    Notation(rf"(?P<old>{LETTER})(?P<place>{_PLACE})(?P<new>{STOP_SIGN}|{LETTER}){END}", _in_letters, Needs.CONTEXT),
 )

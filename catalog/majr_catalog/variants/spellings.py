@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from majr_catalog.variants.clues import ALL_FORMS, find_clues
-from majr_catalog.variants.forms import Form, Needs, Readings
+from majr_catalog.variants.forms import Needs, Notation, Readings
 
 _PLAIN = {
     **dict.fromkeys("‐‑‒–—−", "-"),
@@ -51,7 +51,7 @@ def plain_signs(text: str) -> str:
     return text if text.isascii() else _ODD_SIGN.sub(lambda sign: _PLAIN[sign[0]], text)
 
 
-def _matches(text: str, forms: Iterable[Form], origin: int) -> Iterator[Spelling]:
+def _matches(text: str, forms: Iterable[Notation], origin: int) -> Iterator[Spelling]:
     plain = plain_signs(text)
     for form in forms:
         for found in form.pattern.finditer(plain):

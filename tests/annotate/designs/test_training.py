@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from majr_annotate.designs.cues import CUES
-from majr_annotate.designs.examples import Source, examples_of
+from majr_annotate.designs.examples import TypeSource, examples_of
 from majr_annotate.designs.model import load_model, save_model
 from majr_annotate.designs.terms import read_terms, words_of
 from majr_annotate.designs.training import best_threshold, train_model
@@ -55,8 +55,8 @@ def test_a_missing_type_counts_only_where_it_could_have_been_given():
     ]
     pooled = {SYSTEMATIC_REVIEW: False, META_ANALYSIS: False}
     assert [(one.source, one.designs) for one in examples_of([], sample)] == [
-        (Source.PUBLISHER, {TRIAL: False, REVIEW: True, **pooled}),
-        (Source.PUBLISHER, {TRIAL: False, REVIEW: False, CASE_REPORTS: True, **pooled}),
-        (Source.PUBLISHER, {TRIAL: True, **pooled}),
-        (Source.EARLY_NLM, {TRIAL: False, REVIEW: True, CASE_REPORTS: False}),
+        (TypeSource.PUBLISHER, {TRIAL: False, REVIEW: True, **pooled}),
+        (TypeSource.PUBLISHER, {TRIAL: False, REVIEW: False, CASE_REPORTS: True, **pooled}),
+        (TypeSource.PUBLISHER, {TRIAL: True, **pooled}),
+        (TypeSource.EARLY_NLM, {TRIAL: False, REVIEW: True, CASE_REPORTS: False}),
     ]

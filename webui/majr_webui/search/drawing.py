@@ -29,7 +29,7 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Line:
+class Curve:
     """An edge's two ends, the point that it bends towards, and its weight as a share of the heaviest."""
 
     start: tuple[int, int]
@@ -43,7 +43,7 @@ class Drawing:
     """A graph that is laid out. If it `is_directed`, each line ends where its arrowhead begins."""
 
     nodes: list[Node]
-    lines: list[Line]
+    lines: list[Curve]
     is_directed: bool
     width: int = WIDTH
     height: int = HEIGHT
@@ -82,7 +82,7 @@ def draw(graph: nx.Graph) -> Drawing:
         # A straight line between two nodes of one side would run through those between them.
         bend = (round(_inwards(start.x, end.x, WIDTH)), round(_inwards(start.y, end.y, HEIGHT)))
         first = _towards(start, bend, _ARROWHEAD if has_arrows and graph.has_edge(other, one) else 0)
-        lines.append(Line(first, bend, _towards(end, bend, _ARROWHEAD if has_arrows else 0), weight / heaviest))
+        lines.append(Curve(first, bend, _towards(end, bend, _ARROWHEAD if has_arrows else 0), weight / heaviest))
     return Drawing(list(nodes.values()), lines, has_arrows)
 
 

@@ -20,12 +20,12 @@ _ASKED_ABOUT = 2
 
 
 @dataclass(frozen=True)
-class Question:
+class QuestionLink:
     text: str
     request: FindingsRequest
 
 
-def questions(entities: Sequence[NamedEntity], within: FindingsRequest) -> list[Question]:
+def questions(entities: Sequence[NamedEntity], within: FindingsRequest) -> list[QuestionLink]:
     """Return the questions about the first entities. A gene and its namesakes in other species count as one."""
     namesakes = defaultdict(list)
     for entity in entities:
@@ -38,5 +38,5 @@ def questions(entities: Sequence[NamedEntity], within: FindingsRequest) -> list[
             asked = replace(within.unfiltered(), about=about, relation=relation)
             # A gene acts on others too, but a disease treats nothing.
             asked = replace(asked, direction="in") if relation in _ON_A_GENE else asked
-            found.append(Question(words.format(group[0].name), asked))
+            found.append(QuestionLink(words.format(group[0].name), asked))
     return found

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from majr_annotate.headings.concepts import ConceptList
 from majr_annotate.headings.extracted.lists import ListMaker
-from majr_annotate.headings.extracted.mapping import Outcome
-from majr_annotate.headings.extracted.mentions import Extraction, check_size
+from majr_annotate.headings.extracted.mapping import MappingOutcome
+from majr_annotate.headings.extracted.mentions import ExtractedConcepts, check_size
 from majr_annotate.headings.extracted.pubtator import is_pubtator, read_pubtator
 from majr_annotate.headings.extracted.table import read_concept_table
 from majr_catalog.decoding import as_utf8
@@ -51,7 +51,7 @@ class ConceptFile:
         return [self.lists.get(self.id_of(article) or "", self._none) for article in articles]
 
 
-def _read(path: Path) -> Extraction:
+def _read(path: Path) -> ExtractedConcepts:
     if not path.is_file():
         raise InputError(f"{path} is not a plain file. Save the concepts in one.")
     with open_unpacked(path, str(path)) as file:
@@ -73,8 +73,8 @@ def _mapping_report(path: Path, maker: ListMaker, articles: int) -> list[str]:
     mapped = sum(total for outcome, total in totals.items() if outcome.is_mapped)
     lines = [
         f"{path}: {counted(sum(totals.values()), 'mention')} of concepts in {counted(articles, 'article')}.",
-        f"Mapped to MeSH: {mapped:,} ({totals.get(Outcome.BY_ID, 0):,} by identifier, "
-        f"{totals.get(Outcome.BY_NAME, 0):,} by name).",
+        f"Mapped to MeSH: {mapped:,} ({totals.get(MappingOutcome.BY_ID, 0):,} by identifier, "
+        f"{totals.get(MappingOutcome.BY_NAME, 0):,} by name).",
     ]
     if unmapped := sum(totals.values()) - mapped:
         lines.append(f"Not mapped, so in the graph but never a heading: {unmapped:,}.")

@@ -9,7 +9,7 @@ import numpy as np
 
 from majr_annotate.headings.concepts import ConceptLink, ConceptList
 from majr_annotate.headings.extracted.identifiers import is_blank, is_outside_mesh, kind_of_type, read_identifiers
-from majr_annotate.headings.extracted.mapping import Outcome, map_concept
+from majr_annotate.headings.extracted.mapping import MappingOutcome, map_concept
 from majr_annotate.headings.extracted.mentions import ExtractedMention, ExtractedRelation
 from majr_catalog.vocabulary.compiled import Vocabulary
 from majr_catalog.vocabulary.concepts import Concept
@@ -27,7 +27,7 @@ class ListMaker:
     """A maker of concept lists, which counts the mentions of each concept under their `outcomes`."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self.outcomes: dict[Outcome, Counter[str]] = defaultdict(Counter)
+        self.outcomes: dict[MappingOutcome, Counter[str]] = defaultdict(Counter)
         self.links = self.loose_relations = 0
         self._vocabulary = vocabulary
         self._mapped = lru_cache(1 << 16)(self._map)
@@ -63,10 +63,10 @@ class ListMaker:
             links=tuple(self._links(relations, labelled)),
         )
 
-    def _map(self, identifier: str, names: tuple[str, ...], type_name: str) -> tuple[Concept, Outcome]:
+    def _map(self, identifier: str, names: tuple[str, ...], type_name: str) -> tuple[Concept, MappingOutcome]:
         if is_outside_mesh(type_name):
             name = names[0] if names else identifier
-            return Concept(f"{type_name}:{identifier or name.casefold()}", name), Outcome.OUTSIDE_MESH
+            return Concept(f"{type_name}:{identifier or name.casefold()}", name), MappingOutcome.OUTSIDE_MESH
         return map_concept(identifier, names, kind_of_type(type_name), self._vocabulary)
 
     def _links(

@@ -14,7 +14,7 @@ from majr_catalog.vocabulary.spelling import term_key
 _ABBREVIATION_LENGTH = 5
 
 
-class Outcome(Enum):
+class MappingOutcome(Enum):
     """How a concept was mapped to MeSH, or why it was not. The value is the report's words for it."""
 
     BY_ID = "by identifier"
@@ -28,16 +28,16 @@ class Outcome(Enum):
 
     @property
     def is_mapped(self) -> bool:
-        return self in (Outcome.BY_ID, Outcome.BY_NAME)
+        return self in (MappingOutcome.BY_ID, MappingOutcome.BY_NAME)
 
 
 def map_concept(
     identifier: str, names: Sequence[str], kind: Kind | None, vocabulary: Vocabulary
-) -> tuple[Concept, Outcome]:
+) -> tuple[Concept, MappingOutcome]:
     """Return the concept with this id, or else with one of these names. One that is not found has no headings."""
     known = vocabulary.concepts.get(identifier) or vocabulary.concepts.get(species_of(identifier))
     if known and (concept := in_mesh(known, vocabulary)).headings:
-        return concept, Outcome.BY_ID
+        return concept, MappingOutcome.BY_ID
     for name in sorted(names, key=lambda name: len(name) <= _ABBREVIATION_LENGTH):
         if known:
             # The id says which gene it is, so its words must not lead to another, as MHC would to Myosin Heavy Chains.
@@ -46,11 +46,11 @@ def map_concept(
         else:
             named = _named(name, kind or _kind_by_prefix(identifier), vocabulary)
         if named and named.headings:
-            return named, Outcome.BY_NAME
+            return named, MappingOutcome.BY_NAME
         if named and not identifier:
-            return named, Outcome.NO_DESCRIPTOR
+            return named, MappingOutcome.NO_DESCRIPTOR
     if known:
-        return known, Outcome.NO_DESCRIPTOR
+        return known, MappingOutcome.NO_DESCRIPTOR
     name = names[0] if names else identifier
     return Concept(identifier or f"name:{name.casefold()}", name), _cause(identifier)
 
@@ -72,9 +72,9 @@ def _kind_by_prefix(identifier: str) -> Kind | None:
     return {"NCBIGene": Kind.GENE, "NCBITaxon": Kind.ORGANISM}.get(identifier.partition(":")[0])
 
 
-def _cause(identifier: str) -> Outcome:
+def _cause(identifier: str) -> MappingOutcome:
     if not identifier:
-        return Outcome.UNKNOWN_NAME
+        return MappingOutcome.UNKNOWN_NAME
     if identifier.isdigit():
-        return Outcome.BARE_NUMBER
-    return Outcome.UMLS if UMLS_ID.fullmatch(identifier) else Outcome.UNKNOWN_ID
+        return MappingOutcome.BARE_NUMBER
+    return MappingOutcome.UMLS if UMLS_ID.fullmatch(identifier) else MappingOutcome.UNKNOWN_ID

@@ -37,7 +37,7 @@ class ExtractedRelation(msgspec.Struct, frozen=True, gc=False):
 
 
 @dataclass
-class Extraction:
+class ExtractedConcepts:
     """A file's mentions and relations by article. `cautions` say what is missing from it, and what was done instead."""
 
     mentions: dict[str, list[ExtractedMention]] = field(default_factory=lambda: defaultdict(list))

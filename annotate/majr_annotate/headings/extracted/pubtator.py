@@ -8,7 +8,7 @@ from functools import cached_property
 from sys import intern
 
 from majr_annotate.headings.extracted.identifiers import is_blank
-from majr_annotate.headings.extracted.mentions import ExtractedMention, ExtractedRelation, Extraction, article_id
+from majr_annotate.headings.extracted.mentions import ExtractedConcepts, ExtractedMention, ExtractedRelation, article_id
 from majr_annotate.text.passage import find_sentence_starts
 from majr_catalog.errors import InputError
 from majr_catalog.lines import MAX_RECORD_BYTES, NOT_UTF8, TOO_LARGE, UNDECODED
@@ -52,9 +52,9 @@ def is_pubtator(opening: list[str]) -> bool:
     return bool(_ANNOTATION.match(first)) or any(map(_FIRST_LINE.match, opening))
 
 
-def read_pubtator(lines: Iterable[str], name: str) -> Extraction:
+def read_pubtator(lines: Iterable[str], name: str) -> ExtractedConcepts:
     """Read the lines of a file that messages call `name`. What stands above the first record is a preamble."""
-    reader = _Reader()
+    reader = _PubtatorReader()
     for number, line in enumerate(lines, 1):
         reader.read(line.rstrip("\n").rstrip("\t\x1a"), f"{name}, line {number}")
     cautions = reader.extraction.cautions
@@ -73,9 +73,9 @@ def read_pubtator(lines: Iterable[str], name: str) -> Extraction:
     return reader.extraction
 
 
-class _Reader:
+class _PubtatorReader:
     def __init__(self) -> None:
-        self.extraction = Extraction()
+        self.extraction = ExtractedConcepts()
         self.without_text = self.repeated = 0
         self.misplaced: list[str] = []
         self._text = _Text()

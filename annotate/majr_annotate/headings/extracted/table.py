@@ -7,7 +7,7 @@ from sys import intern
 
 from majr_annotate.headings.extracted.confidences import Confidences
 from majr_annotate.headings.extracted.identifiers import is_blank, read_identifiers
-from majr_annotate.headings.extracted.mentions import ExtractedMention, Extraction, article_id
+from majr_annotate.headings.extracted.mentions import ExtractedConcepts, ExtractedMention, article_id
 from majr_catalog.errors import InputError
 from majr_catalog.tables.rows import ColumnNames, NoHeaderError, WholeRow, whole_rows
 from majr_catalog.wording import counted
@@ -31,9 +31,9 @@ _WHOLE = re.compile(r"[0-9]{1,9}(?=(?:[.,]0{1,2})?$)")
 _THOUSANDS_MARK = re.compile(r"(?<=[0-9])[.,\s'](?=[0-9]{3}(?![0-9]))")
 
 
-def read_concept_table(path: Path) -> Extraction:
+def read_concept_table(path: Path) -> ExtractedConcepts:
     """Read CSV, TSV or XLSX with columns for the article's id and the concept, and any of the optional ones."""
-    extraction, columns, empty = Extraction(), None, 0
+    extraction, columns, empty = ExtractedConcepts(), None, 0
     missing: set[str] = set()
     confidences = Confidences()
     try:

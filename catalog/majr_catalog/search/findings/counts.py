@@ -13,23 +13,23 @@ MOST_COUNTS = 50_000
 
 
 @dataclass(frozen=True)
-class Tally:
+class FindingCounts:
     """The articles of some findings, by their ids. No finding that is left out has more than `rest` articles."""
 
     counts: dict[str, int]
     rest: int
 
 
-def count_commonest(query: Json, size: int, relation: str, index: Index) -> Tally:
+def count_commonest(query: Json, size: int, relation: str, index: Index) -> FindingCounts:
     """Count the findings that have the most articles. With a `relation`, only its findings are counted."""
     only = {"include": f".+[|]{relation}[|].+"} if relation else {}
     reply = _aggregate(query, {"terms": {"field": "relations", "size": size, **only}}, index)
     counts = _read(reply)
     if not reply["sum_other_doc_count"]:
-        return Tally(counts, 0)
+        return FindingCounts(counts, 0)
     # Each shard sends only its own commonest, so a count may lack this many articles.
     error = reply["doc_count_error_upper_bound"]
-    return Tally(count_named(query, counts, index) if error else counts, min(counts.values()) + error)
+    return FindingCounts(count_named(query, counts, index) if error else counts, min(counts.values()) + error)
 
 
 def count_named(query: Json, ids: Iterable[str], index: Index) -> dict[str, int]:

@@ -13,7 +13,7 @@ from majr_catalog.index.relations import by_chance
 from majr_catalog.index.store import Index
 from majr_catalog.record.article import Article
 from majr_catalog.record.finding import Finding, stated_findings
-from majr_catalog.search.findings.statements import Sentence, sentence_of
+from majr_catalog.search.findings.statements import FindingSentence, sentence_of
 from majr_catalog.search.multi_search import search_all
 
 # What a sentence and its source need of a document.
@@ -30,7 +30,7 @@ _RETRACTED = {
 
 
 @dataclass(frozen=True)
-class Evidence(Sentence):
+class CitedSentence(FindingSentence):
     """A sentence with the id of its `article`. `source` cites that in short: `Smith JA et al., Lancet 2021`."""
 
     article: str
@@ -48,7 +48,7 @@ class Sources:
 
     articles: int
     retracted: int
-    sentences: list[Evidence]
+    sentences: list[CitedSentence]
 
 
 def find_sources(findings: Sequence[Finding], query: Json, index: Index, size: int, start: int = 0) -> list[Sources]:
@@ -73,14 +73,14 @@ def find_sources(findings: Sequence[Finding], query: Json, index: Index, size: i
     ]
 
 
-def read_evidence(document: Json) -> Iterator[tuple[Finding, Evidence]]:
+def read_evidence(document: Json) -> Iterator[tuple[Finding, CitedSentence]]:
     """Yield each finding that a document states, with its sentence."""
     annotated = from_document(document)
     article, text = annotated.article, annotated.article.full_text
     source = (article.id, article.pmid or None, article.doi or None, article.title, article.year, _cited(article))
     for finding, relation in stated_findings(annotated.relations).items():
         sentence = sentence_of(relation, text)
-        yield finding, Evidence(sentence.text, sentence.chance, sentence.mentions, *source, article.retracted)
+        yield finding, CitedSentence(sentence.text, sentence.chance, sentence.mentions, *source, article.retracted)
 
 
 def _cited(article: Article) -> str:

@@ -43,7 +43,7 @@ def articles_of(search: SearchRequest, corpus: Corpus) -> Json:
     return matching(search, corpus)
 
 
-class Selection:
+class FindingsFilter:
     """A request's filters.
 
     `searched` finds the search's articles, and `query` those to count. `groups` are the entities of the `focus` whose

@@ -34,7 +34,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Sentence:
+class FindingSentence:
     """A sentence that states a finding, with the chance that it does. Its mentions' offsets are in `text`."""
 
     text: str
@@ -46,7 +46,7 @@ class Sentence:
 class ArticleFinding(Statement):
     """A finding of one article."""
 
-    sentence: Sentence
+    sentence: FindingSentence
 
 
 def named_entity(entity_id: str, vocabulary: Vocabulary) -> NamedEntity:
@@ -59,12 +59,12 @@ def statement_of(finding: Finding, vocabulary: Vocabulary) -> Statement:
     return Statement(finding.id, finding.statement(vocabulary.name), subject, finding.relation, finding.denied, target)
 
 
-def sentence_of(relation: Relation, full_text: str) -> Sentence:
+def sentence_of(relation: Relation, full_text: str) -> FindingSentence:
     mentions = (
         replace(one, start=one.start - relation.start, end=one.end - relation.start)
         for one in (relation.subject, relation.object)
     )
-    return Sentence(full_text[relation.start : relation.end], round(relation.chance, 3), tuple(mentions))
+    return FindingSentence(full_text[relation.start : relation.end], round(relation.chance, 3), tuple(mentions))
 
 
 def article_findings(annotated: Annotated, vocabulary: Vocabulary) -> list[ArticleFinding]:

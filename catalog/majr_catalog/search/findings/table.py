@@ -8,9 +8,9 @@ from majr_catalog.index.relations import indexed_finding
 from majr_catalog.record.finding import Finding
 from majr_catalog.search.corpus import Corpus
 from majr_catalog.search.findings.counts import MOST_COUNTS, count_commonest, count_named
-from majr_catalog.search.findings.evidence import Evidence, Sources, find_sources
+from majr_catalog.search.findings.evidence import CitedSentence, Sources, find_sources
 from majr_catalog.search.findings.request import FindingsRequest
-from majr_catalog.search.findings.selection import Counted, Selection, articles_of, disputed
+from majr_catalog.search.findings.selection import Counted, FindingsFilter, articles_of, disputed
 from majr_catalog.search.findings.statements import NamedEntity, Statement, named_entity, statement_of
 from majr_catalog.search.request import SearchRequest
 from majr_catalog.vocabulary.compiled import Vocabulary
@@ -45,7 +45,7 @@ class FindingRow(CountedFinding):
     """A finding with its likeliest sentences, one for each article. `retracted` counts its retracted articles."""
 
     retracted: int
-    sentences: list[Evidence]
+    sentences: list[CitedSentence]
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class FindingsTable:
 
 def findings_table(request: FindingsRequest, corpus: Corpus) -> FindingsTable:
     """Return a page of the findings that a search's articles state."""
-    selection, end = Selection(request, corpus), request.page * request.size
+    selection, end = FindingsFilter(request, corpus), request.page * request.size
     kept, rest = _commonest(selection, end + 1, corpus)
     shown = kept[end - request.size : end]
     findings = [one.finding for one in shown]
@@ -122,7 +122,7 @@ def counted_finding(one: Counted, counts: Mapping[str, int], vocabulary: Vocabul
     )
 
 
-def _commonest(selection: Selection, wanted: int, corpus: Corpus) -> tuple[list[Counted], int]:
+def _commonest(selection: FindingsFilter, wanted: int, corpus: Corpus) -> tuple[list[Counted], int]:
     """Return the first findings, at least `wanted` if it can, and the most articles that a later one may have."""
     request = selection.request
     for depth in DEPTHS:
