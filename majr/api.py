@@ -73,7 +73,8 @@ def search(
 ) -> Results:
     """Search the index, in PubMed's query language. `filters` gives facets' names one id or several.
 
-    `show="removed"` gives the articles that predicted headings alone remove, and `headings="add"` keeps them.
+    `show="removed"` gives the articles that predicted headings or study designs alone remove, and `headings="add"`
+    keeps them.
     """
     from majr_catalog.home.settings import load_settings
     from majr_catalog.search import results

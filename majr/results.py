@@ -55,7 +55,7 @@ class Results:
 
     `total` is exact, and `articles` is the number in the whole index. `hits` is one page.
     `warnings` say where the query may not have been read as it was meant. `removed_by_predictions` counts the
-    articles that only their predicted headings keep out of the results.
+    articles that only their predicted headings or study designs keep out of the results.
     """
 
     total: int
