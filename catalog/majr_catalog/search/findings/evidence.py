@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from textwrap import shorten
 
 import msgspec
 
@@ -86,7 +85,6 @@ def read_evidence(document: Json) -> Iterator[tuple[Finding, CitedSentence]]:
 def _cited(article: Article) -> str:
     """Return the first author, the journal and the year. The title's start stands in for a missing author."""
     authors = article.authors[0].cited + (" et al." if article.authors[1:] else "") if article.authors else ""
+    title = article.title.rstrip(".") if len(article.title) <= _CITED_TITLE else f"{article.title[:_CITED_TITLE]}…"
     where = f"{article.journal_abbreviation or article.journal} {article.year or ''}".strip()
-    return ", ".join(
-        filter(None, (authors or shorten(article.title.rstrip("."), _CITED_TITLE, placeholder="…"), where))
-    )
+    return ", ".join(filter(None, (authors or title, where)))
