@@ -1,11 +1,10 @@
 """`majr export`."""
 
-from contextlib import closing
 from pathlib import Path
 
 import click
 
-from majr.cli.options import opened_output, output_option, setting_options
+from majr.cli.options import output_option, setting_options, write_chunks
 from majr.cli.queries import print_removed, print_warnings, query_options, searching
 
 # The names in `majr_catalog.exports.formats`, which is too slow to import for `--help`.
@@ -43,7 +42,5 @@ def export(
         removed = count_removed(request, found.total, corpus)
         print_warnings([*found.warnings, *cautions(request, read_query(request, corpus), corpus)])
     print_removed(removed, request)
-    with opened_output(output) as file, closing(found.chunks) as chunks:
-        file.writelines(chunks)
-        file.flush()
+    write_chunks(found.chunks, output)
     click.echo(found.summary(), err=True)

@@ -1,13 +1,12 @@
 """`majr findings`."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from majr.cli.opening import healed_corpus
-from majr.cli.options import json_option, opened_output, output_option, print_json, setting_options
+from majr.cli.options import json_option, output_option, print_json, setting_options, write_chunks
 from majr.cli.output import as_tsv
 from majr.cli.queries import filter_pairs, matching_options, print_warnings, query_text, showing_mistakes
 from majr_catalog.wording import counted
@@ -79,9 +78,7 @@ def findings(
             return
         found = export_findings(request, corpus, format_name)
     print_warnings(found.warnings)
-    with opened_output(output) as file, closing(found.chunks) as chunks:
-        file.writelines(chunks)
-        file.flush()
+    write_chunks(found.chunks, output)
     click.echo(found.summary(), err=True)
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import reduce
 from pathlib import Path
 from types import FrameType
@@ -180,3 +180,10 @@ def opened_output(output: Path) -> Iterator[BinaryIO]:
     else:
         with atomically(output.resolve()) as draft, draft.open("wb") as file:
             yield file
+
+
+def write_chunks(chunks: Generator[bytes, None, None], output: Path) -> None:
+    """Write an export to what `--output` names, and free what it holds in the engine however that ends."""
+    with opened_output(output) as file, closing(chunks):
+        file.writelines(chunks)
+        file.flush()

@@ -1,7 +1,7 @@
 """A search as its URL states it, for the pages, the API and the command line alike."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Annotated, Literal, get_args
 
@@ -145,7 +145,7 @@ def read_request(parameters: Iterable[tuple[str, str]], also: Iterable[str] = ()
             continue
         # `headings` is both a facet and the choice of whose headings count. No heading has one of these ids.
         if name == "q" or name in _EXPECTED or (name == "headings" and value in HEADING_SOURCES):
-            plain[name] = value if name == "q" else _checked(name, value)
+            plain[name] = value if name == "q" else checked_parameter(name, value, SearchRequest, _EXPECTED)
         elif name.removeprefix(_EXCLUDING) in FILTER_NAMES:
             filters[Filter(name.removeprefix(_EXCLUDING), value, name.startswith(_EXCLUDING))] = None
         elif name == "any" and value in FACET_NAMES:
@@ -164,9 +164,10 @@ def read_request(parameters: Iterable[tuple[str, str]], also: Iterable[str] = ()
     return request
 
 
-def _checked(name: str, value: str) -> str:
+def checked_parameter(name: str, value: str, request_type: type, expected: Mapping[str, str]) -> str:
+    """Return a parameter's value if the request's field of that name takes it, or else say what is `expected`."""
     try:
-        msgspec.convert({name: value}, SearchRequest, strict=False)
+        msgspec.convert({name: value}, request_type, strict=False)
     except msgspec.ValidationError:
-        raise QueryError(f"`{name}` must be {_EXPECTED[name]}, not {value[:40]!r}.") from None
+        raise QueryError(f"`{name}` must be {expected[name]}, not {value[:40]!r}.") from None
     return value

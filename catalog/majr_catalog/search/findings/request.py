@@ -9,7 +9,7 @@ import msgspec
 from majr_catalog.errors import QueryError
 from majr_catalog.record.annotation import Kind
 from majr_catalog.record.finding import VERBS
-from majr_catalog.search.request import MAX_FILTERS, SearchRequest, read_request
+from majr_catalog.search.request import MAX_FILTERS, SearchRequest, checked_parameter, read_request
 
 MAX_SIZE = 200
 # As the value of `about`, it asks for the findings about any entity.
@@ -77,13 +77,9 @@ def read_findings_request(parameters: Iterable[tuple[str, str]], also: Iterable[
     about = tuple(dict.fromkeys(value for name, value in given if name == "about" and value))
     if len(about) > MAX_FILTERS:
         raise QueryError(f"`about` takes at most {MAX_FILTERS} entities.")
-    own = {name: _checked(name, value.strip()) for name, value in given if name in _EXPECTED and value.strip()}
+    own = {
+        name: checked_parameter(name, value.strip(), FindingsRequest, _EXPECTED)
+        for name, value in given
+        if name in _EXPECTED and value.strip()
+    }
     return replace(msgspec.convert(own, FindingsRequest, strict=False), search=search, about=about)
-
-
-def _checked(name: str, value: str) -> str:
-    try:
-        msgspec.convert({name: value}, FindingsRequest, strict=False)
-    except msgspec.ValidationError:
-        raise QueryError(f"`{name}` must be {_EXPECTED[name]}, not {value[:40]!r}.") from None
-    return value
