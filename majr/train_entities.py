@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from majr_annotate.entities.rodent_numbers import learn_rodent_numbers
+from majr_annotate.entities.signatures import STARTER_SIGNATURES, collect_signatures, save_signatures
 from majr_annotate.entities.training import count_meanings, count_words
 from majr_annotate.entities.usage import STARTER_USAGE
 from majr_catalog.home.files import atomically
@@ -33,7 +34,10 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--hold-out", multiple=True, type=_FILE, help="A corpus whose articles must not be learned from.")
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), default=STARTER_USAGE)
 def main(corpora: tuple[Path, ...], genes: tuple[Path, ...], hold_out: tuple[Path, ...], output: Path) -> None:
-    """Count usage in annotated PubTator CORPORA and in the PubMed sample, with the vocabulary in use."""
+    """Count usage in annotated PubTator CORPORA and in the PubMed sample, with the vocabulary in use.
+
+    The signatures of the vocabulary's diseases are written beside the output.
+    """
     settings = load_settings()
     held_out = {example.article.source_id for path in hold_out for example in read_corpus(path)}
     examples = [one for path in corpora for one in read_corpus(path)]
@@ -42,6 +46,7 @@ def main(corpora: tuple[Path, ...], genes: tuple[Path, ...], hold_out: tuple[Pat
     sample = read_articles([fetch_sample(SAMPLE_OF_2021, settings.cache)], click.echo)
     words = count_words(article.abstract_text for article in sample)
     vocabulary = load_vocabulary(settings)
+    save_signatures(collect_signatures(vocabulary), output.with_name(STARTER_SIGNATURES.name))
     usage = count_meanings(examples, vocabulary, words)
     numbers = learn_rodent_numbers(examples, vocabulary, load_vocabulary(settings, STARTER), usage)
     usage = replace(usage, in_ncbi=numbers, credit=_CREDIT)

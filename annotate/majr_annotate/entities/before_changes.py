@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from majr_annotate.entities.senses import Sense, SenseInventory
+from majr_annotate.entities.senses import SenseInventory
+from majr_annotate.entities.spans import Sense
 from majr_annotate.entities.symbols import Trust
 from majr_catalog.variants.names import UNLISTED_PROTEIN
 from majr_catalog.variants.residues import CODE, LETTER

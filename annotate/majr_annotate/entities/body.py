@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain, islice
 
-from majr_annotate.entities.candidates import SpanSenses
 from majr_annotate.entities.linker import PartlyLinked, choose, finder_for, link_genes
+from majr_annotate.entities.spans import SpanSenses
 from majr_annotate.entities.species import find_gene_species
 from majr_annotate.text.abbreviations import find_abbreviations, uses
 from majr_annotate.text.passage import Passage, read_passages

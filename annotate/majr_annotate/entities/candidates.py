@@ -1,7 +1,6 @@
 """The stretches of an article's text that may name an entity, each with what it can mean."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -9,36 +8,44 @@ from itertools import pairwise
 import numpy as np
 
 from majr_annotate.entities.before_changes import genes_before_changes
+from majr_annotate.entities.causes import HAS_CAUSES, by_cause
+from majr_annotate.entities.concepts import REWORDED_ENDINGS
+from majr_annotate.entities.coordinations import add_coordinated, add_members
 from majr_annotate.entities.exceptions import NOT_ENTITIES
+from majr_annotate.entities.formulas import ION
 from majr_annotate.entities.meanings import meaning_rows
-from majr_annotate.entities.members import members
 from majr_annotate.entities.organisms import COMMON_NAMES
-from majr_annotate.entities.senses import NO_ENTITY, Sense, SenseInventory
+from majr_annotate.entities.senses import SenseInventory
+from majr_annotate.entities.signatures import MAX_WORDS
+from majr_annotate.entities.spans import NO_ENTITY, Sense, Span, SpanSenses
 from majr_annotate.entities.usage import CorpusUsage
-from majr_annotate.entities.wordings import HEADS, IMPAIRED, nouns_for
+from majr_annotate.entities.wordings import HEAD_BITS, stem_code
 from majr_annotate.text.abbreviations import Abbreviation, uses
 from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
-from majr_catalog.vocabulary.matcher import STOP_WORDS, stands_free
-from majr_catalog.vocabulary.spelling import BREAK, Words, fold, term_key, word_code
+from majr_catalog.vocabulary.matcher import stands_free
+from majr_catalog.vocabulary.spelling import Words, fold, term_key, word_code
 from majr_catalog.vocabulary.word_cache import Integers, WordCache, join_substrings
 
-Span = tuple[int, int]
-SpanSenses = dict[Span, Sense]
 # Places among a passage's tokens or matches, each with its value.
 _Marks = list[tuple[int, int]]
 
 # What a token can be, as bits. One that `_OPENS` is the first word of a listed phrase.
-_ENTITY, _HEAD, _SYMBOL, _INITIAL, _OPENS = 1, 2, 4, 8, 16
+_ENTITY, _SYMBOL, _INITIAL, _OPENS = 1, 2, 4, 8
+# The next bits each say that a disease's name may begin here: one of two tokens, of three, and so on.
+_REWORDED = 2 * _OPENS
+# The higher bits of the same number hold those of the token's stem code.
+_ROLES = (1 << HEAD_BITS) - 1
 
 # An ion, such as Ca2+, or a symbol with its suffixes, such as TGF-β1.
-_SYMBOL_FORM = re.compile(
-    r"[A-Z][a-z]?\(?\d?\+\)?|[^\W_]+(?:-(?:[A-Zα-ω\d][^\W_]{0,3}|(?:alpha|beta|gamma|[abg])\d?)\b)*"
-)
+_SYMBOL_FORM = re.compile(ION + r"|[^\W_]+(?:-(?:[A-Zα-ω\d][^\W_]{0,3}|(?:alpha|beta|gamma|[abg])\d?)\b)*")
+_ENDS_SYMBOL = " ,.;:)]/"
 _EPITHET = re.compile(r"[A-Z]\. ?([a-z]{3,})\b")
+_GENUS = re.compile(r"[A-Z](?<!\w.)[a-z]{2,}(?= [a-z])")
 _AFTER_BRACKET = re.compile(r" \((\w+)\)(-?(?:\d{1,2}[A-Za-zα-ω]?|[α-ω]\d?|alpha|beta|gamma))\b")
 _GENE_FOLLOWS = re.compile(r"\)? (?:gene\b|mutations?|locus|alleles?|mRNA|promoter|knockout)")
+_PUNCTUATION = re.compile(r"[^\w\s'’-]")
 _PREPOSITION = re.compile(r" (?:with|without|for|against|in|from) ")
 # The one common verb that is also a common compound.
 _LEAD = Sense(Kind.COMPOUND, "D007854")
@@ -67,6 +74,9 @@ class SpanFinder:
         if not passages:
             return []
         roles = self._roles.get(join_substrings([passage.words.tokens for passage in passages]))
+        firsts, lasts = self.senses.concepts.wordings.stretches(roles)
+        roles &= _ROLES
+        np.bitwise_or.at(roles, firsts, _OPENS << (lasts - firsts))
         codes = np.concatenate([*(passage.words.codes for passage in passages), [0]])
         opening = np.flatnonzero(roles & _OPENS)
         pairs = _pair_codes(codes[opening], codes[opening + 1])
@@ -83,23 +93,21 @@ class SpanFinder:
             passage = replace(passage, text=text)
         words, starts, ends = passage.words, passage.matched.starts.data, passage.matched.ends.data
         spans = {(starts[at], ends[at]) for at, _ in meaningful}
-        spans.update(
-            span for span in self._spans_at(text, words, marked) if span not in spans and stands_free(text, *span)
-        )
-        found = {span: sense for span in sorted(spans) if (sense := self.senses.read(text[span[0] : span[1]]))}
+        spans.update([span for span in {*self._spans_at(text, words, marked)} - spans if stands_free(text, *span)])
+        read = self.senses.read
+        found = {span: sense for span in sorted(spans) if (sense := read(text[span[0] : span[1]]))}
         for at, role in marked:
             if role & _INITIAL:
                 self._add_species(passage, at, found)
-        for start in [span[0] for span, sense in found.items() if sense.kind is Kind.DISEASE]:
-            if text.endswith((" and ", " or ", " and/or "), 0, start):
-                self._add_coordinated(passage, bisect_left(words.starts, start) - 1, found)
+        add_coordinated(passage, found, self.senses)
         if "ead " in text:
             found.update({lead.span(): _LEAD for lead in _LEAD_AS_METAL.finditer(text)})
         found.update(genes_before_changes(text, self.senses))
         for abbreviation in passage.abbreviations:
             self._add_defined(text, abbreviation, found)
-        for span in [span for span, sense in found.items() if sense.genes or sense.kind is Kind.PROTEIN]:
-            self._add_members(text, span, found)
+        add_members(text, found, self.senses)
+        if not HAS_CAUSES.isdisjoint([sense.concept for sense in found.values()]):
+            found.update(list(by_cause(text, found, self.senses)))
         return found
 
     def _roles_of(self, token: str) -> int:
@@ -107,14 +115,16 @@ class SpanFinder:
         is_symbol = token[1:] != token[1:].lower() or (
             len(token) < 5 and token.istitle() and token.lower() not in usage.words
         )
-        may_be_listed = is_symbol or word in self._words or bool(nouns_for(word))
-        return (
-            _ENTITY * (may_be_listed and self.senses.read(token) is not None)
-            | _HEAD * (word in HEADS or word in IMPAIRED)
-            | _SYMBOL * is_symbol
-            | _INITIAL * (len(token) == 1 and token.isupper())
-            | _OPENS * (word in self._starts)
-        )
+        roles = stem_code(word) & ~_ROLES
+        if is_symbol:
+            roles |= _SYMBOL | _INITIAL if len(token) == 1 else _SYMBOL
+        if word in self._starts:
+            roles |= _OPENS
+        is_listed = word in self._words or (is_symbol and self.senses.may_have_sense(token))
+        is_reworded = word.endswith(REWORDED_ENDINGS) and self.senses.concepts.reworded(word)
+        if (is_listed or is_reworded) and self.senses.read(token):
+            roles |= _ENTITY
+        return roles
 
     def _spans_at(self, text: str, words: Words, roles: _Marks) -> Iterator[Span]:
         starts, ends = words.starts, words.ends
@@ -122,9 +132,15 @@ class SpanFinder:
             start, end = starts[at], ends[at]
             if role & _ENTITY:
                 yield start, end
-            if role & _HEAD:
-                yield from self._around_head(words, at)
-            if role & _SYMBOL and text[end : end + 1] not in " ,." and (symbol := _SYMBOL_FORM.match(text, start)):
+            # A stretch may run on into the batch's next article.
+            for last in range(at + 1, min(at + MAX_WORDS, len(ends))) if role >= _REWORDED else ():
+                if role >> (last - at) & _OPENS and not _PUNCTUATION.search(text, start, ends[last]):
+                    yield start, ends[last]
+            if (
+                role & _SYMBOL
+                and text[end : end + 1] not in _ENDS_SYMBOL
+                and (symbol := _SYMBOL_FORM.match(text, start))
+            ):
                 yield symbol.span()
             if role & _OPENS:
                 yield from self._phrases_at(words, at)
@@ -136,25 +152,11 @@ class SpanFinder:
             if phrase in self._phrases:
                 yield words.starts[at], words.ends[last]
 
-    def _around_head(self, words: Words, at: int) -> Iterator[Span]:
-        """Yield the spans around a head word that name a disease: "renal tubular damage", "carcinoma of the lung"."""
-        for first in range(at - 1, max(at - 3, -1), -1):
-            phrase = words.folded(first, at + 1)
-            if len(phrase[0]) < 3 or phrase[0] in STOP_WORDS:
-                break
-            if self.senses.concepts.reworded(" ".join(phrase)):
-                yield words.starts[first], words.ends[at]
-        if fold(words.tokens[at]) in IMPAIRED or words.folded(at + 1, at + 2) in (["of"], ["to"]):
-            for last in range(at + 2, min(at + 5, len(words.tokens))):
-                phrase = words.folded(at, last + 1)
-                if phrase[-1] != "the" and self.senses.concepts.reworded(" ".join(phrase)):
-                    yield words.starts[at], words.ends[last]
-
     def _add_species(self, passage: Passage, at: int, found: SpanSenses) -> None:
         """Add a name such as "E. coli", if the article spells out a genus that fits its initial."""
         text = passage.text
         if short := _EPITHET.match(text, passage.words.starts[at]):
-            genera = re.findall(r"\b[A-Z][a-z]{2,}(?= [a-z])", text)
+            genera = _GENUS.findall(text)
             names = [f"{genus} {short[1]}" for genus in genera if genus[0] == short[0][0]]
             for name in sorted(names, key=lambda name: name not in text):
                 sense = self.senses.read(name)
@@ -163,29 +165,6 @@ class SpanFinder:
                 if sense and sense.kind in (Kind.ORGANISM, None):
                     found[short.span()] = sense
                     break
-
-    def _add_coordinated(self, passage: Passage, at: int, found: SpanSenses) -> None:
-        """Add each site of "breast, colon and ovarian cancer" as a disease."""
-        words = passage.words
-        last = next(
-            (
-                one
-                for one in range(at + 2, min(at + 5, len(words.ends)))
-                if _is_disease(found.get((words.starts[at + 1], words.ends[one])))
-            ),
-            0,
-        )
-        if not last:
-            return
-        head = passage.text[words.starts[last] : words.ends[last]]
-        site = at - 2 if words.tokens[at - 1] in (",", "and") else at - 1
-        while site >= 0 and fold(words.tokens[site]) != BREAK:
-            span = (words.starts[site], words.ends[site])
-            sense = self.senses.read(f"{words.tokens[site]} {head}")
-            if not sense or not _is_disease(sense) or span in found:
-                break
-            found[span] = sense
-            site = site - 2 if words.tokens[site - 1] == "," else -1
 
     def _add_defined(self, text: str, abbreviation: Abbreviation, found: SpanSenses) -> None:
         long_span = (abbreviation.start, abbreviation.end)
@@ -213,15 +192,6 @@ class SpanFinder:
         if numbered and (member := self.senses.read(numbered[1] + numbered[2])):
             found[abbreviation.start, numbered.end()] = member
 
-    def _add_members(self, text: str, span: Span, found: SpanSenses) -> None:
-        """Add each gene of "BRCA1/2" or "MMP-2 and -9", in place of a family's name that covers them."""
-        for place, name in members(text, *span):
-            senses = (self.senses.read(one) for one in (name, name.replace(" ", "")))
-            if sense := next((one for one in senses if one and one.genes), None):
-                found[place] = sense
-                if span[0] < place[0] < span[1]:
-                    found.pop(span, None)
-
 
 def _nonzero_by_part(values: Integers, sizes: Sequence[int]) -> list[_Marks]:
     """Cut the values into parts of these sizes, and return those of each part that are not 0, with their places."""
@@ -237,7 +207,3 @@ def _pair_codes(firsts: Integers, seconds: Integers) -> Integers:
 
 def _plain_hyphens(text: str) -> str:
     return text.replace("‐", "-").replace("‑", "-")
-
-
-def _is_disease(sense: Sense | None) -> bool:
-    return sense is not None and sense.kind == Kind.DISEASE

@@ -31,15 +31,15 @@ NOT_ENTITIES = frozenset(
         Calu-3; carcinogenic; cardiovascular depression; CCK-8; cell swelling; chlorosis; chlorotic; cholinergic;
         CNS depression; complex 2; confusion matrix; Cox analysis; Cox model; Cox proportional; Cox regression;
         cytotoxic; cytotoxicity; deformation; deformity; developmental defect; Diels-Alder; dissociation;
-        electric shock; endothelial dysfunction; endothelial injury; excitotoxicity; factor 1; fetal bovine serum;
-        fetal calf serum; fit; fly; foot shock; functional impairment; ganglion; genotoxicity; gold standard;
-        heat shock; hedgehog; hematoxylin and eosin; hematoxylin eosin; Huh7; human disease; hydrophobic; hydroxyl;
-        hypoplastic; inbreeding depression; insulitis; inversion; JAMA; long-term depression; luminal; marble; March;
-        MB; mitochondrial swelling; mole; motion abnormality; muscarinic; myocardial depression; myonecrosis; nodal;
-        non-communicable disease; NS3; oncology; oral stereotypy; orange; PANC-1; PC1; PC2; PC3; permanent disability;
-        pGL3; pro-inflammatory cytokine; proinflammatory cytokine; retinal; rose; sheep red blood cells; shock wave;
-        slug; snail; spreading depression; ST depression; ST segment depression; stereotyped; stone formation;
-        synaptic depression; T3; T4; Tat; tetra; Th1; Th2; tissue damage; tissue injury; TNM; transfer factor; turkey;
-        twist; violet; voltage-gated; water stress"""
+        drug withdrawal; electric shock; endothelial dysfunction; endothelial injury; excitotoxicity; factor 1;
+        fetal bovine serum; fetal calf serum; fit; fly; foot shock; functional impairment; ganglion; genotoxicity;
+        gold standard; heat shock; hedgehog; hematoxylin and eosin; hematoxylin eosin; Huh7; human disease; hydrophobic;
+        hydroxyl; hypoplastic; inbreeding depression; insulitis; inversion; JAMA; long-term depression; luminal; marble;
+        March; MB; mitochondrial swelling; mole; motion abnormality; muscarinic; myocardial depression; myonecrosis;
+        nodal; non-communicable disease; NS3; oncology; oral stereotypy; orange; PANC-1; PC1; PC2; PC3;
+        permanent disability; pGL3; pro-inflammatory cytokine; proinflammatory cytokine; retinal; rose;
+        sheep red blood cells; shock wave; slug; snail; spreading depression; ST depression; ST segment depression;
+        stereotyped; stone formation; synaptic depression; T3; T4; Tat; tetra; Th1; Th2; tissue damage; tissue injury;
+        TNM; transfer factor; turkey; twist; violet; voltage-gated; water stress"""
     )
 )

@@ -18,6 +18,7 @@ Genes = Mapping[str, tuple[str, ...]]
 _RODENTS = (MOUSE, RAT)
 _UNTELLING = STOP_WORDS | {"gene", "protein", "receptor", "factor", "kinase"}
 _NUMBERED_SYMBOL = re.compile(r"[A-Za-z-]{2,}\d")
+_LONGEST_ENDING = len("transporters")
 _DIGIT = re.compile(r"\d")
 _MEMBER = re.compile(r"\d|\b[A-Z]{1,2}\b|alpha|beta|gamma|[α-ω]")
 
@@ -30,6 +31,7 @@ class GeneInventory:
         self._usage = usage
         self.orthologues = lru_cache(1 << 13)(self._orthologues)
         self.in_humans = lru_cache(1 << 14)(self._in_humans)
+        self.shortened_to = lru_cache(1 << 11)(self._shortened_to)
         self._name_stems = lru_cache(1 << 11)(self._stems_of_names)
 
     def named(self, surface: str, protein: str = "") -> tuple[dict[str, tuple[str, ...]], Trust]:
@@ -47,7 +49,14 @@ class GeneInventory:
                     genes[taxon] = (orthologue, *(one for one in listed if one != orthologue))
         return genes, trust
 
-    def shortened_to(self, short: str) -> dict[str, tuple[str, ...]]:
+    def may_name(self, surface: str) -> bool:
+        """Say quickly whether words are a symbol, or the term of a gene."""
+        for term in terms_spelled(surface, self._vocabulary):
+            if self._vocabulary[term.concept].kind == Kind.GENE:
+                return True
+        return not is_name(surface)
+
+    def _shortened_to(self, short: str) -> Genes:
         """Return the genes that a defined short form can stand for. It may have two letters, or be a word."""
         terms = self._vocabulary.terms.get(term_key(short)) if len(short) < MIN_LETTERS else None
         return self._best(short, [*self._terms(short, ""), *filter(self._is_gene, terms or ())])[0]
@@ -55,11 +64,10 @@ class GeneInventory:
     def called(self, genes: Sequence[str], short: str, long_form: str) -> tuple[str, ...]:
         """Return the gene whose name shares most of the long form's words, or fewer if that sounds like a protein."""
         best = genes[0] if len(genes) == 1 else max(genes, key=lambda gene: self.share(gene, long_form))
-        words = (word for word in long_form.split() if len(word) > 2)
-        if _NUMBERED_SYMBOL.match(short) and any(map(GENE_PRODUCT.search, words)):
+        if _NUMBERED_SYMBOL.match(short) and any(GENE_PRODUCT.search(one) for one in long_form.split() if len(one) > 2):
             return (best,)
         least = 0.5
-        if GENE_PRODUCT.search(long_form):
+        if GENE_PRODUCT.search(long_form, len(long_form) - _LONGEST_ENDING):
             least = 0 if self._is_symbol_of(best, short) else 0.3
         return (best,) if self.share(best, long_form) > least else ()
 
@@ -115,7 +123,8 @@ class GeneInventory:
         vocabulary = self._vocabulary
         terms = [*terms_spelled(surface, vocabulary)]
         if not is_name(surface):
-            if not surface.islower() and len(symbol := latinised(surface)) >= MIN_LETTERS:
+            symbol = surface if surface.islower() else latinised(surface)
+            if len(symbol) >= MIN_LETTERS and symbol != surface:
                 terms += vocabulary.terms.get(term_key(symbol)) or ()
         elif surface.endswith("s") and not term_key(surface).endswith("s "):
             terms = [term for term in terms if term.text.endswith("s")]
@@ -173,5 +182,7 @@ class GeneInventory:
         return -articles, not has_descriptor, starts_otherwise, len(gene), gene
 
 
-def _stems(name: str) -> set[str]:
-    return {word[:5] for word in term_key(name).split() if len(word) > 2 and word not in _UNTELLING}
+# A long form is compared with several genes in a row.
+@lru_cache(maxsize=64)
+def _stems(name: str) -> frozenset[str]:
+    return frozenset([word[:5] for word in term_key(name).split() if len(word) > 2 and word not in _UNTELLING])

@@ -5,22 +5,25 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from majr_annotate.entities.candidates import Span, SpanFinder, SpanSenses
-from majr_annotate.entities.concepts import in_mesh
+from majr_annotate.entities.candidates import SpanFinder
 from majr_annotate.entities.contexts import DRUG_HARM
 from majr_annotate.entities.genes import Genes
-from majr_annotate.entities.lookalikes import is_lookalike, without_names
+from majr_annotate.entities.lookalikes import is_counter_ion, is_lookalike, without_names
 from majr_annotate.entities.nested import Nested
-from majr_annotate.entities.senses import Sense
+from majr_annotate.entities.spans import Sense, Span, SpanSenses
 from majr_annotate.entities.species import GeneSpecies, find_gene_species
 from majr_annotate.entities.symbols import GENE_WORDS, Trust
 from majr_annotate.entities.usage import CorpusUsage, starter_usage
 from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.vocabulary.compiled import Vocabulary
+from majr_catalog.vocabulary.concepts import is_mesh_id
 from majr_catalog.vocabulary.species import species_of
 from majr_catalog.vocabulary.spelling import fold
 
+_BY_MESH = (Kind.DISEASE, Kind.COMPOUND)
+# No name this short holds a ligand and what binds it.
+_SHORTEST_BINDER = len("ATPase")
 _JOINS = (", ", " and ", ", and ", "/")
 
 _finder = lru_cache(maxsize=4)(SpanFinder)
@@ -51,18 +54,19 @@ def link_entities(
 def choose_spans(passage: Passage, candidates: SpanSenses) -> list[tuple[Span, Sense]]:
     """Choose the longest spans from left to right, except that MeSH wins over another maker's longer name."""
     kept: list[tuple[Span, Sense]] = []
-    reached, nested = 0, Nested(candidates)
-    for start, end in sorted(candidates, key=lambda span: (span[0], -span[1])):
-        sense = candidates[start, end]
-        if start < reached or start < passage.title_end < end:
+    text, title_end, reached, nested = passage.text, passage.title_end, 0, Nested(candidates)
+    for start, negated_end in sorted([(start, -end) for start, end in candidates]):
+        if start < reached or start < title_end < -negated_end:
             continue
-        if sense.kind in (Kind.DISEASE, Kind.COMPOUND) and not (sense.is_own or in_mesh(sense.concept)):
-            inside = (one for _, one in nested.within(start, end))
-            if any(one.kind == sense.kind and in_mesh(one.concept) for one in inside):
+        sense = candidates[span := (start, -negated_end)]
+        if sense.kind in _BY_MESH and not is_mesh_id(sense.concept) and not sense.is_own:
+            inside = (one for _, one in nested.within(*span))
+            if any(one.kind == sense.kind and is_mesh_id(one.concept) for one in inside):
                 continue
-        if not is_lookalike(passage.text, start, end, sense):
-            kept.append(((start, end), sense))
-        reached = end
+        is_salt = start == reached + 1 and kept and is_counter_ion(text, span, kept[-1])
+        if not (is_salt or is_lookalike(text, *span, sense)):
+            kept.append((span, sense))
+        reached = span[1]
     if any(sense.context for _, sense in kept):
         kept = _in_context(passage, kept)
     return without_names(passage, kept)
@@ -70,7 +74,7 @@ def choose_spans(passage: Passage, candidates: SpanSenses) -> list[tuple[Span, S
 
 def _in_context(passage: Passage, chosen: Sequence[tuple[Span, Sense]]) -> list[tuple[Span, Sense]]:
     """Give each span the sense that fits the article, and drop those that have none."""
-    words = set(passage.words.codes.tolist())
+    words = set(passage.words.codes.data)
     has_compound = any(sense.kind == Kind.COMPOUND for _, sense in chosen)
 
     def fitting(sense: Sense) -> Sense | None:
@@ -95,9 +99,9 @@ def choose(passage: Passage, candidates: SpanSenses, vouched: Container[str] = (
     mentions |= {span: Mention(*span, sense.kind, sense.concept) for span, sense in targets if sense.kind}
     as_genes = _believed(passage, [one for one in (*chosen, *targets) if one[1].genes], vouched)
     symbols = {passage.text[start:end]: sense.genes for (start, end), sense in as_genes}
-    for span, sense in chosen:
-        if sense.genes or sense.kind == Kind.PROTEIN or sense.is_class:
-            for inner, ligand in nested.ligands(passage.text, *span):
+    for (start, end), sense in chosen:
+        if end - start > _SHORTEST_BINDER and (sense.genes or sense.is_class or sense.kind == Kind.PROTEIN):
+            for inner, ligand in nested.ligands(passage.text, start, end):
                 mentions[inner] = Mention(*inner, Kind.COMPOUND, ligand.concept)
     return PartlyLinked(passage, mentions, as_genes, symbols)
 

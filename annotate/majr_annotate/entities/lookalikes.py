@@ -4,11 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from majr_annotate.entities.candidates import Span
 from majr_annotate.entities.drug_names import is_adjective
-from majr_annotate.entities.senses import Sense
+from majr_annotate.entities.spans import Sense, Span
 from majr_annotate.entities.symbols import Trust
-from majr_annotate.text.names import acronyms_of_names, name_spans
+from majr_annotate.text.names import goes_on, is_study, name_spans
 from majr_annotate.text.passage import Passage
 from majr_catalog.record.annotation import Kind
 
@@ -26,6 +25,14 @@ _NO_GENE = re.compile(
     | (?:KPC|NDM|OXA|VIM|SHV|TEM|CMY|GES|CTX-M)-\d+""",
     re.VERBOSE,
 )
+# Superoxide and nitrite have a charge, and the O3 of "Al2 O3" ends a formula.
+_NO_GAS = re.compile(r"N?O\d ?\(?[•·∙.]?[-−](?![A-Za-z])|(?<=[A-Za-z]\d )")
+_SALTS = frozenset(
+    """sodium potassium calcium sulfate sulphate chloride bromide acetate citrate maleate fumarate succinate tartrate
+    phosphate mesylate""".split()  # noqa: SIM905
+)
+_SHORTEST_DRUG = 7
+_ION_ITSELF = re.compile(r"[ -](?:channel|current|level|concentration|transport|exchang|co-?transport|intake)")
 
 
 def is_lookalike(text: str, start: int, end: int, sense: Sense) -> bool:
@@ -36,10 +43,22 @@ def is_lookalike(text: str, start: int, end: int, sense: Sense) -> bool:
         return False
     if sense.is_class:
         return is_adjective(text, start, end)
+    if text.endswith(("mm Hg", "mm of Hg", "mm/Hg", "mm. Hg"), 0, end):
+        return True
+    if text[start:end] in ("O2", "O3", "NO2") and _NO_GAS.match(text, start):
+        return True
     # A code such as MDA-MB-231.
     if text[start:end].isupper() and _REST_OF_CODE.match(text, end):
         return True
     return text[start - 1] in "-)]" and _SUBSTITUENT.search(text, max(start - 10, 0), start) is not None
+
+
+def is_counter_ion(text: str, span: Span, before: tuple[Span, Sense]) -> bool:
+    """Say whether a span only gives the salt of the compound before it, as in "thiopental sodium"."""
+    (first, last), drug = before
+    if drug.kind != Kind.COMPOUND or text[last : span[0]] != " " or last - first < _SHORTEST_DRUG:
+        return False
+    return text[span[0] : span[1]] in _SALTS and not _ION_ITSELF.match(text, span[1])
 
 
 def without_names(passage: Passage, chosen: Sequence[tuple[Span, Sense]]) -> list[tuple[Span, Sense]]:
@@ -48,7 +67,10 @@ def without_names(passage: Passage, chosen: Sequence[tuple[Span, Sense]]) -> lis
     An acronym that is surely an entity stays, as in "HIV study", unless it is only a word in capitals: "CANARY trial".
     """
     text = passage.text
-    names, acronyms = list(name_spans(text, passage.title_end)), acronyms_of_names(text)
+    capitalised = [span for span, _ in chosen if text[span[0]].isupper()]
+    acronyms = {text[start:end] for start, end in capitalised if is_study(text, start, end)}
+    may_be_named = any(start > passage.title_end and goes_on(text, end) for start, end in capitalised)
+    names = list(name_spans(text, passage.title_end)) if may_be_named else []
     if not names and not acronyms:
         return list(chosen)
     defined = {one.short for one in passage.abbreviations}

@@ -5,10 +5,9 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 
-from majr_annotate.entities.candidates import Span, SpanSenses
-from majr_annotate.entities.concepts import in_mesh
-from majr_annotate.entities.senses import Sense
+from majr_annotate.entities.spans import Sense, Span, SpanSenses
 from majr_catalog.record.annotation import Kind
+from majr_catalog.vocabulary.concepts import is_mesh_id
 
 _BINDS = re.compile("receptor|channel|transporter|ATPase|oxide synthase|converting.*inhibitor", re.IGNORECASE)
 
@@ -32,7 +31,7 @@ class Nested:
         """Yield the compounds in a name such as "dopamine receptors" or "calcium channel blockers"."""
         reached = start
         for span, sense in self.within(start, end - 1) if _BINDS.search(text, start, end) else ():
-            if span[0] >= reached and sense.kind == Kind.COMPOUND and in_mesh(sense.concept):
+            if span[0] >= reached and sense.kind == Kind.COMPOUND and is_mesh_id(sense.concept):
                 yield span, sense
                 reached = span[1]
 

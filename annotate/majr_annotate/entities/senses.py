@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-import msgspec
 from msgspec.structs import replace
 
 from majr_annotate.entities.concepts import ConceptInventory
@@ -14,19 +13,21 @@ from majr_annotate.entities.contexts import (
     DRUG_HARM,
     IN_MITOCHONDRIA,
     NOT_MITOCHONDRIAL,
-    Context,
     naming,
 )
 from majr_annotate.entities.exceptions import NOT_ENTITIES, TOO_GENERAL
+from majr_annotate.entities.formulas import formula_name
 from majr_annotate.entities.gene_usage import is_believed, trust_in_usage
-from majr_annotate.entities.genes import GeneInventory, Genes
+from majr_annotate.entities.genes import GeneInventory
 from majr_annotate.entities.meanings import meanings
 from majr_annotate.entities.organisms import COMMON_NAMES
+from majr_annotate.entities.short_forms import ShortForms
+from majr_annotate.entities.spans import NO_ENTITY, Sense
 from majr_annotate.entities.symbols import Trust, is_name, with_greek
 from majr_annotate.entities.usage import CorpusUsage, usage_key
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
-from majr_catalog.vocabulary.concepts import HUMAN, Term
+from majr_catalog.vocabulary.concepts import Term
 from majr_catalog.vocabulary.kinds import is_drug_class
 from majr_catalog.vocabulary.matcher import terms_spelled
 from majr_catalog.vocabulary.spelling import term_key
@@ -39,26 +40,6 @@ _PREFIX = re.compile(r"(?:h|rh|p)(?=[A-Z][A-Za-z]{2})")
 _CYCLOOXYGENASE = re.compile(r"cox-?\d", re.IGNORECASE)
 
 
-class Sense(msgspec.Struct, frozen=True, gc=False):
-    """What some words can mean.
-
-    `genes` has the candidates of each species, best first. `concept` is the meaning if none of them fits. With neither,
-    the words are known to be something other than an entity. In an article that does not fit its `context`, the sense
-    is `otherwise`, or none. One that `is_own` comes from the user's own table. One that `is_class` is a class of
-    drugs.
-    """
-
-    kind: Kind | None = None
-    concept: str = ""
-    genes: Genes = {}
-    trust: Trust = Trust.SURE
-    context: Context | None = None
-    otherwise: "Sense | None" = None
-    is_own: bool = False
-    is_class: bool = False
-
-
-NO_ENTITY = Sense()
 _RULED_OUT = Sense()
 
 
@@ -70,10 +51,11 @@ class SenseInventory:
         self.usage = usage
         self.genes = GeneInventory(vocabulary, usage)
         self.concepts = ConceptInventory(vocabulary, usage)
+        self._short_forms = ShortForms(self.genes, usage)
         self._ruled_out = NOT_ENTITIES | {key.rstrip() for key in vocabulary.stopped}
         self._in_tables = {*usage.entities, *usage.genes, *meanings("mesh"), *meanings("gene"), *COMMON_NAMES}
         # Each is full after a few thousand abstracts, so that a worker stops growing early.
-        self._listed = lru_cache(1 << 13)(self._look_up)
+        self._listed = lru_cache(1 << 14)(self._look_up)
         self.read = lru_cache(1 << 15)(self._read)
         self.defined = lru_cache(1 << 12)(self._defined)
 
@@ -89,12 +71,19 @@ class SenseInventory:
         sense = self._listed(surface)
         if sense is _RULED_OUT:
             return None if surface.isalpha() else sense
-        if not (sense and (sense.genes or sense.is_own)):
+        if not (sense and (sense.genes or sense.is_own)) and not (surface.isalpha() and surface.islower()):
             sense = self._in_other_spelling(surface) or sense
         usual = self.usage.long_forms.get(surface) or self.usage.long_forms.get(surface.removesuffix("s"))
         if usual and len(surface) > 2 and not (sense and (sense.is_own or _is_settled(surface))):
             sense = self._as_usually_defined(surface, sense, *usual)
         return sense if sense and (sense.concept or sense.genes) else None
+
+    def may_have_sense(self, symbol: str) -> bool:
+        """Say whether a symbol that no list has is worth reading: as a usual short form, a formula or with a prefix."""
+        short_forms = self.usage.long_forms
+        return (
+            symbol in short_forms or symbol[:-1] in short_forms or bool(_PREFIX.match(symbol) or formula_name(symbol))
+        )
 
     def official(self, symbol: str) -> Sense | None:
         """Return the gene that has this official symbol in humans, with its orthologues."""
@@ -128,40 +117,14 @@ class SenseInventory:
         long = self._listed(long_form)
         if long and not long.genes and (long.kind != Kind.PROTEIN or usage_key(long_form) in meanings("mesh")):
             return long
-        listed = self._listed(short)
-        if long and not long.genes and listed and listed.concept == long.concept and self._is_family(short):
-            return long
-        genes = dict(listed.genes) if listed and listed.genes else self.genes.shortened_to(short)
-        called = self.genes.called
-        if long and long.genes:
-            agreed = {
-                taxon: tuple(one for one in ids if one in genes.get(taxon, ())) or ids
-                for taxon, ids in long.genes.items()
-            }
-            others = {one: agreed.get(one) or called(ids, short, long_form) or ids for one, ids in genes.items()}
-            return replace(long, genes=others | agreed, trust=Trust.SURE)
-        genes = {taxon: fitting for taxon, ids in genes.items() if (fitting := called(ids, short, long_form))}
-        if HUMAN in genes:
-            genes = self.genes.orthologues(genes[HUMAN][0]) | genes
-        if long or genes:
-            return replace(long or NO_ENTITY, genes=genes, trust=Trust.SURE)
-        if listed and listed.concept and self._sounds_like(listed, long_form):
-            return Sense(listed.kind, listed.concept)
-        return NO_ENTITY
-
-    def _is_family(self, short: str) -> bool:
-        """Say whether a protein's short form is only an alias of one gene or another, as HDAC is of HDAC9."""
-        is_used = (used := self.usage.genes.get(usage_key(short))) is not None and used.holds and used.meant > 1
-        return short.isascii() and short.isalpha() and not (is_used or self.genes.with_symbol(short.upper()))
-
-    def _sounds_like(self, listed: Sense, long_form: str) -> bool:
-        is_formula = any(len(word) > 8 and word not in self.usage.words for word in term_key(long_form).split())
-        return (listed.kind == Kind.COMPOUND and is_formula) or self.genes.share(listed.concept, long_form) >= 0.5
+        return self._short_forms.reconcile(short, self._listed(short), long_form, long)
 
     def _look_up(self, surface: str) -> Sense | None:
         """Return the words' listed sense: None if nothing lists them, and `NO_ENTITY` if they are something else."""
         terms = terms_spelled(surface, self.vocabulary)
         usual = self._usual(surface, terms)
+        if not [term for term in terms if term.is_own]:
+            return usual
         named = ((term.text, self.vocabulary[term.concept]) for term in terms if term.is_own)
         # In another letter case, a gene's symbol may be an everyday word.
         own = [concept for text, concept in named if concept.kind and (concept.kind != Kind.GENE or text == surface)]
@@ -173,12 +136,19 @@ class SenseInventory:
         return Sense(genes={**(usual or NO_ENTITY).genes, **genes}, is_own=True)
 
     def _usual(self, surface: str, terms: Sequence[Term]) -> Sense | None:
-        if term_key(surface)[:-1] in self._ruled_out:
+        if (folded := term_key(surface)[:-1]) in self._ruled_out:
             return _RULED_OUT
+        if surface[:1].isupper() and (compound := self.concepts.of_formula(surface)):
+            return Sense(Kind.COMPOUND, compound.id)
         key = usage_key(surface)
-        # Most terms in an abstract are headings such as Prevalence, which need no more thought.
-        if key not in self._in_tables and is_name(surface) and self._are_other_headings(terms):
-            return NO_ENTITY
+        # Most long forms are no term, and most terms are headings such as Prevalence. Neither needs more thought.
+        if key not in self._in_tables and folded not in COMMON_NAMES:
+            if not terms and not is_name(surface):
+                return self._with_genes(surface, key, None) if " " in folded else None
+            if not terms and not self.concepts.reworded(folded):
+                return None
+            if is_name(surface) and self._are_other_headings(terms):
+                return NO_ENTITY
         sense = self._other_than_gene(surface, key, terms)
         if sense and sense.concept and self.vocabulary.name(sense.concept) in TOO_GENERAL:
             return NO_ENTITY
@@ -189,8 +159,11 @@ class SenseInventory:
         return sense if key in meanings("mesh") else self._with_genes(surface, key, sense)
 
     def _are_other_headings(self, terms: Sequence[Term]) -> bool:
-        concepts = (self.vocabulary[term.concept] for term in terms)
-        return bool(terms) and all(not one.kind and one.trees and one.trees[0][0] != "B" for one in concepts)
+        for term in terms:
+            concept = self.vocabulary[term.concept]
+            if concept.kind or not concept.trees or concept.trees[0][0] == "B":
+                return False
+        return bool(terms)
 
     def _other_than_gene(self, surface: str, key: str, terms: Sequence[Term]) -> Sense | None:
         meant, after_drugs = self.concepts.meant(surface, key, terms)
@@ -217,7 +190,10 @@ class SenseInventory:
         sense = other or NO_ENTITY
         if sense.kind == Kind.COMPOUND and is_name(surface):
             return sense
-        genes, trust = self.genes.named(surface, sense.concept if sense.kind == Kind.PROTEIN else "")
+        protein = sense.concept if sense.kind == Kind.PROTEIN else ""
+        if not (protein or key in self.usage.genes or self.genes.may_name(surface)):
+            return other
+        genes, trust = self.genes.named(surface, protein)
         as_entity, as_gene = self.usage.meaning(key, self.vocabulary), self.usage.gene(key, self.vocabulary)
         uses = as_entity.meant if as_entity and as_entity.holds else 0
         if as_gene and as_gene.meant >= uses and is_believed(as_gene, genes, sense.concept, key, self.usage):

@@ -25,7 +25,7 @@ _ROMAN = re.compile("[IVX-]+")
 _NOT_IN_SYMBOL = re.compile(r"[^\w.-]|(?<!\d)\.|\.(?!\d)")
 _LATIN_FOR_GREEK = re.compile(r"^[abg](?=-[A-Za-z]{3})|(?<=[A-Za-z]{2}[- ])[abg](?=\d?$)|(?<=-\d)[abg]$|k(?=B$)")
 _IN_GREEK = {"a": "α", "b": "β", "g": "γ", "k": "κ"}
-_NAME = re.compile(r" |(?!alpha|gamma|delta|kappa)[a-z]{5}")
+_NAME = re.compile(r"(?!alpha|gamma|delta|kappa)[a-z]{5}")
 _PROTEIN_WORD = re.compile(r"[a-z]{4,}(?<!prote)(?<!doma)in|receptor")
 
 # How the name of a gene or a protein ends.
@@ -53,18 +53,22 @@ class Trust(IntEnum):
 
 def is_name(text: str) -> bool:
     """Say whether the text is words, such as "insulin" or "caspase-3", and not a symbol."""
-    return _NAME.search(text) is not None
+    return " " in text or (len(text) > 4 and _NAME.search(text) is not None)
 
 
 @lru_cache(maxsize=4096)
 def latinised(surface: str) -> str:
     """Return a symbol as nomenclature committees write it: TGF-β1 is TGFB1."""
+    if surface.isupper() and surface.isalnum():
+        return surface
     latin = _GREEK.sub(lambda letter: letter[0][0].translate(_LATIN), surface)
     return _NOT_ALPHANUMERIC.sub("", latin).upper()
 
 
 def with_greek(surface: str) -> str:
     """Return a name with the Greek letter that plain text has lost: TGF-b1 is TGF-β1."""
+    if surface[1:2] != "-" and not surface.rstrip("0123456789").endswith(("a", "b", "g", "kB")):
+        return surface
     return _LATIN_FOR_GREEK.sub(lambda letter: _IN_GREEK[letter[0]], surface)
 
 

@@ -6,18 +6,17 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from majr_annotate.entities.candidates import Span, SpanFinder
-from majr_annotate.entities.concepts import in_mesh
+from majr_annotate.entities.candidates import SpanFinder
 from majr_annotate.entities.examples import Example
 from majr_annotate.entities.genes import GeneInventory
 from majr_annotate.entities.linker import choose_spans
-from majr_annotate.entities.senses import Sense
+from majr_annotate.entities.spans import Sense, Span
 from majr_annotate.entities.usage import CorpusUsage, MeaningCount, usage_key
 from majr_annotate.text.abbreviations import find_abbreviations
 from majr_annotate.text.passage import Passage, read_passages
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.compiled import Vocabulary
-from majr_catalog.vocabulary.concepts import HUMAN, Concept
+from majr_catalog.vocabulary.concepts import HUMAN, Concept, is_mesh_id
 from majr_catalog.vocabulary.kinds import is_drug_class
 from majr_catalog.vocabulary.matcher import stands_free
 from majr_catalog.vocabulary.spelling import BREAK, term_key
@@ -26,6 +25,7 @@ _MIN_WORD_USES = 4
 _MIN_DEFINITIONS = 2
 _MAX_WORDS = 6
 # A class of drugs is a chemical in PubTator if this many more articles mark it as one than do not.
+# A class by structure is one unless this many fewer do.
 _MIN_MARKED = 2
 _WORD = re.compile(r"(?<![.?!:] )(?<![\w-])[A-Za-z]{2,}(?![\w-])")
 # Annotators may give a gene's number to a variant, such as G12D, or to the last part of a name.
@@ -90,9 +90,10 @@ def count_meanings(examples: Sequence[Example], vocabulary: Vocabulary, words: C
     for example, passage, found in zip(as_human, passages, SpanFinder(vocabulary, hopeful).find(passages), strict=True):
         chosen = choose_spans(passage, found)
         misses.update(_misses(example, passage, chosen, vocabulary))
-        marked.update(_marked_classes(example, chosen))
+        marked.update(_marked_classes(example, chosen, vocabulary))
     actions = (vocabulary[one] for place, one in vocabulary.tree.owners.items() if place.startswith("D27"))
     unmarked = frozenset(one.id for one in actions if is_drug_class(one) and marked[one.id] < _MIN_MARKED)
+    unmarked |= {one for one, count in marked.items() if count <= -_MIN_MARKED}
     usages = {True: dict(hopeful.genes), False: dict(hopeful.entities)}
     for (is_gene, key), missed in misses.items():
         used = usages[is_gene].get(key) or MeaningCount(Kind.GENE if is_gene else Kind.COMPOUND, "", 0, 0)
@@ -148,13 +149,16 @@ def _best(meanings: Meanings) -> dict[str, MeaningCount]:
     return {key: MeaningCount(kind, concept, uses, uses) for key, ((kind, concept), uses) in best.items()}
 
 
-def _marked_classes(example: Example, chosen: Chosen) -> dict[str, int]:
-    """Return each class of drugs in an article, with 1 if the annotators took it for a chemical and -1 if not."""
+def _marked_classes(example: Example, chosen: Chosen, vocabulary: Vocabulary) -> dict[str, int]:
+    """Return each class of compounds in an article, with 1 if the annotators took it for a chemical and -1 if not."""
     if Kind.COMPOUND not in example.kinds:
         return {}
-    chemicals = {(one.start, one.end) for one in example.mentions if one.kind == Kind.COMPOUND}
-    classes = [(span, sense.concept) for span, sense in chosen if sense.is_class]
-    return {concept: -1 for _, concept in classes} | {concept: 1 for span, concept in classes if span in chemicals}
+    chemicals = {one.id for one in example.mentions if one.kind == Kind.COMPOUND}
+    compounds = (vocabulary[sense.concept] for _, sense in chosen if sense.kind == Kind.COMPOUND)
+    classes = (
+        one for one in compounds if is_drug_class(one) or (one.name.endswith("s") and vocabulary.children(one.id))
+    )
+    return {one.id: 1 if one.id in chemicals else -1 for one in classes}
 
 
 def _misses(example: Example, passage: Passage, chosen: Chosen, vocabulary: Vocabulary) -> set[tuple[bool, str]]:
@@ -162,7 +166,7 @@ def _misses(example: Example, passage: Passage, chosen: Chosen, vocabulary: Voca
     defined = {one.short.removesuffix("s") for one in passage.abbreviations}
     annotated = {mention.id for mention in example.mentions}
     genes = [mention for mention in example.mentions if mention.kind == Kind.GENE]
-    retired = [one for one in example.mentions if in_mesh(one.id) and not vocabulary.concepts.get(one.id)]
+    retired = [one for one in example.mentions if is_mesh_id(one.id) and not vocabulary.concepts.get(one.id)]
     missed = set()
     for (start, end), sense in chosen:
         surface = passage.text[start:end]
@@ -174,7 +178,7 @@ def _misses(example: Example, passage: Passage, chosen: Chosen, vocabulary: Voca
             # Another species' gene says nothing on which human gene the words name.
             if all(gene and gene.taxon == HUMAN for gene in here) and annotated.isdisjoint(sense.genes.get(HUMAN, ())):
                 missed.add((True, usage_key(surface)))
-        is_scored = sense.kind in example.kinds & {Kind.COMPOUND, Kind.DISEASE} and in_mesh(sense.concept)
+        is_scored = sense.kind in example.kinds & {Kind.COMPOUND, Kind.DISEASE} and is_mesh_id(sense.concept)
         if is_scored and sense.concept not in annotated:
             missed.add((False, usage_key(surface)))
     return missed

@@ -36,8 +36,9 @@ class CorpusUsage(msgspec.Struct, frozen=True, eq=False):
     `long_forms` has the most frequent meaning of each short form that articles define, with its share in percent.
     `in_ncbi` has the NCBI Gene ids that annotators gave to the starter's mouse and rat genes, which come with none.
     `gene_articles` counts the annotated articles on each human gene or its orthologues. `acronyms` mostly stand in
-    articles that are not about genes. `drug_classes` are those that annotators do not take for chemicals.
-    `words` are those usually written in lower case, and `verbs` those of them that are also seen inflected.
+    articles that are not about genes. `drug_classes` are the classes of compounds that annotators do not take
+    for chemicals. `words` are those usually written in lower case, and `verbs` those of them that are also seen
+    inflected.
     """
 
     credit: str = ""

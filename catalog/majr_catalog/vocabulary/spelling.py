@@ -75,8 +75,8 @@ def fold(token: str) -> str:
     return _NUMERALS.get(word, word)
 
 
-# One name is looked up several times in a row, by the matcher and by the linker's rules.
-@lru_cache(maxsize=16)
+# A batch's new names are looked up by the matcher, and then several times by the linker's rules.
+@lru_cache(maxsize=1 << 12)
 def term_key(text: str) -> str:
     """Return the text's folded words, each with a space after it, so that a key's prefix ends where a word does."""
     tokens = text.split() if _SPACED_TOKENS.fullmatch(text) else TOKEN.findall(text)
