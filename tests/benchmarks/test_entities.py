@@ -15,7 +15,7 @@ def test_a_score_compares_each_articles_set_of_ids(tmp_path, vocabulary):
 @pytest.mark.parametrize(
     ("corpus", "floors"),
     [
-        ("bc5cdr_dev", {Kind.COMPOUND: 0.87, Kind.DISEASE: 0.825}),
+        ("bc5cdr_dev", {Kind.COMPOUND: 0.875, Kind.DISEASE: 0.832}),
         ("biored_dev", {Kind.GENE: 0.67, Kind.ORGANISM: 0.97}),
     ],
 )
