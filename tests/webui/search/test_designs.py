@@ -30,6 +30,7 @@ def chips(reply, within):
 def test_a_predicted_design_looks_different_from_an_assigned_one(visitor):
     assigned, predicted = (TRIAL, "chip"), (f"{TRIAL}, predicted", "chip predicted")
     assert chips(visitor.get("/search?q=clinical+trial[pt]"), "") == [assigned, predicted]
+    assert f"PMID 2 {TRIAL}" in " ".join(html.fromstring(visitor.get("/search?q=2").text).text_content().split())
     own = "//article/*[not(self::section)]"
     assert [chips(visitor.get(f"/article/{one}"), own) for one in "12"] == [[predicted], [assigned]]
 

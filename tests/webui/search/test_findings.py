@@ -175,3 +175,5 @@ def test_the_findings_are_accessible_and_fit_the_screen(browser, site, view, vie
         page.goto(f"{site}findings?q=psoriasis&view={view}")
         assert serious_faults(page) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
+        title, first_filter = (page.locator(one).first.bounding_box() for one in ("h1", ".finding-filters label"))
+        assert first_filter["x"] == title["x"]
