@@ -96,9 +96,9 @@ class SpanFinder:
         spans.update([span for span in {*self._spans_at(text, words, marked)} - spans if stands_free(text, *span)])
         read = self.senses.read
         found = {span: sense for span in sorted(spans) if (sense := read(text[span[0] : span[1]]))}
-        for at, role in marked:
-            if role & _INITIAL:
-                self._add_species(passage, at, found)
+        initials = (_EPITHET.match(text, words.starts[at]) for at, role in marked if role & _INITIAL)
+        if shortened := list(filter(None, initials)):
+            self._add_species(text, shortened, found)
         add_coordinated(passage, found, self.senses)
         if "ead " in text:
             found.update({lead.span(): _LEAD for lead in _LEAD_AS_METAL.finditer(text)})
@@ -152,19 +152,26 @@ class SpanFinder:
             if phrase in self._phrases:
                 yield words.starts[at], words.ends[last]
 
-    def _add_species(self, passage: Passage, at: int, found: SpanSenses) -> None:
-        """Add a name such as "E. coli", if the article spells out a genus that fits its initial."""
-        text = passage.text
-        if short := _EPITHET.match(text, passage.words.starts[at]):
-            genera = _GENUS.findall(text)
-            names = [f"{genus} {short[1]}" for genus in genera if genus[0] == short[0][0]]
-            for name in sorted(names, key=lambda name: name not in text):
-                sense = self.senses.read(name)
-                if name in text and not sense and name.split()[0].lower() not in self.senses.usage.words:
-                    sense = self.senses.read(name.split()[0]) or NO_ENTITY
-                if sense and sense.kind in (Kind.ORGANISM, None):
-                    found[short.span()] = sense
-                    break
+    def _add_species(self, text: str, shortened: Sequence[re.Match[str]], found: SpanSenses) -> None:
+        """Add names such as "E. coli", if the article spells out a genus that fits their initial."""
+        genera = list(dict.fromkeys(_GENUS.findall(text)))
+        senses: dict[str, Sense | None] = {}
+        for short in shortened:
+            if short[0] not in senses:
+                names = [f"{genus} {short[1]}" for genus in genera if genus[0] == short[0][0]]
+                senses[short[0]] = self._species(text, names)
+            if sense := senses[short[0]]:
+                found[short.span()] = sense
+
+    def _species(self, text: str, names: Sequence[str]) -> Sense | None:
+        """Return the first of these names that is an organism. Those that the text spells out come first."""
+        for name in sorted(names, key=lambda name: name not in text):
+            sense = self.senses.read(name)
+            if name in text and not sense and name.split()[0].lower() not in self.senses.usage.words:
+                sense = self.senses.read(name.split()[0]) or NO_ENTITY
+            if sense and sense.kind in (Kind.ORGANISM, None):
+                return sense
+        return None
 
     def _add_defined(self, text: str, abbreviation: Abbreviation, found: SpanSenses) -> None:
         long_span = (abbreviation.start, abbreviation.end)
