@@ -26,7 +26,7 @@ _OPPOSITES = np.array([Sign.NONE, Sign.ASSOCIATED, Sign.UP, Sign.DOWN])
 _EFFECTS = np.array([Effect.NONE, Effect.ASSOCIATED, Effect.LOWERS, Effect.RAISES])
 
 
-class Choice(NamedTuple):
+class ChosenRelation(NamedTuple):
     """A relation whose subject and object are numbers of mentions."""
 
     subject: int
@@ -39,7 +39,7 @@ class Choice(NamedTuple):
 
 def choose(
     reading: Reading, statements: Statements, pairs: EntityPairs, chances: Array, thresholds: Array
-) -> Iterator[Choice]:
+) -> Iterator[ChosenRelation]:
     """Yield the relations that a sentence states or denies, and then the others that reach their sign's threshold."""
     effects = statements.effects[:, 1:].argmax(axis=1) + 1
     signs, groups = SIGNS[effects], pairs.of_statements
@@ -55,7 +55,7 @@ def choose(
     best = sure[best_of_each(groups[sure], (np.maximum(affirmed, denied) + ~is_vague)[sure], 1)]
     subjects, objects = _directed(reading, effects)
     columns = (subjects, effects, objects, np.where(is_affirmed, own, denied), ~is_affirmed, np.ones(len(own), bool))
-    yield from map(Choice._make, zip(*(one[best].tolist() for one in columns), strict=True))
+    yield from map(ChosenRelation._make, zip(*(one[best].tolist() for one in columns), strict=True))
 
     chances = chances * (_can_be_shown(reading, statements, pairs) & (chances >= thresholds))
     likeliest = chances.argmax(axis=1)
@@ -86,7 +86,7 @@ def _is_ruled_out(reading: Reading, statements: Statements, pairs: EntityPairs) 
     """Say which pairs meet only in a denial. One that meets only in an aim needs both entities to be named again."""
     lists, rows = reading.lists, reading.of_lists
     is_denied = lists.negated[rows] | reading.text.excepted[reading.first] | reading.text.excepted[reading.second]
-    is_aside = lists.is_idle | lists.is_resisted
+    is_aside = lists.is_idle | lists.is_inactive
     is_open = lists.questioned[rows] | (is_aside[lists.first] | is_aside[lists.second])[rows]
     denied, free = (
         np.bincount(pairs.of_statements, flags, len(pairs)) > 0
@@ -100,7 +100,7 @@ def _is_ruled_out(reading: Reading, statements: Statements, pairs: EntityPairs) 
 
 def _unstated(
     reading: Reading, statements: Statements, pairs: EntityPairs, chosen: Array, chances: Array
-) -> Iterator[Choice]:
+) -> Iterator[ChosenRelation]:
     """Yield each chosen pair with its best sentence or, if it shares none, with its two nearest mentions."""
     groups, signs = pairs.of_statements, chances.argmax(axis=1)
     fitting = statements.effects * (signs[groups, None] == SIGNS) + 1e-3 * (SIGNS > 0) * statements.effects
@@ -117,7 +117,7 @@ def _unstated(
         else:
             ends = (in_order[bounds[one] : bounds[one + 1]] for one in (pairs.first[pair], pairs.second[pair]))
             subject, target = _nearest(mentions, *ends)
-        yield Choice(subject, _EFFECTS.item(sign), target, chances.item(pair, sign), False, False)
+        yield ChosenRelation(subject, _EFFECTS.item(sign), target, chances.item(pair, sign), False, False)
 
 
 def _nearest(mentions: Sequence[Mention], ones: Sequence[int], others: Sequence[int]) -> tuple[int, int]:

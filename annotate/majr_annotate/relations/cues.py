@@ -74,13 +74,13 @@ _WORDS = {
     Cue.DOWN: """inhibit suppress block reduce decrease downregulate repress diminish lower abolish abrogate antagonize
         inactivate impair blunt dampen degrade destabilize restrain impede hinder limit neutralize curb retard slow
         delay disrupt decline weaken eliminate kill counteract restrict hamper halt deactivate
-        counter eradicate |
+        counter eradicate lessen halve minimize cut |
         inhibition suppression blockade blockage reduction downregulation repression antagonism inactivation
         degradation neutralization | inhibitor antagonist blocker suppressor repressor inactivator degrader tki |
         inhibitory suppressive antagonistic down low less fewer negative negatively inverse inversely""",
     Cue.RELIEVE: """attenuate ameliorate alleviate prevent reverse mitigate relieve cure resolve heal combat abate
-        palliate | attenuation amelioration alleviation prevention reversal relief resolution remission prophylaxis
-        regression | antidote | preventive prophylactic""",
+        palliate ease soothe calm avert | attenuation amelioration alleviation prevention reversal relief
+        resolution remission prophylaxis regression | antidote | preventive prophylactic cleared""",
     Cue.RESTORE: """protect improve rescue restore normalize recover | protection improvement recovery neuroprotection
         | | protective neuroprotective cardioprotective hepatoprotective renoprotective""",
     Cue.UP: """increase activate stimulate enhance upregulate promote elevate augment potentiate raise boost facilitate
@@ -105,7 +105,7 @@ _WORDS = {
         ineligible despite failure""",
     Cue.HARM: """| toxicity poisoning overdose intoxication neurotoxicity hepatotoxicity
         nephrotoxicity cardiotoxicity complication abuse reaction event | | adverse side toxic""",
-    Cue.BENEFIT: """benefit respond | efficacy effectiveness response survival success | | effective efficacious
+    Cue.BENEFIT: """benefit respond help | efficacy effectiveness response survival success | | effective efficacious
         beneficial useful successful successfully promising superior noninferior safe tolerated antitumor
         anticancer favorable standard""",
     Cue.GIVE: """administer receive inject infuse expose ingest use take supplement feed start initiate challenge |
@@ -124,8 +124,8 @@ _WORDS = {
     Cue.SUBJECTS: """| patient mice mouse rat children child women woman men man adult subject animal infant case model
         cell participant individual people volunteer""",
     Cue.NOT: """fail | | | not no neither nor never none cannot unable unaffected unchanged unaltered unrelated
-        ineffective insufficient insignificant unlikely
-        nonsignificant little didn doesn wasn weren isn aren couldn""",
+        ineffective insufficient insignificant insignificantly unlikely
+        nonsignificant nonsignificantly little didn doesn wasn weren isn aren couldn""",
     Cue.AIM: """aim investigate examine evaluate assess explore determine test study hypothesize elucidate clarify seek
         speculate postulate ask | hypothesis objective purpose goal | |
         sought""",
@@ -197,6 +197,12 @@ def is_any(cues: Array, *wanted: Cue) -> Array:
     table = np.zeros(len(Cue), bool)
     table[list(wanted)] = True
     found: Array = table[cues]
+    return found
+
+
+def is_word(words: Array, wanted: str) -> Array:
+    """Say which of the codes are those of the words wanted."""
+    found: Array = np.logical_or.reduce([words == code_of(word) for word in wanted.split()])
     return found
 
 

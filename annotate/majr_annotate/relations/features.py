@@ -174,7 +174,8 @@ def mention_features(text: Sentences, entities: Entities) -> Features:
         _mix(tags[places - 2], tags[places - 1]),
         _mix(tags[places + 1], tags[places + 2]),
     ]
-    bags = []
+    rows, classes = _span(entities.class_starts[own], entities.class_starts[own + 1])
+    bags = [(rows, _mix(entities.classes[classes], roles[rows]))]
     for starts, ends in (
         (np.maximum(places - _WINDOW, text.firsts[sentences]), places),
         (places + 1, np.minimum(places + 1 + _WINDOW, text.ends[sentences])),

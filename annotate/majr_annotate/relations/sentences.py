@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from majr_annotate.arrays import Array, runs
-from majr_annotate.relations.cues import Cue, Form, classify, code_of, is_any
+from majr_annotate.relations.cues import Cue, Form, classify, code_of, is_any, is_word
 from majr_annotate.relations.entities import Entities
 from majr_annotate.text.passage import Passage
 
@@ -85,14 +85,15 @@ def read_sentences(passages: Sequence[Passage], entities: Entities) -> Sentences
     kept = _telling(text, starts, initials, named)
     cues, forms = classify(words[kept])
     cues[initials[kept] == ord(";")] = Cue.BUT
-    is_word = ~_is_filler(words[kept], cues, starts[kept])
+    cues[:-1][(words[kept[:-1]] == code_of("non")) & is_word(words[kept[1:]], "significant significantly")] = Cue.NOT
+    tells = ~_is_filler(words[kept], cues, starts[kept])
     roles = entities.roles[entities.of_mentions]
     agents = _agents(names, roles, named)
-    offsets = np.concatenate([starts[kept][is_word], named[0][agents], named[0]])
+    offsets = np.concatenate([starts[kept][tells], named[0][agents], named[0]])
     order = offsets.argsort(kind="stable")
     agent_cues, agent_forms = classify(names[agents])
     words, cues, forms = (
-        np.concatenate([own[is_word], *added])[order]
+        np.concatenate([own[tells], *added])[order]
         for own, *added in (
             (words[kept], names[agents], roles),
             (cues, agent_cues, roles),

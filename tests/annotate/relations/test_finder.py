@@ -59,10 +59,16 @@ def printed(article, vocabulary):
         ("Aspirin not only relieved headache but was cheap.", ["aspirin treats headache"]),
         ("Gefitinib potently inhibits EGFR phosphorylation.", ["gefitinib inhibits egfr"]),
         ("Curcumin attenuated STAT3 expression in hepatocytes.", ["curcumin inhibits stat3"]),
-        (
-            "We gave the EGFR tyrosine kinase inhibitor gefitinib.",
-            ["gefitinib inhibits egfr", "tyrosine kinase inhibitor inhibits egfr"],
-        ),
+        ("Budesonide eased wheezing.", ["budesonide treats wheezing"]),
+        ("Budesonide quelled wheezing.", []),
+        ("Montelukast sodium improved asthma.", ["montelukast treats asthma"]),
+        ("Compared with benralizumab, mepolizumab caused more severe edema.", ["mepolizumab causes edema"]),
+        ("Hypercalcemia was refractory to treatment with zoledronic acid.", []),
+        ("Treatment of diarrhea with ciprofloxacin is contraindicated.", []),
+        ("Linoleic acid metabolism improved colitis.", []),
+        ("Prednisone raises the risk of severe COVID-19.", []),
+        ("Prednisone reduced the risk of severe COVID-19.", ["prednisone treats covid-19"]),
+        ("Warfarin raises the risk of severe hemorrhage.", ["warfarin causes hemorrhage"]),
         ("STAT3 expression was up-regulated by JAK2.", ["jak2 activates stat3"]),
         ("MDM2 protein directly binds to TP53.", ["mdm2 binds tp53"]),
         ("Knockdown of JAK2 markedly reduced STAT3 phosphorylation.", ["jak2 activates stat3"]),
@@ -77,6 +83,41 @@ def test_a_sentence_states_its_relations_with_their_direction(text, expected, vo
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("We gave the PARP inhibitor olaparib.", ["olaparib inhibits parp"]),
+        ("We gave the EGFR tyrosine kinase inhibitor gefitinib.", ["gefitinib inhibits egfr"]),
+        ("We gave the EGFR-TKI osimertinib.", ["osimertinib inhibits egfr"]),
+        ("We tested the anti-PD-1 antibody nivolumab.", ["nivolumab inhibits pd-1"]),
+        ("We gave the EGFR inhibitor erlotinib and cisplatin.", ["erlotinib inhibits egfr"]),
+        ("We gave cisplatin and erlotinib, an oral EGFR inhibitor.", ["erlotinib inhibits egfr"]),
+        (
+            "We gave the CDK4 inhibitor palbociclib and the JAK inhibitor baricitinib.",
+            ["palbociclib inhibits cdk4", "baricitinib inhibits jak"],
+        ),
+        (
+            "Pembrolizumab (PD-1 inhibitor) and cetuximab (EGFR inhibitor) were given.",
+            ["pembrolizumab inhibits pd-1", "cetuximab inhibits egfr"],
+        ),
+        (
+            "GLP-1 receptor agonists such as dulaglutide or liraglutide were given.",
+            ["dulaglutide activates glp-1 receptor", "liraglutide activates glp-1 receptor"],
+        ),
+        (
+            "The PARP inhibitor olaparib did not improve survival in breast cancer.",
+            ["olaparib inhibits parp", "olaparib not treats breast cancer"],
+        ),
+        ("SGLT2 inhibitors reduced heart failure.", ["sglt2 inhibitors treats heart failure"]),
+        ("We asked whether curcumin is a STAT3 inhibitor.", []),
+        ("We gave cisplatin (without a PARP inhibitor).", []),
+    ],
+)
+def test_a_drug_acts_on_the_target_that_it_is_named_by(text, expected, vocabulary):
+    assert stated(text, vocabulary) == set(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Semaglutide non-significantly reduced stroke.", ["semaglutide not treats stroke"]),
         ("Aspirin did not reduce the incidence of stroke.", ["aspirin not treats stroke"]),
         ("Hydroxychloroquine failed to improve survival in COVID-19.", ["hydroxychloroquine not treats covid-19"]),
         ("Metformin did not cause hypoglycemia.", ["metformin not causes hypoglycemia"]),
@@ -165,7 +206,8 @@ def test_only_the_first_300_mentions_are_read(before, expected, vocabulary):
 
 
 WORDS = """aspirin cisplatin Metformin stroke nausea asthma EGFR TP53 STAT3 inhibitor inhibitors knockdown gene reduced
-    caused induced binds activates not only but and , . ; ? ( ) -/- + whether of by was down regulated 12 é""".split()  # noqa: SIM905
+    caused induced binds activates not only but and , . ; ? ( ) -/- + whether of by was down regulated 12 é
+    a PARP antibody anti- non significant risk than sodium""".split()  # noqa: SIM905
 TEXTS = st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join)
 
 

@@ -6,9 +6,9 @@ from scipy.special import logsumexp
 
 from majr_annotate.annotator import find_mentions
 from majr_annotate.relations.finder import find_relations
-from majr_annotate.relations.model import Sign, load_model
+from majr_annotate.relations.model import Sign, load_model, softmax
 from majr_annotate.relations.training import labels
-from majr_annotate.relations.training.fitting import Labels
+from majr_annotate.relations.training.fitting import ClassLabels, calibrate
 from majr_annotate.relations.training.stacking import fit_articles, fit_sentences
 from majr_annotate.text.passage import read_passages
 from majr_catalog.errors import InputError
@@ -39,8 +39,16 @@ def test_the_slopes_are_those_of_the_loss_for_a_set_of_classes(classes):
         return 2 * (logsumexp(values) - logsumexp(values[allowed]))
 
     expected = [(loss(logits + step) - loss(logits - step)) / 2e-5 for step in 1e-5 * np.eye(4)]
-    slopes = Labels(allowed[None], np.ones((1, 4), bool), np.array([2.0])).slopes(logits[None])
+    slopes = ClassLabels(allowed[None], np.ones((1, 4), bool), np.array([2.0])).slopes(logits[None])
     assert slopes[0] == pytest.approx(expected, abs=1e-4)
+
+
+def test_calibration_tempers_logits_that_are_too_sure():
+    # They give odds of 16 to 1, and are right four times in five.
+    logits = np.log([[16, 1]] * 5 + [[1, 16]] * 5)
+    allowed = np.eye(2, dtype=bool)[[0, 0, 0, 0, 1, 1, 1, 1, 1, 0]]
+    factor, shifts = calibrate(logits, ClassLabels(allowed, np.ones_like(allowed), np.ones(10)))
+    assert softmax(logits * factor + shifts).max(axis=1) == pytest.approx(0.8, abs=0.02)
 
 
 def test_a_corpus_says_whether_it_marks_only_causes(tmp_path):

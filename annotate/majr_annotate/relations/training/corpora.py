@@ -14,7 +14,7 @@ from majr_annotate.relations.entities import Entities
 from majr_annotate.relations.evidence import EntityPairs
 from majr_annotate.relations.model import Sign
 from majr_annotate.relations.statements import Reading
-from majr_annotate.relations.training.fitting import Labels
+from majr_annotate.relations.training.fitting import ClassLabels
 from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.record.article import Article
 
@@ -52,7 +52,7 @@ def bare(identifier: str) -> str:
     return identifier.rpartition(":")[2]
 
 
-def pair_labels(corpus: Sequence[MarkedArticle], reading: Reading, pairs: EntityPairs) -> Labels:
+def pair_labels(corpus: Sequence[MarkedArticle], reading: Reading, pairs: EntityPairs) -> ClassLabels:
     """Label each pair. One with an id of a kind that the corpora never use, such as a MeSH protein, has no weight."""
     entities, marked = reading.entities, [one.signs for one in corpus]
     ids = [""] * len(entities)
@@ -66,18 +66,20 @@ def pair_labels(corpus: Sequence[MarkedArticle], reading: Reading, pairs: Entity
     allowed[only_causes & (signs != Sign.UP), : Sign.UP] = True
     may_cause = (entities.roles[pairs.first] == Cue.COMPOUND) & (entities.roles[pairs.second] == Cue.DISEASE)
     is_known = np.array(["" not in pair for pair in ends]) & (may_cause | ~only_causes)
-    return Labels(allowed, np.ones_like(allowed), is_known.astype(np.float32))
+    return ClassLabels(allowed, np.ones_like(allowed), is_known.astype(np.float32))
 
 
-def list_labels(reading: Reading, pairs: EntityPairs, labels: Labels) -> tuple[Array, Labels]:
+def list_labels(reading: Reading, pairs: EntityPairs, labels: ClassLabels) -> tuple[Array, ClassLabels]:
     """Give each pair of mentions its entities' label. Return its pair of lists too, whose features it has."""
     groups = pairs.of_statements
     shares = np.sqrt(np.bincount(groups)[groups] * np.bincount(reading.of_lists)[reading.of_lists])
     weights = (labels.weights[groups] / shares).astype(np.float32)
-    return reading.of_lists, Labels(labels.allowed[groups], labels.possible[groups], weights)
+    return reading.of_lists, ClassLabels(labels.allowed[groups], labels.possible[groups], weights)
 
 
-def mention_labels(corpus: Sequence[MarkedArticle], reading: Reading, pairs: EntityPairs, labels: Labels) -> Labels:
+def mention_labels(
+    corpus: Sequence[MarkedArticle], reading: Reading, pairs: EntityPairs, labels: ClassLabels
+) -> ClassLabels:
     """Allow each mention the signs of its entity's relations."""
     entities = reading.entities
     allowed, is_known = np.zeros((len(entities), len(Sign)), bool), np.zeros(len(entities), bool)
@@ -90,10 +92,10 @@ def mention_labels(corpus: Sequence[MarkedArticle], reading: Reading, pairs: Ent
     allowed[is_unrelated & np.array([one.marks_only_causes for one in corpus])[entities.articles], : Sign.UP] = True
     own = entities.of_mentions
     weights = (is_known / np.sqrt(np.bincount(own)))[own].astype(np.float32)
-    return Labels(allowed[own], np.ones_like(allowed[own]), weights)
+    return ClassLabels(allowed[own], np.ones_like(allowed[own]), weights)
 
 
-def link_labels(corpus: Sequence[MarkedArticle], entities: Entities) -> Labels:
+def link_labels(corpus: Sequence[MarkedArticle], entities: Entities) -> ClassLabels:
     """Label each mention's link as wrong or right: right if the annotators found that entity in the article too."""
     marked = [{bare(mention.id) for mention in one.mentions} for one in corpus]
     own = entities.of_mentions
@@ -101,4 +103,4 @@ def link_labels(corpus: Sequence[MarkedArticle], entities: Entities) -> Labels:
     is_right = np.array([one in marked[article] for one, article in zip(ids, articles, strict=True)])
     is_unmarked = np.array([one.marks_only_causes for one in corpus])[articles] & (entities.roles[own] == Cue.GENE)
     weights = ((np.array(ids) != "") & ~is_unmarked) / np.sqrt(np.bincount(own)[own])
-    return Labels(np.c_[~is_right, is_right], np.ones((len(own), 2), bool), weights.astype(np.float32))
+    return ClassLabels(np.c_[~is_right, is_right], np.ones((len(own), 2), bool), weights.astype(np.float32))

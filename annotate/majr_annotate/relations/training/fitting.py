@@ -15,20 +15,23 @@ from majr_annotate.relations.model import STEP, Linear, PairNetwork, rounded
 
 _LINEAR_STEPS = 50
 _NETWORKS, _UNITS, _EPOCHS, _BATCH = 4, 16, 12, 256
-_NETWORK_PENALTY = 80.0
+_NETWORK_PENALTY = 160.0
 _IMPOSSIBLE = np.float32(-30)
 
 
 @dataclass(frozen=True)
-class Labels:
+class ClassLabels:
     """The classes that each row is `allowed` to have, among those that are `possible` for it, and its weight."""
 
     allowed: Array
     possible: Array
     weights: Array
 
-    def take(self, rows: Array) -> "Labels":
-        return Labels(self.allowed[rows], self.possible[rows], self.weights[rows])
+    def take(self, rows: Array) -> "ClassLabels":
+        return ClassLabels(self.allowed[rows], self.possible[rows], self.weights[rows])
+
+    def weighted(self, factors: Array) -> "ClassLabels":
+        return ClassLabels(self.allowed, self.possible, (self.weights * factors).astype(np.float32))
 
     def slopes(self, logits: Array) -> Array:
         """Return the gradient of the loss: minus the log of the chance of any allowed class."""
@@ -54,7 +57,7 @@ def _descend(weights: list[Array], slopes: Callable[[int], list[Array]], steps: 
             own -= size * mean / (np.sqrt(square) + 1e-6)
 
 
-def fit_linear(matrix: sparse.csr_array, labels: Labels, penalty: float, min_count: int = 3) -> Linear:
+def fit_linear(matrix: sparse.csr_array, labels: ClassLabels, penalty: float, min_count: int = 3) -> Linear:
     """Fit a softmax regression with an L2 `penalty`, on the features that at least `min_count` weighted rows have."""
     rows = np.flatnonzero(labels.weights)
     matrix, labels = matrix[rows], labels.take(rows)
@@ -80,7 +83,7 @@ def side_by_side(models: Sequence[Linear]) -> Linear:
     return Linear(slots, np.hstack(tables))
 
 
-def fit_network(evidence: Array, labels: Labels) -> PairNetwork:
+def fit_network(evidence: Array, labels: ClassLabels) -> PairNetwork:
     """Fit several small networks, and return one that gives the mean of their logits."""
     rows = np.flatnonzero(labels.weights)
     mean, scale = evidence[rows].mean(axis=0), np.maximum(evidence[rows].std(axis=0), 0.15)
@@ -92,7 +95,19 @@ def fit_network(evidence: Array, labels: Labels) -> PairNetwork:
     return PairNetwork(rounded(hidden), rounded(output))
 
 
-def _fit_one(inputs: Array, labels: Labels, seed: int) -> list[Array]:
+def calibrate(logits: Array, labels: ClassLabels) -> tuple[Array, Array]:
+    """Return the factor and the shifts that make the chances of these logits, from unseen rows, the most accurate."""
+    factor, shifts = weights = [np.ones(1), np.zeros(logits.shape[1])]
+
+    def slopes(_: int) -> list[Array]:
+        errors = labels.slopes(logits * factor + shifts)
+        return [(errors * logits).sum(keepdims=True)[0], errors.sum(axis=0)]
+
+    _descend(weights, slopes, _LINEAR_STEPS, 0.03)
+    return factor, shifts
+
+
+def _fit_one(inputs: Array, labels: ClassLabels, seed: int) -> list[Array]:
     random = np.random.default_rng(seed)
     shapes = ((inputs.shape[1], _UNITS), (_UNITS, labels.allowed.shape[1]), (1, labels.allowed.shape[1]))
     hidden, output, bias = weights = [random.normal(0, 0.1, shape).astype(np.float32) for shape in shapes]

@@ -14,7 +14,7 @@ from majr_annotate.relations.cues import Cue
 from majr_annotate.relations.model import Effect, Stance
 from majr_annotate.relations.statements import Reading, possible_effects, turned
 from majr_annotate.relations.training.corpora import MarkedArticle, bare
-from majr_annotate.relations.training.fitting import Labels
+from majr_annotate.relations.training.fitting import ClassLabels
 from majr_catalog.record.annotation import Kind, Mention
 from majr_catalog.record.article import Article, Section
 
@@ -114,7 +114,7 @@ def from_drugprot(marked: MarkedArticle) -> LabelledText:
     return LabelledText(marked.article, mentions, said, _DRUGPROT_WEIGHT, is_drugprot=True)
 
 
-def sentence_labels(texts: Sequence[LabelledText], reading: Reading) -> tuple[Labels, Labels]:
+def sentence_labels(texts: Sequence[LabelledText], reading: Reading) -> tuple[ClassLabels, ClassLabels]:
     """Return the effect and the stance of each pair of lists. One pair of their members speaks for all."""
     entities, lists, size = reading.entities, reading.lists, len(reading.lists.first)
     owners = entities.articles[entities.of_mentions[reading.text.members[lists.first]]]
@@ -141,4 +141,6 @@ def sentence_labels(texts: Sequence[LabelledText], reading: Reading) -> tuple[La
     weights = (np.array([one.weight for one in texts])[owners] * is_known).astype(np.float32)
     of_stances = np.eye(len(Stance), dtype=bool)[stances]
     has_stance = (effects != Effect.NONE) & ~is_drugprot
-    return Labels(allowed, possible, weights), Labels(of_stances, np.ones_like(of_stances), weights * has_stance)
+    return ClassLabels(allowed, possible, weights), ClassLabels(
+        of_stances, np.ones_like(of_stances), weights * has_stance
+    )
