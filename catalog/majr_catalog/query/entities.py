@@ -13,6 +13,7 @@ from majr_catalog.query.text import phrase
 from majr_catalog.query.tree import QueryTerm
 from majr_catalog.record.annotation import Kind
 from majr_catalog.vocabulary.concepts import HUMAN, Concept, Standing, Term, is_mesh_id
+from majr_catalog.vocabulary.species import organism_called
 from majr_catalog.vocabulary.spelling import term_key
 from majr_catalog.wording import advice
 
@@ -46,7 +47,7 @@ def read_entity(term: QueryTerm, scope: Scope) -> Condition:
     for concept in ids:
         scope.want_concept(concept)
         scope.want_entity(WantedEntity(concept))
-        for field in (kind.plural,) if scope.is_first_release else fields_holding(concept, kind.plural, vocabulary):
+        for field in _fields(vocabulary[concept], kind, scope):
             values.setdefault(field, []).append(concept)
     if kind not in HIERARCHICAL:
         return Condition(tagged(term.text, term), values)
@@ -64,6 +65,15 @@ def read_entity(term: QueryTerm, scope: Scope) -> Condition:
         scope.want_entity(WantedEntity(group, with_narrower=kind))
     values = values | {kind.plural: [*values[kind.plural], *groups], broader_field(kind): groups}
     return Condition(tagged(term.text, term), values, words, without_narrower=itself)
+
+
+def _fields(concept: Concept, kind: Kind, scope: Scope) -> tuple[str, ...]:
+    """Return the fields in which a tag finds a concept. A protein that is named by its symbol is linked as the gene."""
+    if scope.is_first_release:
+        return (kind.plural,)
+    if (kind, concept.kind) == (Kind.PROTEIN, Kind.GENE):
+        return (Kind.GENE.plural,)
+    return fields_holding(concept.id, kind.plural, scope.vocabulary)
 
 
 def _own_words(text: str, named: Sequence[Term], kind: Kind, scope: Scope) -> list[Json]:
@@ -90,6 +100,10 @@ def _terms(text: str, kind: Kind, scope: Scope) -> list[Term]:
     fit = [one for one in spelled if _is_of_kind(vocabulary[one.concept], kind, scope.is_first_release)]
     if kind == Kind.DISEASE and not scope.is_first_release:
         fit = _without_borrowed_rivals(fit)
+    if kind == Kind.ORGANISM and not (fit or scope.is_first_release):
+        # As in "E. coli".
+        species = organism_called(text)
+        return [Term(text, species.id, Standing.NAME)] if species and vocabulary.concepts.get(species.id) else []
     owners = (vocabulary[one.concept] for one in fit if one.standing == Standing.NAME)
     taxa = {owner.taxon for owner in owners if owner.kind == kind}
     is_settled = bool(taxa & {HUMAN, ""} or (taxa and scope.is_first_release))

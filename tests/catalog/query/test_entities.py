@@ -35,6 +35,7 @@ NAMED = {
         "thymol": "D013943",
         "vancomycin": "D014640",
     },
+    Kind.GENE: {"TNF": "NCBIGene:7124"},
     Kind.ORGANISM: {"mice": "NCBITaxon:10090", "coli": "NCBITaxon:562", "nCoV": "NCBITaxon:2697049"},
 }
 FILLER = "Nothing of note is said here. " * 20
@@ -77,6 +78,8 @@ new, old = _corpus(FORMAT), _corpus(1)
         ("phenol[compound]", "phenol"),
         ('"organic chemicals"[compound]', "ibuprofen phenol thymol"),
         ("bacteria[organism]", "coli"),
+        ("E. coli[organism]", "coli"),
+        ("TNF[protein]", "TNF"),
         ("rodents[organism]", "mice"),
         ("coronavirus[organism]", "nCoV"),
         ("rodents[organism:noexp]", ""),
