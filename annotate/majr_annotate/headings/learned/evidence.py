@@ -24,7 +24,7 @@ def find_evidence(
 ) -> list[Spans]:
     """Return the spans of each chosen candidate: in order, not overlapping, and counted from its passage's start."""
     thesaurus, size = rates.thesaurus, len(chosen)
-    terms = candidates.terms[candidates.cells.keys.searchsorted(chosen.keys)]
+    terms = np.append(candidates.terms, -1)[candidates.cells.search(chosen.articles, chosen.numbers)]
     matched = np.bincount(chosen.search(hits.articles, hits.descriptors), minlength=size + 1)[:size] > 0
     term_words = thesaurus.terms.take(np.where(matched, -1, terms), axis=0)
     spelled, slots = np.nonzero(term_words)

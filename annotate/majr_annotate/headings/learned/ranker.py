@@ -14,6 +14,7 @@ from majr_annotate.headings.learned.context import SHORTLIST, shortlist
 from majr_annotate.headings.learned.evidence import find_evidence
 from majr_annotate.headings.learned.model import Model, load_model
 from majr_annotate.headings.learned.network import to_chances
+from majr_annotate.headings.learned.rivals import Rivals
 from majr_annotate.headings.learned.statistics import Rates
 from majr_annotate.headings.learned.text_features import FeatureReader
 from majr_annotate.text.passage import Passage
@@ -37,6 +38,9 @@ class Learned:
         self.major_above = model.major_above if major_above is None else major_above
         self.reader = FeatureReader(model.thesaurus, vocabulary)
         self._rates = Rates(model.statistics, model.thesaurus)
+        self._rivals = Rivals(
+            model.thesaurus, model.statistics.companions, self.reader.in_use, model.likely_above / 1000
+        )
         self._name = cache(vocabulary.name)
 
     def rank(
@@ -56,8 +60,9 @@ class Learned:
         of_text, text, hits = reader.read(passages, mentions)
         candidates = list_candidates(of_text, self._rates, model.space, reader.in_use)
         listed = shortlist(candidates, model.first, self._rates, max(SHORTLIST, limit))
-        cells = listed.cells
-        heading, major = to_chances(model.second.logits_by_article(listed.names, listed.features, cells.bounds))
+        logits = model.second.logits_by_article(listed.names, listed.features, listed.cells.bounds)
+        scored, hits = self._rivals.correct(listed, *to_chances(logits), hits)
+        cells, heading, major = scored.cells, scored.heading, scored.major
         weights = np.maximum(np.round(1000 * major), 1).astype(int)
         likely = 1000 * heading > model.likely_above
         order = choose(cells.articles, heading, major, likely, limit)

@@ -54,6 +54,13 @@ class Thesaurus:
     # For each word, those that it can stand in for: `renal` for `kidney`.
     substitutes: sparse.csr_array
 
+    def under(self, *ids: str) -> Array:
+        """Say which descriptors have one of these among their ancestors."""
+        tops = np.zeros(len(self.descriptors), np.float32)
+        tops[[self.descriptors.index(ui) for ui in ids if ui in self.descriptors]] = 1
+        found: Array = self.ancestors @ tops > 0
+        return found
+
     @cached_property
     def shares(self) -> Array:
         """Return each word's share of its term, by rarity."""
