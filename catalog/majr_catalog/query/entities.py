@@ -19,6 +19,9 @@ from majr_catalog.wording import advice
 
 _NUMBERED = {Kind.GENE: "NCBIGene", Kind.ORGANISM: "NCBITaxon"}
 _NAME_AND_ID = re.compile(r".+ \((\S+)\)")
+# MeSH calls these neoplasms, and the starter vocabulary lacks some of its entry terms.
+_TUMOUR = re.compile(r"(.+) (?:cancer|tumou?r)s?", re.IGNORECASE)
+_NEAR_NAMES = 200
 # A gene's symbol names its protein too.
 _AKIN = {Kind.GENE: Kind.PROTEIN, Kind.PROTEIN: Kind.GENE}
 # Where MeSH has each kind's groups. Many of those, such as Organic Chemicals, are no entities themselves.
@@ -36,7 +39,7 @@ def read_entity(term: QueryTerm, scope: Scope) -> Condition:
     named = [Term(given, given, Standing.NAME)] if vocabulary.concepts.get(given) else _terms(term.text, kind, scope)
     ids = list(dict.fromkeys(one.concept for one in named))
     if not ids:
-        scope.warn(f"The vocabulary has no {kind} called {shown(term.text)}. Try it with [tiab].")
+        scope.warn(f"The vocabulary has no {kind} called {shown(term.text)}. {_other_way(term.text, kind, scope)}")
         return Condition(tagged(term.text, term), {kind.plural: [given]})
     is_protein = kind == Kind.COMPOUND and all(vocabulary[one].kind == Kind.PROTEIN for one in ids)
     if is_protein:
@@ -65,6 +68,14 @@ def read_entity(term: QueryTerm, scope: Scope) -> Condition:
         scope.want_entity(WantedEntity(group, with_narrower=kind))
     values = values | {kind.plural: [*values[kind.plural], *groups], broader_field(kind): groups}
     return Condition(tagged(term.text, term), values, words, without_narrower=itself)
+
+
+def _other_way(text: str, kind: Kind, scope: Scope) -> str:
+    """Return what to try for an unknown name. It may be the first word of a heading, as "covid" and "HIV" are."""
+    start = term_key(text)
+    near = (one for one in scope.vocabulary.starting_with(text[:200], _NEAR_NAMES) if one.kind == kind)
+    meant = next((one for one in near if one.is_descriptor and term_key(one.name).startswith(start)), None)
+    return f'Try "{meant.name}"[{kind}], or [tiab].' if meant else "Try it with [tiab]."
 
 
 def _fields(concept: Concept, kind: Kind, scope: Scope) -> tuple[str, ...]:
@@ -100,6 +111,8 @@ def _terms(text: str, kind: Kind, scope: Scope) -> list[Term]:
     fit = [one for one in spelled if _is_of_kind(vocabulary[one.concept], kind, scope.is_first_release)]
     if kind == Kind.DISEASE and not scope.is_first_release:
         fit = _without_borrowed_rivals(fit)
+        if not any(is_mesh_id(one.concept) for one in fit) and (site := _TUMOUR.fullmatch(text)):
+            fit = [one for one in _terms(f"{site[1]} neoplasms", kind, scope) if is_mesh_id(one.concept)] or fit
     if kind == Kind.ORGANISM and not (fit or scope.is_first_release):
         # As in "E. coli".
         species = organism_called(text)

@@ -19,6 +19,7 @@ NAMED = {
     Kind.DISEASE: {
         "cancer": "D009369",
         "melanoma": "D008545",
+        "NSCLC": "D002289",
         "asthma": "D001249",
         "Lynch-like": "C537261",
         "luminal": "MONDO:0021115",
@@ -64,10 +65,11 @@ new, old = _corpus(FORMAT), _corpus(1)
 @pytest.mark.parametrize(
     ("query", "expected"),
     [
-        ("neoplasms[disease]", "cancer melanoma Lynch-like luminal"),
-        ("cancer[disease] NOT melanoma[disease]", "cancer Lynch-like luminal"),
+        ("neoplasms[disease]", "cancer melanoma NSCLC Lynch-like luminal"),
+        ("cancer[disease] NOT melanoma[disease]", "cancer NSCLC Lynch-like luminal"),
         ("D009369[disease:noexp]", "cancer"),
         ('"breast neoplasms"[disease]', "luminal"),
+        ("lung cancer[disease]", "NSCLC"),
         ("statins[compound]", "statins Lipitor"),
         ("statins[Compound:NoExp]", "statins"),
         ('"immune checkpoint inhibitors"[compound]', "nivolumab Keytruda"),
@@ -107,10 +109,22 @@ def test_a_biologic_is_found_as_a_compound_and_as_a_protein(which, request):
 def test_the_details_say_what_narrower_terms_add(new):
     details = search_details(SearchRequest("neoplasms[disease] OR statins[compound:noexp] OR TP53[gene]"), new)
     assert [(part.reading, part.count, part.by_narrower) for part in details.parts] == [
-        ('"neoplasms"[disease]', 4, 3),
+        ('"neoplasms"[disease]', 5, 4),
         ('"statins"[compound:noexp]', 1, None),
         ('"TP53"[gene]', 0, None),
     ]
+
+
+@pytest.mark.parametrize(
+    ("query", "advice"),
+    [
+        ("covid[disease]", 'Try "COVID-19"[disease], or [tiab].'),
+        ("HIV[disease]", 'Try "HIV Infections"[disease], or [tiab].'),
+        ("qqq[disease]", "Try it with [tiab]."),
+    ],
+)
+def test_an_unknown_name_offers_the_heading_that_it_begins(new, query, advice):
+    assert search_details(SearchRequest(query), new).warnings[0].endswith(advice)
 
 
 def test_an_index_of_format_1_finds_the_term_itself_and_says_so(old):
@@ -128,7 +142,7 @@ def test_a_narrower_term_is_marked_and_ranks_higher_in_the_title(new):
 
 def test_a_completion_finds_as_many_as_it_says(new):
     (offered,) = [one for one in complete("neopl", new, SearchRequest()) if one.kind == "disease"]
-    assert (offered.count, len(found(new, offered.query))) == (4, 4)
+    assert (offered.count, len(found(new, offered.query))) == (5, 5)
 
 
 @pytest.mark.parametrize(
