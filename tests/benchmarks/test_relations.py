@@ -19,11 +19,11 @@ def test_a_pair_with_the_wrong_sign_counts_only_as_a_pair(tmp_path):
 
 @pytest.mark.public_data
 @pytest.mark.parametrize(
-    ("name", "floors"), [("biored_dev", {"pair": 0.4, "signed": 0.31}), ("bc5cdr_dev", {"causes": 0.49})]
+    ("name", "floors"), [("biored_dev", {"pair": 0.41, "signed": 0.32}), ("bc5cdr_dev", {"causes": 0.52})]
 )
 def test_the_starter_vocabulary_keeps_its_scores(public_data, vocabulary, name, floors):
     corpus = read_relation_corpus(public_data / f"entities/{name}.pubtator.gz")
     found = predict(corpus, vocabulary)
     scores = vars(score(corpus, found))
     assert {measure: scores[measure] for measure, floor in floors.items() if scores[measure] < floor} == {}
-    assert all(abs(share - chance) <= 0.12 for chance, (share, _) in calibration(corpus, found).items())
+    assert all(abs(share - chance) <= 0.1 for chance, (share, _) in calibration(corpus, found).items())

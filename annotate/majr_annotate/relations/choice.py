@@ -14,7 +14,7 @@ from majr_annotate.relations.statements import Reading, Statements
 from majr_catalog.record.annotation import Mention
 
 # The least chance that a sentence affirms or denies a relation, for it to be shown as a finding.
-_STATED, _STATED_ASSOCIATION, _DENIED = 0.6, 0.7, 0.45
+_STATED, _STATED_ASSOCIATION, _DENIED = 0.7, 0.75, 0.45
 # A sentence this sure stands even if the rest of the article points the other way.
 _SURE = 0.85
 # Only a sentence can say which of two genes acts on the other, or that a compound acts on a gene and not the reverse.

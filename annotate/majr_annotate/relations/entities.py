@@ -1,5 +1,6 @@
 """A batch's compounds, genes and diseases with their mentions, as arrays."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -20,6 +21,11 @@ MAX_MENTIONS = 300
 
 # As in "montelukast sodium", which says nothing of sodium.
 _SALTS = frozenset([" sodium", " potassium", " calcium", " magnesium", " acetate", " citrate", " sulfate"])
+# As in "serine 473", which is a place in a protein.
+_RESIDUE = re.compile(
+    r"(?i)(?:serine|threonine|tyrosine|lysine|arginine|cysteine|histidine|(?:iso)?leucine)[ -]?"
+    r"(?:residue|\d+\b(?!\.\d| ?[mµμ]?[gM]\b))"
+)
 
 ROLES = {Kind.COMPOUND: Cue.COMPOUND, Kind.GENE: Cue.GENE, Kind.PROTEIN: Cue.GENE, Kind.DISEASE: Cue.DISEASE}
 
@@ -84,7 +90,11 @@ def _outermost(mentions: Sequence[Mention], text: str) -> list[Mention]:
     kept: list[Mention] = []
     targets: dict[int, Mention] = {}
     for one in sorted(mentions, key=lambda one: (one.start, -one.end, one.kind != Kind.COMPOUND)):
-        if one.start >= len(text) or one.kind not in ROLES:
+        if (
+            one.start >= len(text)
+            or one.kind not in ROLES
+            or (one.kind == Kind.COMPOUND and _RESIDUE.match(text, one.start))
+        ):
             continue
         if not kept or kept[-1].end <= one.start:
             if not (kept and kept[-1].kind == Kind.COMPOUND and text[kept[-1].end : one.end].lower() in _SALTS):
@@ -94,7 +104,9 @@ def _outermost(mentions: Sequence[Mention], text: str) -> list[Mention]:
     for at, target in targets.items():
         found = targeted(text, target.start, target.end, kept[max(at - 1, 0) : at], kept[at + 1 : at + 3])
         # In "EGFR tyrosine kinase inhibitor", the target is the gene before the class.
-        has_gene = at > 0 and ROLES[kept[at - 1].kind] == Cue.GENE and kept[at].start - kept[at - 1].end == 1
+        before = kept[at - 1]
+        is_next = at > 0 and text[before.end : kept[at].start] in (" ", "-")
+        has_gene = is_next and ROLES[before.kind] == Cue.GENE and before.id != target.id
         if found and kept[at].id not in found.drugs and not has_gene:
             kept[at] = target
     return kept[:MAX_MENTIONS]

@@ -14,6 +14,7 @@ MAX_TOKENS_APART = 40
 _NEGATION_REACH = 8
 _SOLVENTS = "ethanol methanol butanol acetone hexane chloroform dichloromethane acetate ether"
 _PROCESSES = "metabolism transport homeostasis biosynthesis sensitivity tolerance monitoring derivative"
+_T_CELLS = "cell lymphocyte helper regulatory"
 _STOPS = "withdrawal discontinuation cessation"
 _REVIEWS = "review discuss discusses focus focuses summarize consider"
 
@@ -173,7 +174,9 @@ def _is_inactive(text: Sentences) -> Array:
 def _is_idle(text: Sentences) -> Array:
     """Say which lists only describe something else, as in "CD4+ T cells", "non-diabetic" and "tumor suppressor"."""
     before, after, roles = text.words[text.places - 1], text.words[text.places + 1], text.cues[text.places]
-    marks_cells = (roles == Cue.GENE) & (text.has_plus | is_word(after, "t cell")) & ~text.is_knocked_out
+    # The T of "EGFR T790M" is a word too.
+    is_cell = is_word(after, "cell") | (is_word(after, "t") & is_word(text.words[text.places + 2], _T_CELLS))
+    marks_cells = (roles == Cue.GENE) & (text.has_plus | is_cell) & ~text.is_knocked_out
     is_property = is_word(text.list_names, "inflammatory") & (
         is_word(before, "anti pro") | (text.cues[text.places + 1] <= Cue.GENE)
     )

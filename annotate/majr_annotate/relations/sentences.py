@@ -87,6 +87,8 @@ def read_sentences(passages: Sequence[Passage], entities: Entities) -> Sentences
     cues[initials[kept] == ord(";")] = Cue.BUT
     cues[:-1][(words[kept[:-1]] == code_of("non")) & is_word(words[kept[1:]], "significant significantly")] = Cue.NOT
     tells = ~_is_filler(words[kept], cues, starts[kept])
+    # What is left of "up-regulated" keeps its form.
+    forms[:-1][~tells[1:] & (cues[1:] == Cue.REGULATE) & (forms[1:] == Form.PAST)] = Form.PAST
     roles = entities.roles[entities.of_mentions]
     agents = _agents(names, roles, named)
     offsets = np.concatenate([starts[kept][tells], named[0][agents], named[0]])

@@ -22,6 +22,11 @@ _AFTER_DRUG = re.compile(
     r"(?:anti[\s‐‑-]?)?",
     re.IGNORECASE,
 )
+_OF_TARGET = re.compile(
+    rf"\)?{_SHORT_FORM}(?:, | \(| (?P<verb>is) )an? (?:(?!not?\b)[\w‐‑-]+,? ){{0,3}}"
+    r"(?:(?P<raises>agonist|activator)|inhibitor|antagonist|blocker) of (?:the )?"
+)
+_PHRASE_END = re.compile(r"[,.;)]| \(| (?:that|which|with|in|activity)\b")
 _ANTI = re.compile(r"anti[\s‐‑-]?$", re.IGNORECASE)
 # In characters.
 _REACH = 80
@@ -41,6 +46,11 @@ def targeted(text: str, start: int, end: int, before: Sequence[Mention], after: 
     `before` and `after` are the lists of mentions next to those genes. One inhibitor is only the nearest drug of a
     list, as in "the EGFR inhibitor erlotinib and cisplatin".
     """
+    is_near = bool(before) and start - before[-1].end <= _REACH
+    if is_near and _are_drugs(before) and (link := _OF_TARGET.fullmatch(text, before[-1].end, start)):
+        found = Targeted(frozenset([before[-1].id]), bool(link["raises"]), bool(link["verb"]))
+        # In "an inhibitor of A-induced B" or "of A degradation", the target is not A.
+        return found if _PHRASE_END.match(text, end) else None
     if not (agent := _AGENT.match(text, end)):
         return None
     earlier = text[max(start - _REACH // 2, 0) : start]
@@ -48,7 +58,7 @@ def targeted(text: str, start: int, end: int, before: Sequence[Mention], after: 
         return None
     drugs: Sequence[Mention] = ()
     is_claim = False
-    if before and start - before[-1].end <= _REACH and (link := _AFTER_DRUG.fullmatch(text, before[-1].end, start)):
+    if is_near and (link := _AFTER_DRUG.fullmatch(text, before[-1].end, start)):
         drugs, is_claim = before if agent["plural"] else before[-1:], bool(link["verb"] or link["plural"])
     if not _are_drugs(drugs):
         later = [one for one in after if one.start >= agent.end()]
