@@ -109,6 +109,15 @@ def distinct(values: Array) -> Array:
     return ordered[first]
 
 
+def is_in(values: Array, others: Array) -> Array:
+    """Return what `np.isin` does, without sorting `values`."""
+    if not len(others):
+        return np.zeros(len(values), bool)
+    others = np.sort(others)
+    found: Array = others.take(others.searchsorted(values), mode="clip") == values
+    return found
+
+
 def places_of(members: Array, size: int) -> Array:
     """Return the place among `members` of each number below `size`. Any other gets the place after the last."""
     places = np.full(size, len(members), np.uint16 if len(members) < 1 << 16 else np.int32)

@@ -94,7 +94,8 @@ def list_candidates(of_text: TextFeatures, rates: Rates, space: Space, in_use: A
     names = (*of_text.names, *learned, *SIGN_RATES, *PRIORS, *TRAITS)
     features = np.empty((len(names), size), np.float32)
     first, second = len(of_text.names), len(of_text.names) + len(learned)
-    features[:first] = from_text(of_text.features)
+    padded = np.pad(of_text.features.astype(np.float32, copy=False), ((0, 0), (0, 1)))
+    padded.take(sources[:-1], axis=1, out=features[:first], mode="wrap")
     for row, values in zip(features[first:], learned.values(), strict=False):
         row[:] = values
     # Turning the table a block at a time keeps it in the processor's cache.

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from majr_annotate.arrays import Array, ArticlePairs, Columns, best_of_each, entries, from_cells, highest, ranked
 from majr_annotate.headings.learned.candidates import Candidates
-from majr_annotate.headings.learned.meanings import describe_meanings
+from majr_annotate.headings.learned.meanings import describe_meanings, positive_cosines
 from majr_annotate.headings.learned.network import Network, to_chances
 from majr_annotate.headings.learned.statistics import CHANCES, Rates
 
@@ -67,18 +67,21 @@ def shortlist(candidates: Candidates, first: Network, rates: Rates, length: int 
             4 * np.bincount(ones, strengths * major.take(others), size).astype(np.float32)
         )
         columns[f"{name}_best"] = highest(ones, headings, size)
-    features = np.vstack([candidates.features.take(kept, axis=1), *columns.values()], dtype=np.float32)
+    features = np.empty((len(candidates.names) + len(columns), size), np.float32)
+    # In its default mode, `take` fills a buffer first.
+    candidates.features.take(kept, axis=1, out=features[: len(candidates.names)], mode="clip")
+    features[len(candidates.names) :] = list(columns.values())
     return Shortlist(cells, terms, (*candidates.names, *columns), features)
 
 
 def _nearness(cells: ArticlePairs, known: Array, heading: Array, major: Array, rates: Rates) -> Columns:
     """Return the chances of the other candidates, weighted by how near they lie in the latent space."""
-    centroids = rates.statistics.centroids.take(known, axis=0) * rates.centroid_scales[known, None]
+    centroids = rates.statistics.centroids.take(known, axis=0).astype(np.float32)
+    centroids *= rates.centroid_scales[known, None]
     chances = np.column_stack([heading, major])
     near, nearest = np.empty((2, len(known), 2), np.float32)
     for start, end in pairwise(cells.bounds.tolist()):
-        cosines = np.maximum(centroids[start:end] @ centroids[start:end].T, 0)
-        cosines.flat[:: end - start + 1] = 0
+        cosines = positive_cosines(centroids[start:end])
         near[start:end] = cosines @ chances[start:end]
         nearest[start:end] = np.square(np.square(cosines)) @ chances[start:end]
     others = np.bincount(cells.articles, major)[cells.articles] - major

@@ -95,33 +95,47 @@ def describe_meanings(
     """
     features = np.zeros((len(_IN_CONTEXT), len(cells)), np.float32)
     chances = np.column_stack([heading, major])
+    heading_claims, major_claims, roots = heading + 0.02, major + 0.02, np.sqrt(major[:, None])
     texts = zip(_by_article(wording.words, meanings), _by_article(wording.title_words, meanings), strict=True)
     for (start, end), (words, title_words) in zip(pairwise(cells.bounds.tolist()), texts, strict=True):
-        own, found = vectors[start:end], features[:, start:end]
-        found[0], _, found[1], found[2] = _share_words(own, major[start:end], *title_words, 0.003)
+        own, found, own_chances = vectors[start:end], features[:, start:end], chances[start:end]
+        found[0], _, found[1], found[2] = _share_words(own, major_claims[start:end], *title_words, 0.003)
         found[1] /= title_words[1].sum() + 1e-6
-        found[3], found[4], found[5], found[6] = _share_words(own, heading[start:end], *words, 0.01)
-        cosines = np.maximum(own @ own.T, 0)
-        cosines.flat[:: end - start + 1] = 0
-        found[7:9] = (cosines @ chances[start:end]).T
-        found[9:11] = (np.square(np.square(cosines)) @ chances[start:end]).T
-        likelier = major[start:end, None] > major[start:end]
-        found[11] = (cosines * likelier * np.sqrt(major[start:end, None])).max(axis=0, initial=0)
+        found[3], found[4], found[5], found[6] = _share_words(own, heading_claims[start:end], *words, 0.01)
+        cosines = positive_cosines(own)
+        found[7:9] = (cosines @ own_chances).T
+        found[9:11] = (np.square(np.square(cosines)) @ own_chances).T
+        cosines *= roots[start:end]
+        cosines *= major[start:end, None] > major[start:end]
+        found[11] = np.maximum.reduce(cosines, initial=0)
     features[4:6], features[7:11] = np.log1p(features[4:6]), np.log1p(4 * features[7:11])
     return dict(zip(_IN_CONTEXT, 2 * features, strict=True))
 
 
+def positive_cosines(units: Array) -> Array:
+    """Return the cosine of each vector with each other one, or 0 if that is more."""
+    cosines: Array = units @ units.T
+    np.maximum(cosines, 0, out=cosines)
+    cosines.ravel()[:: len(units) + 1] = 0
+    return cosines
+
+
 def _by_article(words: sparse.csr_array, meanings: Meanings) -> Iterator[tuple[Array, Array]]:
+    vectors = meanings.of(words.indices)
     for start, end in pairwise(words.indptr.tolist()):
-        yield meanings.of(words.indices[start:end]), words.data[start:end]
+        yield vectors[start:end], words.data[start:end]
 
 
 def _share_words(
-    candidates: Array, chances: Array, words: Array, weights: Array, unclaimed: float
+    candidates: Array, claims: Array, words: Array, weights: Array, unclaimed: float
 ) -> tuple[Array, Array, Array, Array]:
     """Return each candidate's best cosine with a word, its weight of near words, its share of them, and its best."""
-    cosines = np.maximum(words @ candidates.T, 0)
-    near = np.square(np.square(cosines))
-    shares = near * (chances + 0.02)
-    shares /= shares.sum(axis=1, keepdims=True) + unclaimed
-    return cosines.max(axis=0, initial=0), weights @ near, weights @ shares, shares.max(axis=0, initial=0)
+    table = words @ candidates.T
+    np.maximum(table, 0, out=table)
+    best = np.maximum.reduce(table, initial=0)
+    table *= table
+    table *= table
+    near = weights @ table
+    table *= claims
+    table /= np.add.reduce(table, axis=1, keepdims=True) + unclaimed
+    return best, near, weights @ table, np.maximum.reduce(table, initial=0)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 from scipy import sparse
 
-from majr_annotate.arrays import Array, ArticlePairs, entries, from_cells, highest
+from majr_annotate.arrays import Array, ArticlePairs, entries, from_cells, highest, is_in
 from majr_annotate.headings.learned.context import Shortlist
 from majr_annotate.headings.learned.infections import INFECTIONS, Infections
 from majr_annotate.headings.learned.matched import Hits, Route
@@ -74,11 +74,11 @@ class Rivals:
 
         in_text = named | has("covered", "nearby").all(axis=0)
         winners, opposed = reach(self._against, in_title | named & (heading > self._likely))
-        kept = in_text | ~_among(cells.keys, opposed) | _among(cells.keys, reach(self._for, in_text)[1])
+        kept = in_text | ~is_in(cells.keys, opposed) | is_in(cells.keys, reach(self._for, in_text)[1])
 
         # The networks were right that the article is about such a microbe, and wrong only about which.
         lost = np.flatnonzero(~kept & self._is_microbe[known])
-        heirs = _among(opposed, cells.keys[lost]) & microbes[winners]
+        heirs = is_in(opposed, cells.keys[lost]) & microbes[winners]
         losers = cells.keys.searchsorted(opposed[heirs])
         heading, major = (np.maximum(one, highest(winners[heirs], one[losers], len(one))) for one in (heading, major))
 
@@ -86,7 +86,7 @@ class Rivals:
         likely = kept & (heading > self._likely)
         broader = reach(self._ancestors, named | likely)[1]
         leads = np.flatnonzero((infections >= 0) & matched & (major > _SUBJECT) & self._in_use[infections])
-        leads = leads[~_among(keys[leads], np.append(broader, cells.keys[likely]))]
+        leads = leads[~is_in(keys[leads], np.append(broader, cells.keys[likely]))]
         # E. coli in a study of plasmids infects nobody, so the chance is no better than that of some infection.
         illness = highest(cells.articles, heading * self._is_disease[known], count)[cells.articles[leads]]
 
@@ -130,18 +130,11 @@ def _weigh_up(
 def _with_infections(hits: Hits, pathogens: Array, infections: Array, width: int) -> Hits:
     """Repeat each hit of the `pathogens`, which are keys in order, for its infection."""
     keys = hits.articles * width + hits.descriptors
-    own = np.flatnonzero(_among(keys, pathogens))
+    own = np.flatnonzero(is_in(keys, pathogens))
     repeated = Hits(*(np.append(column, column[own]) for column in (getattr(hits, one.name) for one in fields(hits))))
     repeated.descriptors[len(keys) :] = infections[pathogens.searchsorted(keys[own])]
     repeated.routes[len(keys) :] = Route.MAPPED
     return repeated
-
-
-def _among(keys: Array, others: Array) -> Array:
-    """Return what `np.isin` does for keys, which are not negative, at a fraction of its cost."""
-    others = np.sort(others)
-    found: Array = np.append(others, -1)[others.searchsorted(keys)] == keys
-    return found
 
 
 def _diagonal(chosen: Array) -> sparse.csr_array:
