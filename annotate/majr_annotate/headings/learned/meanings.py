@@ -16,14 +16,14 @@ from majr_annotate.headings.learned.thesaurus import Thesaurus
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class MeaningLexicon:
     """A vector for each of some stems and descriptors' ids, as training is given them. Only directions count."""
 
     keys: tuple[str, ...]
     vectors: Array
 
 
-NO_LEXICON = Lexicon((), np.zeros((0, 0), np.int8))
+NO_LEXICON = MeaningLexicon((), np.zeros((0, 0), np.int8))
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ class Meanings:
         shape = (weights.shape[0], len(self._units))
         return unit(sparse.csr_array((weights.data, self._rows[weights.indices], weights.indptr), shape) @ self._units)
 
-    def lexicon(self, thesaurus: Thesaurus) -> Lexicon:
+    def lexicon(self, thesaurus: Thesaurus) -> MeaningLexicon:
         keys = (*thesaurus.words, *thesaurus.descriptors)
-        return Lexicon(tuple(keys[cue] for cue in self.cues.tolist()), self.vectors)
+        return MeaningLexicon(tuple(keys[cue] for cue in self.cues.tolist()), self.vectors)
 
     @cached_property
     def _rows(self) -> Array:
@@ -57,7 +57,7 @@ class Meanings:
         return unit(np.pad(self.vectors, ((0, 1), (0, 0))).astype(np.float32))
 
 
-def look_up(lexicon: Lexicon, thesaurus: Thesaurus) -> Meanings:
+def look_up(lexicon: MeaningLexicon, thesaurus: Thesaurus) -> Meanings:
     rows = {key: row for row, key in enumerate(lexicon.keys)}
     found = np.array([rows.get(key, -1) for key in (*thesaurus.words, *thesaurus.descriptors)])
     return Meanings(len(found), np.flatnonzero(found >= 0).astype(np.int32), lexicon.vectors[found[found >= 0]])

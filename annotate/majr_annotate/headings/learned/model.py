@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from majr_annotate.arrays import Array
-from majr_annotate.headings.learned.meanings import Lexicon
+from majr_annotate.headings.learned.meanings import MeaningLexicon
 from majr_annotate.headings.learned.network import Network
 from majr_annotate.headings.learned.space import Space
 from majr_annotate.headings.learned.statistics import HeadingStatistics
@@ -57,7 +57,7 @@ def load_model(path: Path) -> Model:
     return model
 
 
-def load_lexicon(path: Path) -> Lexicon:
+def load_lexicon(path: Path) -> MeaningLexicon:
     """Return the vectors of words and descriptors that a model was trained with, to train another."""
     model = load_model(path)
     return model.space.meanings.lexicon(model.thesaurus)

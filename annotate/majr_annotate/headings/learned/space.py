@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from majr_annotate.arrays import Array, places_of, to_bytes, top, unit
-from majr_annotate.headings.learned.meanings import Lexicon, Meanings, Wording, look_up, weigh_words
+from majr_annotate.headings.learned.meanings import MeaningLexicon, Meanings, Wording, look_up, weigh_words
 from majr_annotate.headings.learned.text_features import cue_count
 from majr_annotate.headings.learned.thesaurus import Thesaurus
 
@@ -65,7 +65,7 @@ class Space:
         return np.hstack([unit(own + 0.5 * unit(thesaurus.parents @ own)), meant])
 
 
-def fit_space(counts: sparse.csr_array, thesaurus: Thesaurus, lexicon: Lexicon) -> Space:
+def fit_space(counts: sparse.csr_array, thesaurus: Thesaurus, lexicon: MeaningLexicon) -> Space:
     """Fit the space by a singular value decomposition. `counts` has the cues of each article."""
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd

@@ -21,7 +21,7 @@ from majr_annotate.headings.learned.corpus import (
     text_hash,
 )
 from majr_annotate.headings.learned.counts import ExampleCounter, Examples
-from majr_annotate.headings.learned.meanings import NO_LEXICON, Lexicon
+from majr_annotate.headings.learned.meanings import NO_LEXICON, MeaningLexicon
 from majr_annotate.headings.learned.model import Model
 from majr_annotate.headings.learned.network import Network, Rows, fit_network, to_chances
 from majr_annotate.headings.learned.practices import Practices, find_ended_habits
@@ -68,14 +68,14 @@ class TrainingSet:
 
 
 def train_model(
-    corpus: Corpus, vocabulary: Vocabulary, sample_size: int = SAMPLE_SIZE, lexicon: Lexicon = NO_LEXICON
+    corpus: Corpus, vocabulary: Vocabulary, sample_size: int = SAMPLE_SIZE, lexicon: MeaningLexicon = NO_LEXICON
 ) -> Model:
     """Train a model. `corpus` is called once, and again if it holds more than `sample_size` indexed records."""
     return fit_model(prepare_training(corpus, vocabulary, sample_size, lexicon))
 
 
 def prepare_training(
-    corpus: Corpus, vocabulary: Vocabulary, sample_size: int = SAMPLE_SIZE, lexicon: Lexicon = NO_LEXICON
+    corpus: Corpus, vocabulary: Vocabulary, sample_size: int = SAMPLE_SIZE, lexicon: MeaningLexicon = NO_LEXICON
 ) -> TrainingSet:
     log.info("Reading the records.")
     found = draw_sample(corpus(), vocabulary, sample_size)

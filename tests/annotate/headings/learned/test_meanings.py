@@ -8,7 +8,7 @@ from scipy import sparse
 
 from majr_annotate.arrays import ArticlePairs, unit
 from majr_annotate.headings.learned.distillation import distil_lexicon
-from majr_annotate.headings.learned.meanings import Lexicon, Wording, describe_meanings, look_up
+from majr_annotate.headings.learned.meanings import MeaningLexicon, Wording, describe_meanings, look_up
 from majr_annotate.headings.learned.thesaurus import build_thesaurus
 from majr_annotate.headings.learned.words import stem
 
@@ -28,14 +28,14 @@ def test_a_stem_gets_its_commonest_words_vector_and_lies_near_what_that_means(ti
 
 def test_a_model_hands_on_the_vectors_that_its_thesaurus_knows(tiny):
     thesaurus, liver = build_thesaurus(tiny, Counter(), 100), tiny.descriptor("Liver").id
-    given = Lexicon((liver, "unheard", "spleen"), np.array([[1, 2], [3, 4], [5, 6]], np.int8))
+    given = MeaningLexicon((liver, "unheard", "spleen"), np.array([[1, 2], [3, 4], [5, 6]], np.int8))
     kept = look_up(given, thesaurus).lexicon(thesaurus)
     assert dict(zip(kept.keys, kept.vectors.tolist(), strict=True)) == {liver: [1, 2], "spleen": [5, 6]}
 
 
 def test_candidates_share_a_word_by_their_nearness_and_their_chances(tiny):
     thesaurus = build_thesaurus(tiny, Counter(), 100)
-    meanings = look_up(Lexicon(("spleen",), np.array([[7, 0]], np.int8)), thesaurus)
+    meanings = look_up(MeaningLexicon(("spleen",), np.array([[7, 0]], np.int8)), thesaurus)
     words = sparse.csr_array(([1.0], ([0], [thesaurus.words.index("spleen")])), shape=(1, len(thesaurus.words)))
     vectors, chances = np.array([[1, 0], [1, 0], [0, 1]], np.float32), np.array([0.73, 0.23, 0.9], np.float32)
     found = describe_meanings(
