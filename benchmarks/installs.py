@@ -104,12 +104,16 @@ def installed(venv: Path) -> Iterator[Install]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
         settings = load_settings(home=Path(folder, "engine"))
-        command = [str(venv / "bin/majr"), "--home", str(settings.home), "engine"]
-        subprocess.run([*command, "start"], check=True, capture_output=True)
+        command = [str(venv / "bin/majr"), "--home", str(settings.home)]
+        subprocess.run([*command, "engine", "start"], check=True, capture_output=True)
         try:
+            # A first command compiles the vocabulary, which must not count for a timed one.
+            text = Path(folder, "text.txt")
+            text.write_text("Gout.", encoding="utf-8")
+            subprocess.run([*command, "suggest", "--text", text], check=True, capture_output=True)
             yield Install(venv / "bin", Path(folder), Engine(running_url(settings) or "", settings))
         finally:
-            subprocess.run([*command, "stop"], check=True, capture_output=True)
+            subprocess.run([*command, "engine", "stop"], check=True, capture_output=True)
 
 
 def processor_seconds(pid: int) -> float:
