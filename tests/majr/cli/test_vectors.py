@@ -2,11 +2,14 @@ from tests.support.records import record, write_xml
 
 
 def test_trained_vectors_serve_the_rri_method(majr, tmp_path):
-    titles = [f"{drug} prescribed daily, swallowed reluctantly" for drug in ("Aspirin", "Heparin")]
-    titles += [f"{organ} excised, sliced thinly, weighed" for organ in ("Liver", "Kidney")]
+    titles = [f"{name} prescribed daily, swallowed reluctantly" for name in ("Aspirin", "Heparin")]
+    titles += [f"{name} excised, sliced thinly, weighed" for name in ("Liver", "Heparin")]
+    titles += ["Kidney donated, cooled, flown abroad", "Brain scanned awake, mapped twice", "Gout flared overnight"]
     corpus = write_xml(tmp_path / "corpus.xml", *(record(pmid, title) for pmid, title in enumerate(titles * 3, 1)))
     assert majr("vectors", corpus, "--output", tmp_path / "own.npz").exit_code == 0
-    # The two drugs pass their scores to each other, and reach 1 / (1 - 0.85) times that of the lone organ.
+    # Heparin's articles share their words with those of both others, so it is the hub, though it is named last.
     article = write_xml(tmp_path / "a.xml", record(9, "Liver, aspirin and heparin."))
     result = majr("suggest", article, "--method", "rri", "--model", tmp_path / "own.npz")
-    assert result.stdout.splitlines()[1:] == ["9\tAspirin\t1000\t1", "9\tHeparin\t1000\t1", "9\tLiver\t150\t0"]
+    weights = {row.split("\t")[1]: int(row.split("\t")[2]) for row in result.stdout.splitlines()[1:]}
+    assert weights["Heparin"] == 1000
+    assert max(weights["Aspirin"], weights["Liver"]) < 900

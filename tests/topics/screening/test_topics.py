@@ -46,7 +46,7 @@ def test_later_articles_are_scored_as_they_come_and_the_threshold_moves_freely(m
     assert [hit["pmid"] for hit in found["hits"]] == ["8", "7"]
     assert found["facets"]["topics"] == [{"id": "diabetes-drugs", "name": "Diabetes drugs", "count": 1}]
     filtered = ("search", "today", "--filter", "topics=diabetes-drugs", "--json", "--filter")
-    assert [json.loads(majr(*filtered, f"threshold={one}").stdout)["total"] for one in (0.01, 0.5, 0.99)] == [2, 1, 0]
+    assert [json.loads(majr(*filtered, f"threshold={one}").stdout)["total"] for one in (0, 0.5, 1)] == [2, 1, 0]
     assert "Kappa" in majr("topic", "evaluate", "diabetes-drugs").stdout
 
 
