@@ -112,23 +112,28 @@ def test_a_cancelled_ingest_is_resumed_on_its_own_index_and_reads_no_stored_file
 ):
     files = [asthma(tmp_path / f"{pmid}.xml", pmid) for pmid in range(1, 10)]
     write_xml(files[1], record(2), record("x"))
-    read, cut_members = [], ingesting.cut_members
+    read, cut_members, noting = [], ingesting.cut_members, ingesting.noting
+
+    def cancel_at_the_sixth(job, library, place, *more):
+        if place == 5:
+            cancelling(engine, 1)
+        return noting(job, library, place, *more)
 
     def reading(file, *more):
         read.append(file.stem)
-        if read == list("123456"):
-            cancelling(engine, 1)
         return cut_members(file, *more)
 
+    with monkeypatch.context() as patch:
+        patch.setattr(ingesting, "noting", cancel_at_the_sixth)
+        stopped = majr("ingest", *files)
     monkeypatch.setattr(ingesting, "cut_members", reading)
-    stopped = majr("ingest", *files)
     assert (stopped.exit_code, "majr jobs resume 1" in stopped.stderr) == (1, True)
     assert (listed(majr)[1]["status"], listed(majr)[1]["error_count"]) == ("cancelled", 1)
     assert "nothing to cancel" in majr("jobs", "cancel", 1).stderr
 
     asthma(files[4], 5, 50)
     report = json.loads(majr("jobs", "resume", 1, "--json", "--index", "another").stdout)
-    assert "".join(read[6:]) == "256789"
+    assert "".join(read) == "256789"
     assert [report[name] for name in ("read", "indexed", "rejected", "file_count")] == [11, 10, 1, 9]
     assert len(documents(engine)) == 10
     assert (listed(majr)[1]["status"], listed(majr)[1]["error_count"]) == ("done", 1)
