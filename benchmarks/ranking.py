@@ -86,7 +86,8 @@ def indexed(path: Path, workers: int | None) -> Iterator[Corpus]:
             report = ingest_files(job, [path], None, Choice(), workers)
         corpus = open_corpus(settings, connect(settings))
         try:
-            if report.indexed != report.read:
+            # A collection may hold an article twice. Neither system can then find the second id.
+            if report.indexed + report.merged != report.read:
                 raise click.ClickException(f"{path} was not indexed whole. {report.summary()}")
             yield corpus
         finally:
